@@ -5,12 +5,12 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from . import _request
-from ._call import Call
 from ._chat import Chat
-from ._errors import ToolError
-from ._page import Page
-from ._tool import unmirrored
+from ._contract.errors import ToolError
+from ._host import request as _request
+from ._runtime.page import Page
+from ._runtime.tool import unmirrored
+from ._signature.call import Call
 
 __all__ = ["Call", "Chat", "ToolError", "getInstance", "get_instance", "init", "request"]
 
@@ -27,7 +27,7 @@ _MIRRORS = {
 def _page() -> Page:
     if sys.platform != "emscripten":
         return Page()
-    from ._browser import BrowserPage
+    from ._host.browser import BrowserPage
 
     return BrowserPage()
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, overload
 
-from ._errors import RegistrationError
-from ._events import Callback, Events
-from ._page import Page, Send
-from ._registry import Registry
-from ._result import UnserializableError, plain
-from ._session import Session
-from ._tool import check_keywords, definition_of, from_definition
+from ._contract.errors import RegistrationError
+from ._contract.json_data import UnserializableError, plain
+from ._runtime.events import Callback, Events
+from ._runtime.page import Page, Send
+from ._runtime.registry import Registry
+from ._runtime.session import Session
+from ._runtime.tool import check_keywords, definition_of, from_definition
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Definition = Mapping[str, Any]

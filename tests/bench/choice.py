@@ -5,7 +5,7 @@ import statistics
 import time
 from itertools import product
 
-from pagehand._declaration import Declaration
+from pagehand._contract.declaration import Declaration
 from pagehand_server.conversation import Message
 from pagehand_server.model import Prompt, build_model
 

@@ -68,7 +68,7 @@ def test_the_start_compiles_no_library_and_needs_no_jsonschema(visits):
     files = python(page, listing)
     assert "/lib/pagehand.zip/first/pyscript/__init__.pyc" in files
     assert [file for file in files if "jsonschema" in str(file)] == []
-    files = python(page, f"import pagehand._schema\n{listing}")
+    files = python(page, f"import pagehand._contract.schema\n{listing}")
     assert [file for file in files if str(file).endswith(".py")] == []
 
 

@@ -7,7 +7,7 @@ from collections import UserDict
 import pytest
 
 import pagehand
-from pagehand._rules import MAX_TOOLS
+from pagehand._contract.rules import MAX_TOOLS
 from support.pages import Frame, call
 from support.stores import StorePage
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pagehand._common_schema import shortcut
-from pagehand._schema import check_schema, validator
+from pagehand._contract.common_schema import shortcut
+from pagehand._contract.schema import check_schema, validator
 from support.shared import shared_data
 
 TYPES = ["null", "boolean", "integer", "number", "string", "array", "object"]

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 import pagehand
-from pagehand._page import Response
+from pagehand._runtime.page import Response
 from support.pages import MemoryPage
 
 REFUSED = Response(403, MemoryPage.url, False, "<p>CSRF verification failed.</p>")

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 import pagehand
-from pagehand._page import Response
+from pagehand._runtime.page import Response
 from support.pages import MemoryPage, call
 
 HTML = "<!doctype html><title>Traceback</title>"

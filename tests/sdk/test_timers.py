@@ -1,6 +1,6 @@
 import asyncio
 
-from pagehand._timers import Timers
+from pagehand._runtime.timers import Timers
 
 
 def test_timers_fire_once_in_order_of_time_unless_stopped():

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from pagehand._result import dumps
-from pagehand._truncate import MIN_LIMIT, truncate
+from pagehand._contract.json_data import dumps
+from pagehand._contract.truncate import MIN_LIMIT, truncate
 
 SCRIPT = Path(__file__).parents[2] / "widget" / "web" / "page" / "truncate.js"
 CHARACTERS = 'abc é中😀"\\\n\0\u2028'

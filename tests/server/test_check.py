@@ -6,8 +6,8 @@ from contextlib import redirect_stdout
 
 import pytest
 
-from pagehand._declaration import declare
-from pagehand._errors import RegistrationError
+from pagehand._contract.declaration import declare
+from pagehand._contract.errors import RegistrationError
 from pagehand_server.check import run_check
 from pagehand_server.check.review import review
 from support.shared import ROOT, shared_data

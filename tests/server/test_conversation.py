@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from pagehand._outcome import Outcome, failure
+from pagehand._contract.outcome import Outcome, failure
 from pagehand_server.calls import GRACE, WAIT, Call
 from pagehand_server.conversation import Conversation, Message
 from pagehand_server.errors import Refusal

@@ -5,7 +5,7 @@ import json
 from urllib.parse import urljoin
 
 from pagehand import Chat
-from pagehand._page import Page, Response
+from pagehand._runtime.page import Page, Response
 
 
 class MemoryPage(Page):

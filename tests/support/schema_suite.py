@@ -2,7 +2,7 @@
 
 from jsonschema import Draft7Validator, Draft202012Validator
 
-from pagehand._schema import validator
+from pagehand._contract.schema import validator
 
 
 def verdicts(draft, groups):

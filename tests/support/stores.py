@@ -5,7 +5,7 @@ import unicodedata
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
-from pagehand._page import Response
+from pagehand._runtime.page import Response
 from support.pages import MemoryPage, call
 from support.shared import shared_data
 

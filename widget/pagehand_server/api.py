@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from . import intake
 from .actions import act

@@ -14,8 +14,8 @@ from typing import Any
 from jsonschema.protocols import Validator
 from jsonschema.validators import extend, validator_for
 
-from pagehand._errors import ArgumentError
-from pagehand._schema import Schema, check_arguments, dialect, validator
+from pagehand._contract.errors import ArgumentError
+from pagehand._contract.schema import Schema, check_arguments, dialect, validator
 
 #: Keywords evaluated for one call. References can make a small schema cost exponential time.
 BUDGET = 50_000

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pagehand._outcome import Outcome, failure, unfinished
+from pagehand._contract.outcome import Outcome, failure, unfinished
 
 from .text import storable
 

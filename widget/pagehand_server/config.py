@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from pagehand._rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
+from pagehand._contract.rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
 
 from .errors import SetupError
 from .model import BASIC

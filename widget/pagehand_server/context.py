@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pagehand._truncate import truncate
+from pagehand._contract.truncate import truncate
 
 from .articles.citations import without_markers
 from .text import parse_json, storable

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pagehand._outcome import Outcome
+from pagehand._contract.outcome import Outcome
 
 from .articles.citations import without_markers
 from .calls import Call

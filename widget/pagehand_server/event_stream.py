@@ -6,7 +6,7 @@ from anyio import CancelScope
 from starlette.responses import StreamingResponse
 from starlette.types import Send
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from .run import Events
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pagehand._outcome import Outcome, State, returned
+from pagehand._contract.outcome import Outcome, State, returned
 
 from .conversation import Conversation
 from .errors import Refusal

@@ -21,7 +21,7 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestParameters
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from .conversation import Message
 from .errors import ModelFailure, SetupError

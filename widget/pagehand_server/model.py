@@ -4,7 +4,7 @@ from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol
 
-from pagehand._declaration import Declaration
+from pagehand._contract.declaration import Declaration
 
 from .conversation import Message
 

@@ -7,11 +7,11 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from pagehand._declaration import PLACEHOLDER, Declaration, declare
-from pagehand._errors import ArgumentError, RegistrationError
-from pagehand._outcome import failure
-from pagehand._result import dumps
-from pagehand._rules import RESERVED_NAMES
+from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare
+from pagehand._contract.errors import ArgumentError, RegistrationError
+from pagehand._contract.json_data import dumps
+from pagehand._contract.outcome import failure
+from pagehand._contract.rules import RESERVED_NAMES
 
 from . import arguments
 from .articles import tools as article_tools

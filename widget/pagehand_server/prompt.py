@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from .articles import citations
 from .context import Context

@@ -11,7 +11,7 @@ from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import aclosing
 from typing import Any
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from .calls import Call
 from .context import read_context

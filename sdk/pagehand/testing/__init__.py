@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from .._rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
-from .._truncate import MIN_LIMIT
+from .._contract.rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
+from .._contract.truncate import MIN_LIMIT
 from ._api import Request, Response
 from ._fake_page import FakePage, Result
 from ._memory import MemoryPage

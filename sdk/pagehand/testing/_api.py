@@ -9,8 +9,8 @@ from fnmatch import fnmatchcase
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-from .._page import Response as Answer
-from .._result import dumps, plain
+from .._contract.json_data import dumps, plain
+from .._runtime.page import Response as Answer
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from types import ModuleType, SimpleNamespace
 from typing import Any, Self
 
 from .._chat import Chat
-from .._declaration import Declaration
-from .._events import EVENTS
-from .._result import plain
-from .._rules import TIMEOUT
+from .._contract.declaration import Declaration
+from .._contract.json_data import plain
+from .._contract.rules import TIMEOUT
+from .._runtime.events import EVENTS
 from ._api import Api, Request
 from ._interpreter import Interpreter
 from ._memory import MemoryPage

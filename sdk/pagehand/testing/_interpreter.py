@@ -21,8 +21,8 @@ from unittest.mock import patch
 import pagehand
 
 from .._chat import Chat
-from .._deadline import Deadline, Overdue, interrupt_if_overdue, interruptible
-from .._page import Page
+from .._runtime.deadline import Deadline, Overdue, interrupt_if_overdue, interruptible
+from .._runtime.page import Page
 
 _TICK_SECONDS = 0.02
 # Turns of the loop that are given to tasks which the page's code has started.

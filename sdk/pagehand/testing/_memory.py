@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
-from .._page import Page, Response, Send
+from .._runtime.page import Page, Response, Send
 from ._api import Api, Request
 from ._standins import jsnull
 

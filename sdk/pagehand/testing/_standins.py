@@ -7,7 +7,7 @@ from typing import Any
 from unittest.mock import MagicMock
 from urllib.parse import urljoin, urlsplit
 
-from .._page import Response
+from .._runtime.page import Response
 from ._api import Request
 
 Listener = Callable[..., object]

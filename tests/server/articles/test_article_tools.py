@@ -3,8 +3,8 @@ from dataclasses import asdict
 
 import pytest
 
-from pagehand._declaration import declare
-from pagehand._rules import RESERVED_NAMES
+from pagehand._contract.declaration import declare
+from pagehand._contract.rules import RESERVED_NAMES
 from pagehand_server.articles.tools import DECLARATIONS, answer
 
 LONG = "\n\n".join(f'Paragraph {n} says "é" and more.' for n in range(400))

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pagehand._navigate import DECLARATION
+from pagehand._builtins.navigate import DECLARATION
 from pagehand_server.articles.tools import DECLARATIONS, answer
 from pagehand_server.basic import Call, Message, Tool, respond
 from pagehand_server.embedder import Embedder

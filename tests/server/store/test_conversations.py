@@ -1,6 +1,6 @@
 import pytest
 
-from pagehand._outcome import returned
+from pagehand._contract.outcome import returned
 from pagehand_server.errors import Refusal
 from pagehand_server.store import Store, tables
 from support.stored import paused, read, rows, together

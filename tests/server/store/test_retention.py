@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from pagehand._outcome import returned
+from pagehand._contract.outcome import returned
 from pagehand_server.errors import Refusal
 from pagehand_server.store import Counters, Offers, Store, retention, tables
 from pagehand_server.store.retention import delete_conversation, sweep

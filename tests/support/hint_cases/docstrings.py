@@ -1,6 +1,6 @@
 """Descriptions from docstrings."""
 
-from pagehand._signature import inspect_function
+from pagehand._signature.function import inspect_function
 
 from .kit import check, equal, taking
 

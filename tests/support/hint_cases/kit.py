@@ -9,7 +9,7 @@ from typing import Required, TypedDict
 
 from jsonschema import Draft202012Validator
 
-from pagehand._signature import inspect_function
+from pagehand._signature.function import inspect_function
 
 CHECKS: list[Callable[[], None]] = []
 CALL = object()

@@ -8,9 +8,9 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any, Literal
 
-from pagehand._call import Call
-from pagehand._errors import RegistrationError
-from pagehand._signature import inspect_function
+from pagehand._contract.errors import RegistrationError
+from pagehand._signature.call import Call
+from pagehand._signature.function import inspect_function
 
 from .kit import (
     CALL,

@@ -5,8 +5,8 @@ import sys
 from datetime import date
 from typing import NotRequired, TypedDict
 
-from pagehand._errors import RegistrationError
-from pagehand._signature import inspect_function
+from pagehand._contract.errors import RegistrationError
+from pagehand._signature.function import inspect_function
 
 from .kit import (
     bound,

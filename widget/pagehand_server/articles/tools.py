@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable
 from typing import Any
 
-from pagehand._declaration import Declaration
-from pagehand._outcome import Outcome, failure, returned
-from pagehand._result import dumps
+from pagehand._contract.declaration import Declaration
+from pagehand._contract.json_data import dumps
+from pagehand._contract.outcome import Outcome, failure, returned
 
 from .citations import without_markers
 from .library import Article, Library

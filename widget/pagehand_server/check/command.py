@@ -16,7 +16,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pagehand
-from pagehand._declaration import Declaration
+from pagehand._contract.declaration import Declaration
 from pagehand.testing import load
 
 from .review import review
@@ -108,7 +108,7 @@ def _logged(path: Path, trace: str) -> str:
     frames = [(file, int(line)) for file, line in _FRAME.findall(trace)]
     last_frame = trace.rpartition('\n  File "')[2].splitlines()[1:]
     message = "\n".join(dropwhile(lambda line: line.startswith(" "), last_frame)) or trace
-    return f"{_where(path, reversed(frames))}: error: {message.removeprefix('pagehand._errors.')}"
+    return f"{_where(path, reversed(frames))}: error: {message.removeprefix('pagehand._contract.errors.')}"
 
 
 def _where(path: Path, frames: Iterable[Place]) -> str:

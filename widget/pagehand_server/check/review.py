@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from pagehand._declaration import Declaration
+from pagehand._contract.declaration import Declaration
 
 from ..basic.words import FUNCTION_WORDS, split_name, stem, wordset
 

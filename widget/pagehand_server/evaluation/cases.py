@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pagehand._declaration import Declaration, declare
-from pagehand._errors import RegistrationError
-from pagehand._result import dumps
+from pagehand._contract.declaration import Declaration, declare
+from pagehand._contract.errors import RegistrationError
+from pagehand._contract.json_data import dumps
 
 from ..errors import SetupError
 from ..text import parse_json

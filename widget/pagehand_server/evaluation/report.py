@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from .scoring import Answer
 

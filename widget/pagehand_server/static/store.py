@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, Protocol, TypeVar
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from ..calls import Call
 from ..conversation import Conversation, Message

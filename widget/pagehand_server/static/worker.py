@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from pagehand._result import dumps
+from pagehand._contract.json_data import dumps
 
 from .. import intake
 from ..actions import act

@@ -3,7 +3,7 @@
  * caller. It keeps the writes in one order, and keeps tracebacks in the page.
  */
 
-import { protocolVersion, timeout } from "../../../sdk/pagehand/rules.json";
+import { protocolVersion, timeout } from "../../../sdk/pagehand/_contract/rules.json";
 import { failure } from "../page/outcome.js";
 import { newId } from "../shared/id.js";
 import { Peer } from "../shared/rpc.js";

@@ -1,6 +1,6 @@
 /** Takes one step's calls to the page: approval, claim, handler, result. */
 
-import { errors } from "../../../sdk/pagehand/rules.json";
+import { errors } from "../../../sdk/pagehand/_contract/rules.json";
 import { newId } from "../shared/id.js";
 import { pause } from "./server.js";
 import { isOpen } from "./types.js";

@@ -1,6 +1,6 @@
 /** The page, as the frame sees it: a control port, and an MCP port for each language. */
 
-import { errors, protocolVersion } from "../../../sdk/pagehand/rules.json";
+import { errors, protocolVersion } from "../../../sdk/pagehand/_contract/rules.json";
 import { Peer } from "../shared/rpc.js";
 
 // Python that has crashed never answers; the chat goes on without its tools.

@@ -1,6 +1,6 @@
 /** The chat's state in the page. The API, the launcher, page.js and the Python SDK all share it. */
 
-import { maxTools } from "../../../sdk/pagehand/rules.json";
+import { maxTools } from "../../../sdk/pagehand/_contract/rules.json";
 import { createLauncher } from "./launcher.js";
 import { createNames } from "./names.js";
 import { createSaved } from "./saved.js";

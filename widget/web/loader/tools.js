@@ -1,6 +1,6 @@
 /** Checks a JavaScript tool as it is registered. The server checks its schema in full. */
 
-import { namePattern, reservedNames } from "../../../sdk/pagehand/rules.json";
+import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rules.json";
 
 /**
  * @typedef {Record<string, any>} Definition

@@ -1,6 +1,6 @@
 /** What a running call needs from the page, in either language. */
 
-import { errors } from "../../../sdk/pagehand/rules.json";
+import { errors } from "../../../sdk/pagehand/_contract/rules.json";
 import { serialize } from "./serialize.js";
 
 const TICK_MS = 50;

@@ -1,6 +1,6 @@
 /** How a JavaScript tool's call ended, in the words that `_outcome.py` uses for Python's. */
 
-import { errors } from "../../../sdk/pagehand/rules.json";
+import { errors } from "../../../sdk/pagehand/_contract/rules.json";
 
 /**
  * @typedef {{state: string, value: unknown, traceback?: string}} Outcome

@@ -1,6 +1,6 @@
 /** Serves the page's JavaScript tools on a port, as the Python SDK serves its own. */
 
-import * as rules from "../../../sdk/pagehand/rules.json";
+import * as rules from "../../../sdk/pagehand/_contract/rules.json";
 import { Peer } from "../shared/rpc.js";
 import { failure, unfinished } from "./outcome.js";
 import { truncate } from "./truncate.js";

@@ -1,4 +1,4 @@
-import { maxResultDepth } from "../../../sdk/pagehand/rules.json";
+import { maxResultDepth } from "../../../sdk/pagehand/_contract/rules.json";
 
 /**
  * The JSON of a result. Unlike JSON.stringify, it throws where that would quietly lose the

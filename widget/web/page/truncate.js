@@ -1,6 +1,6 @@
 /**
  * Shortens a result to valid JSON within a limit, saying what was left out.
- * `sdk/pagehand/_truncate.py` explains the steps; a test compares the two.
+ * `sdk/pagehand/_contract/truncate.py` explains the steps; a test compares the two.
  */
 
 const MIN_LIMIT = 100;

@@ -3,10 +3,11 @@
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from . import _shopify, _woocommerce
-from ._errors import ToolError
-from ._page import Page
-from ._products import Search
+from .._contract.errors import ToolError
+from .._runtime.page import Page
+from . import shopify as _shopify
+from . import woocommerce as _woocommerce
+from .products import Search
 
 MAX_PRODUCTS = 10
 _STORES = {"shopify": _shopify.search, "woocommerce": _woocommerce.search}

@@ -6,7 +6,7 @@
 from bisect import bisect_right
 from typing import Any
 
-from ._result import dumps
+from .json_data import dumps
 
 #: Below this, there is no room to say what was left out.
 MIN_LIMIT = 100

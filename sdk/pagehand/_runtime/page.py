@@ -11,8 +11,8 @@ from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ._result import refuse
-from ._rules import MAX_TOOLS
+from .._contract.json_data import refuse
+from .._contract.rules import MAX_TOOLS
 
 Send = Callable[[str], None]
 

@@ -4,16 +4,17 @@ import asyncio
 import inspect
 import traceback
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
-from ._call import Call
-from ._deadline import Deadline
-from ._errors import ArgumentError, ToolError, UnansweredWriteError
-from ._outcome import Outcome, failure, returned, unfinished
-from ._page import Page
-from ._result import UnserializableError, plain
-from ._rules import ERRORS
-from ._tool import Tool
+from .._contract.errors import ArgumentError, ToolError, UnansweredWriteError
+from .._contract.json_data import UnserializableError, plain
+from .._contract.outcome import Outcome, failure, returned, unfinished
+from .._contract.rules import ERRORS
+from .._signature.call import Call
+from .deadline import Deadline
+from .page import Page
+from .tool import Tool
 
 
 class Execution:
@@ -125,6 +126,10 @@ class Execution:
 def _trace(error: BaseException) -> str:
     """From the site's first frame: the SDK's own, above it, are the same every time."""
     step = error.__traceback__
-    while step and step.tb_next and step.tb_frame.f_globals.get("__package__") == __package__:
+    while step and step.tb_next and _is_ours(step.tb_frame):
         step = step.tb_next
     return "".join(traceback.format_exception(type(error), error, step))
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).partition(".")[0] == "pagehand"

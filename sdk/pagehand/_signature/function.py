@@ -7,11 +7,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from pagehand._call import Call
-from pagehand._docstring import parse_docstring
-from pagehand._errors import RegistrationError
-from pagehand._hints import HintError, Scope, field_shape, is_call, names_seen_by, signature_of
-from pagehand._shapes import Shape, record
+from .._contract.errors import RegistrationError
+from .call import Call
+from .docstring import parse_docstring
+from .hints import HintError, Scope, field_shape, is_call, names_seen_by, signature_of
+from .shapes import Shape, record
 
 
 @dataclass(frozen=True)

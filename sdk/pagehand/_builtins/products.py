@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from ._words import folded, forms, vocabulary, words
+from .._contract.words import folded, forms, vocabulary, words
 
 CLOSEST = "No product matches every word; these are the closest."
 _PREPOSITIONS = ("with", "for", "in", "of", "by", "from")

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from ._errors import RequestError
-from ._page import Page, Response
+from .._contract.errors import RequestError
+from .._runtime.page import Page, Response
 
 MAX_RETRY_SECONDS = 3
 

@@ -16,10 +16,10 @@ import js
 import pyodide_js
 from pyodide.ffi import JsException, JsProxy, create_proxy, jsnull
 
-from ._deadline import interrupt_if_overdue, interruptible
-from ._page import Page, Response, Send
-from ._result import UnserializableError, refuse
-from ._timers import Timers
+from .._contract.json_data import UnserializableError, refuse
+from .._runtime.deadline import interrupt_if_overdue, interruptible
+from .._runtime.page import Page, Response, Send
+from .._runtime.timers import Timers
 
 
 class BrowserPage(Page):

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ._call import Call
-from ._common_schema import Fits, shortcut
-from ._declaration import Declaration, declare
-from ._errors import ArgumentError, RegistrationError
-from ._signature import inspect_function
+from .._contract.common_schema import Fits, shortcut
+from .._contract.declaration import Declaration, declare
+from .._contract.errors import ArgumentError, RegistrationError
+from .._signature.call import Call
+from .._signature.function import inspect_function
 
 Arguments = dict[str, Any]
 
@@ -30,7 +30,7 @@ class Tool:
         """What is left of validating `arguments`: it raises an ArgumentError, and may take long."""
         if self._fits and self._fits(arguments):
             return lambda: None
-        from ._schema import check_arguments, validator
+        from .._contract.schema import check_arguments, validator
 
         return lambda: check_arguments(validator(self.declaration.parameters), arguments)
 

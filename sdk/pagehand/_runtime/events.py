@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from ._page import Page
+from .page import Page
 
 Callback = Callable[..., object]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from ._built_ins import BuiltIns
-from ._errors import RegistrationError
-from ._page import Page
-from ._tool import Tool
+from .._builtins.switches import BuiltIns
+from .._contract.errors import RegistrationError
+from .page import Page
+from .tool import Tool
 
 
 class Registry:

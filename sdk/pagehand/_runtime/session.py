@@ -5,16 +5,16 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from ._built_ins import BuiltIn
-from ._call import Call
-from ._execution import Execution
-from ._outcome import Outcome, failure
-from ._page import Page, Send
-from ._registry import Registry
-from ._result import dumps
-from ._rules import MAX_RESULT_CHARS, PROTOCOL_VERSION, TIMEOUT
-from ._tool import Tool
-from ._truncate import MIN_LIMIT
+from .._builtins.switches import BuiltIn
+from .._contract.json_data import dumps
+from .._contract.outcome import Outcome, failure
+from .._contract.rules import MAX_RESULT_CHARS, PROTOCOL_VERSION, TIMEOUT
+from .._contract.truncate import MIN_LIMIT
+from .._signature.call import Call
+from .execution import Execution
+from .page import Page, Send
+from .registry import Registry
+from .tool import Tool
 
 Id = str | int
 Object = dict[str, Any]

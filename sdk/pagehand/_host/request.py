@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode, urlsplit, urlunsplit
 
-from ._errors import RequestError, UnansweredWriteError
-from ._page import Page, Response
-from ._result import dumps, plain
+from .._contract.errors import RequestError, UnansweredWriteError
+from .._contract.json_data import dumps, plain
+from .._runtime.page import Page, Response
 
 _SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _DETAIL_CHARS = 300

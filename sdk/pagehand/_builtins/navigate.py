@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
-from ._call import Call
-from ._errors import ToolError
-from ._outcome import returned
-from ._page import Page
-from ._rules import MAX_RESULT_CHARS
-from ._words import forms, words
+from .._contract.errors import ToolError
+from .._contract.outcome import returned
+from .._contract.rules import MAX_RESULT_CHARS
+from .._contract.words import forms, words
+from .._runtime.page import Page
+from .._signature.call import Call
 
 MAX_SUGGESTIONS = 8
 MAX_NAME_CHARS = 40

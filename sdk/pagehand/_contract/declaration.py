@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from ._common_schema import shortcut
-from ._errors import RegistrationError
-from ._rules import NAME, RESERVED_NAMES
+from .common_schema import shortcut
+from .errors import RegistrationError
+from .rules import NAME, RESERVED_NAMES
 
 Schema = dict[str, Any]
 
@@ -91,7 +91,7 @@ def _parameters(parameters: object, check_patterns: bool) -> Schema:
             'Write {"type": "object", "properties": {...}} around the fields'
         )
     if not shortcut(schema):
-        from ._schema import check_schema
+        from .schema import check_schema
 
         check_schema(schema, check_patterns)
     return schema

@@ -5,11 +5,11 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
-from ._errors import RequestError
-from ._page import Page
-from ._products import CLOSEST, Found, Product, Search
-from ._store_api import get
-from ._words import singulars
+from .._contract.errors import RequestError
+from .._contract.words import singulars
+from .._runtime.page import Page
+from .products import CLOSEST, Found, Product, Search
+from .store_api import get
 
 Record = dict[str, Any]
 

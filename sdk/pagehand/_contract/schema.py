@@ -18,7 +18,7 @@ from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT202012, specification_with
 
-from ._errors import ArgumentError, RegistrationError
+from .errors import ArgumentError, RegistrationError
 
 Schema = dict[str, Any]
 

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, MappingView, Sequence, Set
 from typing import Any
 
-from ._rules import MAX_RESULT_DEPTH
+from .rules import MAX_RESULT_DEPTH
 
 # Python refuses to write a number of more than 4,300 digits.
 _MAX_INT_BITS = 14_000

@@ -3,10 +3,10 @@
 from functools import cached_property, partial
 from typing import Any
 
-from ._call import Call
-from ._declaration import declare
-from ._page import Page
-from ._tool import Tool
+from .._contract.declaration import declare
+from .._runtime.page import Page
+from .._runtime.tool import Tool
+from .._signature.call import Call
 
 
 class BuiltIn(Tool):
@@ -27,7 +27,7 @@ class BuiltIns:
 
     @cached_property
     def _search_products(self) -> BuiltIn:
-        from . import _catalog
+        from . import catalog as _catalog
 
         def run(arguments: dict[str, Any], _call: Call) -> object:
             return _catalog.search_products(self._page, arguments)
@@ -36,7 +36,7 @@ class BuiltIns:
 
     @cached_property
     def _navigate(self) -> BuiltIn:
-        from . import _navigate
+        from . import navigate as _navigate
 
         run = partial(_navigate.navigate, self._page)
         return BuiltIn(declare({"name": "navigate", **_navigate.DECLARATION}), {}, run)

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any, ForwardRef, Literal, get_args, get_origin
 
-from pagehand import _shapes
-from pagehand._call import Call
-from pagehand._docstring import Docstring, parse_docstring
-from pagehand._shapes import Shape
+from . import shapes as _shapes
+from .call import Call
+from .docstring import Docstring, parse_docstring
+from .shapes import Shape
 
 # Python 3.14 evaluates all of an object's hints at once, on demand. In this format, one that
 # names something undefined doesn't hide the others.

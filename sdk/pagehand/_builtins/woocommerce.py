@@ -11,11 +11,11 @@ from decimal import Decimal
 from html import unescape
 from typing import Any
 
-from ._errors import RequestError
-from ._page import Page
-from ._products import Found, Product, Search
-from ._store_api import get
-from ._words import forms, singulars, vocabulary
+from .._contract.errors import RequestError
+from .._contract.words import forms, singulars, vocabulary
+from .._runtime.page import Page
+from .products import Found, Product, Search
+from .store_api import get
 
 Record = dict[str, Any]
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ._rules import ERRORS
-from ._truncate import truncate
+from .rules import ERRORS
+from .truncate import truncate
 
 State = Literal["succeeded", "failed", "unknown", "declined", "cancelled", "expired"]
 

@@ -1,0 +1,1 @@
+"""The page: the only code that imports js, pyodide or pyscript; and requests to its site."""

@@ -1,0 +1,1 @@
+"""Tools at work: the registry, execution, deadlines, and the session on the port."""

@@ -1,0 +1,1 @@
+"""Hints and docstrings to schemas, and arguments to typed values."""
