@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from pagehand.testing import load
-from pagehand_server.config import Config, Limits, Site, parse_config
+from pagehand_server.core.config import Config, Limits, Site, parse_config
 from support.shared import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

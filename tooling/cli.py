@@ -63,7 +63,7 @@ def site(out: Path) -> int:
     # Programs run in the checkout, but the folder is meant from where the command was typed.
     out = out.expanduser().absolute()
     say(f"Writing the site to {out}")
-    run(PYTHON, "-m", "pagehand_server.static.demo", out)
+    run(PYTHON, "-m", "pagehand_server.cli.demo_site", out)
     say(f'To see it, run: python -m http.server --directory "{out}"')
     return 0
 

@@ -64,7 +64,7 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
 
 
 def _folder(files: Files) -> str:
-    """`pagehand_server.web` knows such a folder by its 16 hexadecimal digits."""
+    """`pagehand_server.http.assets` knows such a folder by its 16 hexadecimal digits."""
     parts = (part for name in sorted(files) for part in (name.encode(), files[name]))
     return f"{digest(*parts)[:16]}/"
 

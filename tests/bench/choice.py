@@ -6,8 +6,8 @@ import time
 from itertools import product
 
 from pagehand._contract.declaration import Declaration
-from pagehand_server.conversation import Message
-from pagehand_server.model import Prompt, build_model
+from pagehand_server.core.conversation import Message
+from pagehand_server.core.model import Prompt, build_model
 
 THINGS = ("order", "invoice", "booking", "ticket", "project", "report", "coupon", "review")
 VERBS = ("get", "list", "search", "create", "update", "cancel", "share", "export")

@@ -14,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from starlette.responses import Response
 
 from pagehand_server import create_app
-from pagehand_server.web import _Files
+from pagehand_server.http.assets import _Files
 from support import stage as staging
 from tooling.compress import compressed_copies
 from tooling.files import mirror

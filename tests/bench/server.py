@@ -20,10 +20,10 @@ from starlette.routing import Route
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from pagehand_server.articles.folder import Vectors
-from pagehand_server.articles.library import Article, Library
+from pagehand_server.articles.ingest.folder import Vectors
+from pagehand_server.articles.search.embedder import Embedder
+from pagehand_server.articles.search.library import Article, Library
 from pagehand_server.dashboard import sign_in_link
-from pagehand_server.embedder import Embedder
 from pagehand_server.store import Database
 from support import history
 from support.client import Client, question, tool

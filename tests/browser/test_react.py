@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pagehand_server.web import BUILT
+from pagehand_server.http.assets import BUILT
 
 ROOT = Path(__file__).parents[2]
 APP = Path(__file__).with_name("pages") / "react-app.js"

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from pagehand_server import create_app
-from pagehand_server.errors import SetupError
-from pagehand_server.starter import run_init
+from pagehand_server.cli.starter import run_init
+from pagehand_server.core.errors import SetupError
 from support.examples import answer, block, free_port, move_port, python_server
 from support.servers import serving
 from support.visitor import Visitor

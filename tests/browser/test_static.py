@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from tokenizers import Truncation
 
 from pagehand_server import create_app, sign_identity
-from pagehand_server.embedder import MAX_TOKENS, Embedder
+from pagehand_server.articles.search.embedder import MAX_TOKENS, Embedder
 from pagehand_server.static.export import run_export
 from support.axe import violations
 from support.servers import serving

@@ -107,7 +107,7 @@ def test_usage(checkout):
 def test_with_no_command_it_builds_the_static_site(checkout, arguments, folder):
     assert "http.server" in checkout.build(*arguments)
     assert "tooling.assets" in checkout.log
-    assert checkout.log.endswith(f"-m pagehand_server.static.demo {checkout.root / folder}\n")
+    assert checkout.log.endswith(f"-m pagehand_server.cli.demo_site {checkout.root / folder}\n")
 
 
 def test_an_old_python_is_named():

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pagehand_server.check import run_check
+from pagehand_server.cli.check import run_check
 from support.shared import ROOT
 
 MANUAL = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")

@@ -8,8 +8,8 @@ import pytest
 
 from pagehand._contract.declaration import declare
 from pagehand._contract.errors import RegistrationError
-from pagehand_server.check import run_check
-from pagehand_server.check.review import review
+from pagehand_server.cli.check import run_check
+from pagehand_server.cli.check.review import review
 from support.shared import ROOT, shared_data
 
 HEAD = "import asyncio, json, js, pagehand\nchat = pagehand.get_instance()\n"

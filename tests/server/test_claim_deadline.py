@@ -1,5 +1,5 @@
-from pagehand_server.calls import GRACE, WAIT, Call
-from pagehand_server.conversation import Conversation, Message
+from pagehand_server.core.calls import GRACE, WAIT, Call
+from pagehand_server.core.conversation import Conversation, Message
 
 
 def test_a_read_that_keeps_losing_its_page_is_not_claimed_for_ever():

@@ -8,8 +8,8 @@ import pytest
 
 from pagehand_server import create_app
 from pagehand_server.cli import main
-from pagehand_server.config import load_config
-from pagehand_server.errors import SetupError
+from pagehand_server.core.config import load_config
+from pagehand_server.core.errors import SetupError
 
 SITE = '[sites.shop]\norigins = ["https://shop.example"]\n'
 # Never contacted: no test here gets as far as a turn.
@@ -31,7 +31,7 @@ def complaint(capsys, monkeypatch):
     """What `pagehand serve` says as it gives up."""
     monkeypatch.setattr(signal, "signal", lambda number, handler: None)
     monkeypatch.setattr("logging.basicConfig", lambda **options: None)
-    monkeypatch.setattr("pagehand_server.listen.serve", lambda *_: pytest.fail("It started"))
+    monkeypatch.setattr("pagehand_server.http.listen.serve", lambda *_: pytest.fail("It started"))
 
     def serve(path, *options):
         assert main(["serve", "--config", str(path), "--port", "0", *options]) == 1

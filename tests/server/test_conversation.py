@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from pagehand._contract.outcome import Outcome, failure
-from pagehand_server.calls import GRACE, WAIT, Call
-from pagehand_server.conversation import Conversation, Message
-from pagehand_server.errors import Refusal
+from pagehand_server.core.calls import GRACE, WAIT, Call
+from pagehand_server.core.conversation import Conversation, Message
+from pagehand_server.core.errors import Refusal
 
 # Written out, so that a change to the server's own table is noticed.
 NOT_RUN = {"declined", "cancelled", "expired"}

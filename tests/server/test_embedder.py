@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
-from pagehand_server.embedder import MODEL_FILE, REPOSITORY, Embedder
+from pagehand_server.articles.search.embedder import MODEL_FILE, REPOSITORY, Embedder
 
 LOAD = """
 from pagehand_server.embedder import Embedder, EmbedderError

@@ -8,10 +8,10 @@ from contextlib import redirect_stdout
 import pytest
 
 from pagehand_server.cli import main
-from pagehand_server.errors import SetupError
-from pagehand_server.evaluation import run_eval
-from pagehand_server.evaluation.cases import Case, Expected, read_cases
-from pagehand_server.evaluation.scoring import Answer
+from pagehand_server.cli.evaluation import run_eval
+from pagehand_server.cli.evaluation.cases import Case, Expected, read_cases
+from pagehand_server.cli.evaluation.scoring import Answer
+from pagehand_server.core.errors import SetupError
 from support.provider_mocks import Failure, mock_provider
 
 ORDER = {"type": "object", "properties": {"order_id": {"type": "string"}}, "required": ["order_id"]}

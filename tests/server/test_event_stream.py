@@ -1,6 +1,6 @@
 import asyncio
 
-from pagehand_server.event_stream import EventStream
+from pagehand_server.http.event_stream import EventStream
 
 
 def test_hanging_up_during_a_write_closes_the_run_at_once():

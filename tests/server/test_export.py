@@ -7,10 +7,10 @@ import zipfile
 
 import pytest
 
-from pagehand_server.articles.folder import load_library
-from pagehand_server.conversation import Conversation
-from pagehand_server.embedder import Embedder
-from pagehand_server.errors import Refusal, SetupError
+from pagehand_server.articles.ingest.folder import load_library
+from pagehand_server.articles.search.embedder import Embedder
+from pagehand_server.core.conversation import Conversation
+from pagehand_server.core.errors import Refusal, SetupError
 from pagehand_server.static import folder
 from pagehand_server.static.export import read_folder, run_export
 from pagehand_server.static.folder import RECORD, write_folder
@@ -69,7 +69,7 @@ def test_an_export_holds_every_site_and_nothing_private(project, capsys):
     assert [(h.article, h.passage) for h in exported] == [(h.article, h.passage) for h in served]
     assert [h.score for h in exported] == pytest.approx([h.score for h in served], abs=1e-5)
     with zipfile.ZipFile(project / "out/static/worker.zip") as archive:
-        assert "pagehand_server/arguments.py" in archive.namelist()
+        assert "pagehand_server/core/arguments.py" in archive.namelist()
 
 
 def test_a_second_export_differs_only_where_the_site_has(project):

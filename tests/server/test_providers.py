@@ -12,8 +12,8 @@ from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError
 from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelRequest
 from pydantic_ai.models import ModelRequestParameters
 
-from pagehand_server import providers
-from pagehand_server.providers import (
+from pagehand_server.models.llm import providers
+from pagehand_server.models.llm.providers import (
     ProviderError,
     build_model,
     describe_error,

@@ -1,6 +1,6 @@
 """The most that a visitor may have to download, in bytes, and what the built files come to."""
 
-from pagehand_server.web import BUILT
+from pagehand_server.http.assets import BUILT
 
 WEB = BUILT / "web"
 LOADER = 6000

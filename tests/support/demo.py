@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from pagehand_server.static.demo import export_demo
+from pagehand_server.cli.demo_site import export_demo
 from support.servers import running
 from support.visitor import Visitor
 

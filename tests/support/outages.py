@@ -12,7 +12,12 @@ from support.servers import eventually
 # Forked from a process that has done the imports, a server starts in a fraction of a second.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["pagehand_server.app", "pagehand_server.chat_completions", "openai.resources", "uvicorn"]
+    [
+        "pagehand_server.app",
+        "pagehand_server.models.llm.chat_completions",
+        "openai.resources",
+        "uvicorn",
+    ]
 )
 
 

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
 
-from pagehand_server.calls import Call
-from pagehand_server.conversation import Message
+from pagehand_server.core.calls import Call
+from pagehand_server.core.conversation import Message
 
 
 def paused(store, text="Pay.", calls=("call_1",)):

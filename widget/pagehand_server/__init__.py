@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from .identity import sign_identity
+from .http.identity import sign_identity
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
@@ -22,6 +22,6 @@ def create_app(
     """The server as an ASGI app, from the path of a pagehand.toml or a dict of the same shape."""
     # Imported here so that `pagehand --help` and the `basic` model load without the server.
     from .app import build_app
-    from .config import load_config, parse_config
+    from .core.config import load_config, parse_config
 
     return build_app(parse_config(config) if isinstance(config, Mapping) else load_config(config))

@@ -11,13 +11,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
-from .api import Api, refused
-from .articles.pages import article_routes
-from .assistant import Assistant
-from .config import Config
-from .errors import Refusal, SetupError
-from .quotas import client_address
-from .web import web_routes
+from .core.config import Config
+from .core.errors import Refusal, SetupError
+from .http.api import Api, refused
+from .http.articles import article_routes
+from .http.assets import web_routes
+from .http.assistant import Assistant
+from .http.quotas import client_address
 
 ADMIN_SECRET = "PAGEHAND_ADMIN_SECRET"
 _SECRET_CHARS = 16

@@ -3,7 +3,7 @@ import zlib
 import numpy as np
 import pytest
 
-from pagehand_server.articles.folder import load_library
+from pagehand_server.articles.ingest.folder import load_library
 
 
 class Noise:
@@ -31,7 +31,9 @@ def noise():
 @pytest.fixture
 def cache(tmp_path, monkeypatch):
     folder = tmp_path / "cache"
-    monkeypatch.setattr("pagehand_server.articles.cache.user_cache_path", lambda *a, **k: folder)
+    monkeypatch.setattr(
+        "pagehand_server.articles.ingest.cache.user_cache_path", lambda *a, **k: folder
+    )
     return folder
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pagehand_server.articles.citations import resolve, without_markers
+from pagehand_server.core.citations import resolve, without_markers
 
 RETRIEVED = {id: {"id": id} for id in ("a", "b/c d", "x, y", "[old] z")}
 

@@ -2,8 +2,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pagehand_server.articles.folder import MAX_FILE_BYTES, load_library
-from pagehand_server.errors import SetupError
+from pagehand_server.articles.ingest.folder import MAX_FILE_BYTES, load_library
+from pagehand_server.core.errors import SetupError
 
 
 def ids(library):

@@ -2,8 +2,8 @@ import pytest
 from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
-from pagehand_server.articles.library import Article
-from pagehand_server.articles.pages import article_page, article_routes
+from pagehand_server.articles.search.library import Article
+from pagehand_server.http.articles import article_page, article_routes
 
 
 def test_routes(load):

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from pagehand_server.articles.folder import load_library
-from pagehand_server.articles.passages import SIZE, cut
-from pagehand_server.articles.reader import read
+from pagehand_server.articles.ingest.folder import load_library
+from pagehand_server.articles.ingest.passages import SIZE, cut
+from pagehand_server.articles.ingest.reader import read
 from support.shared import shared_data
 
 SAME = [

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from pagehand_server.articles.command import run_search
-from pagehand_server.articles.folder import load_library
-from pagehand_server.embedder import Embedder
+from pagehand_server.articles.ingest.folder import load_library
+from pagehand_server.articles.search.embedder import Embedder
+from pagehand_server.cli.search import run_search
 from support.shared import ROOT, shared_data
 
 HELP = ROOT / "demo" / "help"
@@ -92,7 +92,7 @@ def test_the_command_answers_each_line(monkeypatch, capsys):
 def test_search_needs_only_the_sdk_and_the_standard_library():
     code = (
         "import sys, pagehand, pagehand_server; before = set(sys.modules); "
-        "import pagehand_server.articles.tools; "
+        "import pagehand_server.articles.search.tools; "
         "print(*{name.split('.')[0] for name in sys.modules.keys() - before})"
     )
     added = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())

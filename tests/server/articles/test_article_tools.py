@@ -5,7 +5,7 @@ import pytest
 
 from pagehand._contract.declaration import declare
 from pagehand._contract.rules import RESERVED_NAMES
-from pagehand_server.articles.tools import DECLARATIONS, answer
+from pagehand_server.articles.search.tools import DECLARATIONS, answer
 
 LONG = "\n\n".join(f'Paragraph {n} says "é" and more.' for n in range(400))
 

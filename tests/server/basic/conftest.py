@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from pagehand._builtins.navigate import DECLARATION
-from pagehand_server.articles.tools import DECLARATIONS, answer
-from pagehand_server.basic import Call, Message, Tool, respond
-from pagehand_server.embedder import Embedder
-from pagehand_server.evaluation.cases import read_cases
-from pagehand_server.evaluation.scoring import ask
-from pagehand_server.model import build_model
+from pagehand_server.articles.search.embedder import Embedder
+from pagehand_server.articles.search.tools import DECLARATIONS, answer
+from pagehand_server.cli.evaluation.cases import read_cases
+from pagehand_server.cli.evaluation.scoring import ask
+from pagehand_server.core.model import build_model
+from pagehand_server.models.basic import Call, Message, Tool, respond
 from support.shared import shared_data
 
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from pagehand_server.basic import Tool
+from pagehand_server.models.basic import Tool
 
 
 def test_wording(wording, converse):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pagehand_server.basic import Call, Tool
+from pagehand_server.models.basic import Call, Tool
 
 ORDERS = [{"id": "1042", "status": "shipped"}, {"id": "1043", "status": "packing"}]
 

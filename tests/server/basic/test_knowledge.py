@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from starlette.testclient import TestClient
 
 from pagehand_server import create_app
-from pagehand_server.articles.citations import resolve, without_markers
-from pagehand_server.articles.folder import load_library
-from pagehand_server.basic import Call, Message, Tool, respond
-from pagehand_server.evaluation.cases import read_cases
+from pagehand_server.articles.ingest.folder import load_library
+from pagehand_server.cli.evaluation.cases import read_cases
+from pagehand_server.core.citations import resolve, without_markers
+from pagehand_server.models.basic import Call, Message, Tool, respond
 from support.client import Client
 from support.shared import ROOT, shared_data
 
@@ -30,7 +30,9 @@ CONTEXT = json.dumps({"user": {"plan": "Gold", "renewalDate": "2027-03-01"}, "cu
 def cache(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("pagehand_server.articles.cache.user_cache_path", lambda *a, **k: folder)
+        patch.setattr(
+            "pagehand_server.articles.ingest.cache.user_cache_path", lambda *a, **k: folder
+        )
         yield
 
 

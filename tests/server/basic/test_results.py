@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from pagehand_server.basic import Call, Message, Tool, respond
+from pagehand_server.models.basic import Call, Message, Tool, respond
 from support.shared import ROOT
 
 

@@ -11,11 +11,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pagehand_server import basic
-from pagehand_server.basic import Call, Message, Tool, respond
-from pagehand_server.basic.mentions import Reading
-from pagehand_server.basic.numerals import parse_date
-from pagehand_server.basic.schema import MAX_FIELDS, fields_of
+from pagehand_server.models import basic
+from pagehand_server.models.basic import Call, Message, Tool, respond
+from pagehand_server.models.basic.mentions import Reading
+from pagehand_server.models.basic.numerals import parse_date
+from pagehand_server.models.basic.schema import MAX_FIELDS, fields_of
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from pagehand_server.calls import TRANSITIONS
+from pagehand_server.core.calls import TRANSITIONS
 from support.history import PRIVATE, call, conversation, write
 
 MARKUP = '"><script>alert(1)</script><img src=x>'

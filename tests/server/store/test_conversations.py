@@ -1,7 +1,7 @@
 import pytest
 
 from pagehand._contract.outcome import returned
-from pagehand_server.errors import Refusal
+from pagehand_server.core.errors import Refusal
 from pagehand_server.store import Store, tables
 from support.stored import paused, read, rows, together
 

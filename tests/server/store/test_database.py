@@ -7,7 +7,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
-from pagehand_server.errors import Refusal, SetupError
+from pagehand_server.core.errors import Refusal, SetupError
 from pagehand_server.store import Database, Store, tables
 from support.postgres import PASSWORD, execute
 from support.stored import paused, read, rows, together

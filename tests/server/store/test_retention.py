@@ -4,7 +4,7 @@ import re
 import pytest
 
 from pagehand._contract.outcome import returned
-from pagehand_server.errors import Refusal
+from pagehand_server.core.errors import Refusal
 from pagehand_server.store import Counters, Offers, Store, retention, tables
 from pagehand_server.store.retention import delete_conversation, sweep
 from support.stored import paused, read, rows, together

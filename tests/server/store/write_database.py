@@ -18,7 +18,7 @@ from unittest.mock import patch
 from starlette.testclient import TestClient
 
 from pagehand_server import create_app, sign_identity
-from pagehand_server.calls import WAIT
+from pagehand_server.core.calls import WAIT
 from support.client import Client, tool
 from support.provider_mocks import mock_provider
 from support.script import calling, obey

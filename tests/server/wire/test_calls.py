@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pagehand_server.calls import GRACE, WAIT
+from pagehand_server.core.calls import GRACE, WAIT
 from support.client import Refused, tool
 from support.script import DONE, calling
 

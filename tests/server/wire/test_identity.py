@@ -7,7 +7,7 @@ import jwt
 import pytest
 
 from pagehand_server import sign_identity
-from pagehand_server.errors import SetupError
+from pagehand_server.core.errors import SetupError
 from support.client import Refused
 from support.script import calling
 

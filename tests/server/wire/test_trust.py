@@ -155,7 +155,7 @@ def test_a_constant_that_looks_like_a_schema_is_compared_whole(server):
 
 @pytest.mark.parametrize("top", [{}, {"unevaluatedProperties": False}])
 def test_references_that_multiply_are_given_up_on(server, monkeypatch, top):
-    monkeypatch.setattr("pagehand_server.arguments.BUDGET", 1000)
+    monkeypatch.setattr("pagehand_server.core.arguments.BUDGET", 1000)
 
     def both(number):
         return dict.fromkeys(["$ref", "$dynamicRef"], f"#/$defs/{number}")

@@ -8,7 +8,7 @@ import time
 import jwt
 from starlette.requests import Request
 
-from ..errors import Refusal
+from ..core.errors import Refusal
 from ..store import Counters
 
 SESSION_SECONDS = 12 * 3600

@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 
 import sqlalchemy as sa
 
-from ..errors import Refusal
+from ..core.errors import Refusal
+from ..core.text import storable
 from ..store.tables import calls, conversations, messages
-from ..text import storable
 
 #: The other states are a success, a call still open, or one that certainly did not run.
 FAILURES = ("failed", "unknown")

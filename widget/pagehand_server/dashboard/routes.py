@@ -16,10 +16,10 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
 
-from ..errors import Refusal
+from ..core.errors import Refusal
+from ..core.text import storable
 from ..store import Counters, Database
 from ..store.retention import delete_conversation
-from ..text import storable
 from . import access, export, transcripts, usage
 from .filters import Filters, as_query
 from .pages import FILES, HEADERS, render

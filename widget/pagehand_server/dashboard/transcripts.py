@@ -8,8 +8,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ..articles.citations import resolve
-from ..errors import Refusal
+from ..core.citations import resolve
+from ..core.errors import Refusal
 from ..store.tables import calls, conversations, messages
 from .filters import FAILURES, Filters
 

@@ -9,13 +9,20 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from jinja2.utils import htmlsafe_json_dumps
 
-from ..articles.folder import Vectors, load_library
-from ..articles.pages import article_page
-from ..config import Config, Site, load_config
-from ..embedder import MAX_CHARACTERS, MAX_TOKENS, MODEL_FILE, TOKENIZER_FILE, Embedder, model_file
-from ..errors import SetupError
-from ..model import BASIC
-from ..web import BUILT, FRAME_POLICY, frame_site, frame_template
+from ..articles.ingest.folder import Vectors, load_library
+from ..articles.search.embedder import (
+    MAX_CHARACTERS,
+    MAX_TOKENS,
+    MODEL_FILE,
+    TOKENIZER_FILE,
+    Embedder,
+    model_file,
+)
+from ..core.config import Config, Site, load_config
+from ..core.errors import SetupError
+from ..core.model import BASIC
+from ..http.articles import article_page
+from ..http.assets import BUILT, FRAME_POLICY, frame_site, frame_template
 from .folder import write_folder
 from .library import library_files
 
@@ -23,7 +30,14 @@ from .library import library_files
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
-_WORKER_CODE = ("*.py", "articles/*.py", "basic/*.py", "static/*.py")
+_WORKER_CODE = (
+    "__init__.py",
+    "*/__init__.py",
+    "core/*.py",
+    "articles/search/*.py",
+    "models/basic/*.py",
+    "static/*.py",
+)
 # Smaller files would not move the progress bar.
 _LARGE_BYTES = 100_000
 # The frame fills in the words, in the page's language.

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import SetupError
+from ..core.errors import SetupError
 
 #: Lists what was written, with hashes, so that the next export knows which files are its own.
 RECORD = ".pagehand-export.json"

@@ -7,7 +7,7 @@ from math import dist
 from pathlib import Path
 from zipfile import ZipFile
 
-from ..articles.library import Article, Library
+from ..articles.search.library import Article, Library
 
 _TEXTS, _VECTORS = "articles.json", "vectors.f32"
 

@@ -9,10 +9,10 @@ from typing import Any, Protocol, TypeVar
 
 from pagehand._contract.json_data import dumps
 
-from ..calls import Call
-from ..conversation import Conversation, Message
-from ..errors import Refusal
-from ..snapshot import snapshot
+from ..core.calls import Call
+from ..core.conversation import Conversation, Message
+from ..core.errors import Refusal
+from ..core.snapshot import snapshot
 
 Result = TypeVar("Result")
 

@@ -10,21 +10,21 @@ from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from pagehand._contract.json_data import dumps
 
-from .. import intake
-from ..actions import act
-from ..basic_model import BasicModel
-from ..conversation import Conversation
-from ..errors import Refusal
-from ..model import Model
-from ..run import Run
-from ..snapshot import snapshot
-from ..text import parse_json, storable
+from ..core import intake
+from ..core.actions import act
+from ..core.conversation import Conversation
+from ..core.errors import Refusal
+from ..core.model import Model
+from ..core.run import Run
+from ..core.snapshot import snapshot
+from ..core.text import parse_json, storable
+from ..models.basic.model import BasicModel
 from .library import read_library
 from .store import Storage, Store
 from .vectors import Vectors
 
 if TYPE_CHECKING:
-    from ..config import Limits, Site
+    from ..core.config import Limits, Site
 
 logger = logging.getLogger("pagehand")
 

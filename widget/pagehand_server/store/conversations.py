@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
-from ..calls import Call
-from ..conversation import Conversation, Message
-from ..errors import Refusal
+from ..core.calls import Call
+from ..core.conversation import Conversation, Message
+from ..core.errors import Refusal
 from .database import Database
 from .tables import calls, conversations, messages
 

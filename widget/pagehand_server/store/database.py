@@ -12,7 +12,7 @@ import alembic.util
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from ..errors import Refusal, SetupError
+from ..core.errors import Refusal, SetupError
 from .engines import BUSY_SECONDS, describe, open_engine
 from .tables import conversations
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from ..errors import SetupError
+from ..core.errors import SetupError
 
 #: Seconds that SQLite waits for another process to finish writing.
 BUSY_SECONDS = 30

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import sqlalchemy as sa
 
-from ..text import storable
+from ..core.text import storable
 from .database import Database
 from .tables import offers
 

@@ -4,7 +4,7 @@ import time
 
 import sqlalchemy as sa
 
-from ..text import storable
+from ..core.text import storable
 from .database import Database
 from .tables import conversations, counters, offers
 

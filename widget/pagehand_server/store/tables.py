@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from ..text import storable
+from ..core.text import storable
 
 
 class _Text(sa.TypeDecorator[str]):

@@ -1,5 +1,5 @@
 /**
- * What the server says of a conversation. `widget/pagehand_server/snapshot.py` writes it.
+ * What the server says of a conversation. `widget/pagehand_server/core/snapshot.py` writes it.
  *
  * @typedef {object} Call
  * @property {string} id

@@ -1,4 +1,4 @@
-/** `pagehand_server/embedder.py` for a browser: the same files, and the same steps. */
+/** `articles/search/embedder.py` for a browser: the same files, and the same steps. */
 
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";

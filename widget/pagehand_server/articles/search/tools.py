@@ -1,0 +1,138 @@
+"""The two tools through which the model reads articles."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+from typing import Any
+
+from pagehand._contract.declaration import Declaration
+from pagehand._contract.json_data import dumps
+from pagehand._contract.outcome import Outcome, failure, returned
+
+from ...core.citations import without_markers
+from .library import Article, Library
+
+Record = dict[str, Any]
+
+DECLARATIONS = [
+    Declaration(
+        "search_entries",
+        "Search the site's help articles. Returns the closest ones, best first, each with its "
+        "best passage and a score up to 1; one below 0.3 is seldom relevant.",
+        {
+            "type": "object",
+            "properties": {
+                "query": {
+                    "type": "string",
+                    "description": "A question that stands on its own, in the articles' "
+                    "language, with any error code or product code exactly as given.",
+                }
+            },
+            "required": ["query"],
+        },
+        label="Searching the help articles",
+        read_only=True,
+    ),
+    Declaration(
+        "get_entry",
+        "Read a help article. If the result has next_offset, there is more: call again with "
+        "that as offset.",
+        {
+            "type": "object",
+            "properties": {
+                "id": {"type": "string", "description": "An id from search_entries."},
+                "offset": {
+                    "type": "integer",
+                    "minimum": 0,
+                    "description": "Where to go on reading. Leave it out to start at the top.",
+                },
+            },
+            "required": ["id"],
+        },
+        label="Reading a help article",
+        read_only=True,
+    ),
+]
+
+# Fewer entries serve the model better than passages shorter than this.
+_USEFUL_PASSAGE = 300
+_NO_ROOM = {"error": "The site's limit on a result is too small for this article."}
+
+
+def answer(
+    library: Library, name: str, arguments: Any, limit_chars: int
+) -> tuple[Outcome, list[Record]]:
+    """A call's outcome, whose text fits `limit_chars`, and the sources that it shows the model."""
+    if name not in ("search_entries", "get_entry"):
+        return failure("notFound", name), []
+    if not isinstance(arguments, dict):
+        return failure("invalid", name, "the arguments must be an object"), []
+    field = "query" if name == "search_entries" else "id"
+    if not isinstance(text := arguments.get(field), str) or not text.strip():
+        return failure("invalid", name, f"{field} must be a string that is not empty"), []
+    if name == "search_entries":
+        return _search(library, text, limit_chars)
+    if (article := library.get(text) or library.get(text.strip())) is None:
+        return returned({"error": "No article has that id. Take one from search_entries."}), []
+    return _read(article, arguments.get("offset") or 0, limit_chars)
+
+
+def _search(library: Library, query: str, limit: int) -> tuple[Outcome, list[Record]]:
+    hits = library.search(query)
+    passages = [without_markers(hit.passage) for hit in hits]
+
+    def result(length: int) -> Record:
+        entries = [
+            {
+                "id": hit.article.id,
+                "title": without_markers(hit.article.title),
+                "passage": passage if len(passage) <= length else passage[:length] + "…",
+                "score": round(hit.score, 3),
+            }
+            for hit, passage in zip(hits, passages, strict=False)
+        ]
+        return {"entries": entries}
+
+    while len(hits) > 1 and len(dumps(result(_USEFUL_PASSAGE))) > limit:
+        hits.pop()
+    length = _longest(result, max(map(len, passages), default=0), limit)
+    if length < 0:
+        return returned(_NO_ROOM), []
+    return returned(result(length)), [_source(hit.article) for hit in hits]
+
+
+def _read(article: Article, offset: object, limit: int) -> tuple[Outcome, list[Record]]:
+    text, title = without_markers(article.text), without_markers(article.title)
+    if (
+        isinstance(offset, bool)
+        or not isinstance(offset, int | float)
+        or not 0 <= offset <= len(text)
+        or offset % 1
+    ):
+        detail = f"offset must be a whole number from 0 to {len(text)}"
+        return failure("invalid", "get_entry", detail), []
+    start = int(offset)
+    rest = text[start:]
+
+    def result(length: int) -> Record:
+        more = {"next_offset": start + length} if length < len(rest) else {}
+        return {"id": article.id, "title": title, "text": rest[:length], **more}
+
+    length = _longest(result, len(rest), limit)
+    if length < min(1, len(rest)):
+        return returned(_NO_ROOM), []
+    if length < len(rest):
+        # A part ends with a paragraph, a line or a word, where that wastes little room.
+        ends = (rest.rfind(gap, length * 3 // 4, length) + 1 for gap in ("\n\n", "\n", " "))
+        length = next(filter(None, ends), length)
+    return returned(result(length)), [_source(article)]
+
+
+def _longest(result: Callable[[int], Record], whole: int, limit: int) -> int:
+    """The greatest length, up to `whole`, whose result fits the limit; -1 if none does."""
+    if len(dumps(result(whole))) <= limit:
+        return whole
+    return bisect_right(range(min(whole, limit)), limit, key=lambda n: len(dumps(result(n)))) - 1
+
+
+def _source(article: Article) -> Record:
+    return {"id": article.id, "title": article.title, "url": article.url}

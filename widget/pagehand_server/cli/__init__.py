@@ -1,0 +1,5 @@
+"""The `pagehand` command."""
+
+from .parser import main
+
+__all__ = ["main"]

@@ -1,0 +1,123 @@
+"""Loads a tools.py with no page around it, and prints its tools, errors and warnings."""
+
+import io
+import json
+import logging
+import os
+import re
+import sys
+import sysconfig
+import textwrap
+import traceback
+from collections.abc import Iterable
+from contextlib import redirect_stdout
+from itertools import dropwhile
+from pathlib import Path
+from unittest.mock import patch
+
+import pagehand
+from pagehand._contract.declaration import Declaration
+from pagehand.testing import load
+
+from .review import review
+
+Place = tuple[str, int]
+
+_FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
+_OFFLINE = re.compile("got no answer: the connection failed|Failed to fetch")
+_MOCK = re.compile("StandIn|MagicMock")
+_LIBRARIES = (
+    *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
+    Path(pagehand.__file__).parent,
+    Path(__file__).parents[2],
+)
+_NO_PAGE = (
+    "pagehand check runs the file with no site, and with mocks for JavaScript's values. "
+    "Move this into a handler, or test the file with pagehand.testing, which can fake both."
+)
+
+
+def run_check(path: Path) -> int:
+    """Returns the exit code: 1 if there is an error. Warnings alone give 0."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a description's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with (
+            redirect_stdout(sys.stderr),
+            patch.object(logging.getLogger("pagehand"), "disabled", True),
+            load(path, api={"*": ConnectionError}) as page,
+        ):
+            tools, stacks = page.tools, page._page.stacks
+    except (Exception, SystemExit) as error:
+        print(_stopped(path, error))
+        return 1
+
+    for tool in tools.values():
+        print(_shown(tool), end="\n\n")
+    own = {name: tool for name, tool in tools.items() if page._page.owner(name)}
+    warnings = review(list(own.values()))
+    for warning in warnings:
+        place = _where(path, stacks[warning.tool])
+        print(f"{place}: warning: {warning.tool}: {warning.text} [{warning.kind}]")
+    # A background request fails here for want of a site, which is no fault of the file's.
+    errors = [_logged(path, text) for text in page.errors if not _OFFLINE.search(text)]
+    if not tools and not errors:
+        hint = (
+            _NO_PAGE
+            if page.requests
+            else "Put @chat.tool on a function, or call chat.register_tool."
+        )
+        errors.append(f"{path}: error: The file registers no tool. {hint}")
+    for line in errors:
+        print(line)
+    counts = {"tool": len(tools), "error": len(errors), "warning": len(warnings)}
+    print(", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items()))
+    return 1 if errors else 0
+
+
+def _shown(tool: Declaration) -> str:
+    kind = "read" if tool.read_only else "write"
+    if tool.confirm:
+        kind += ", asks first" if tool.confirm is True else f', asks "{tool.confirm}"'
+    schema = json.dumps(tool.parameters, indent=2, ensure_ascii=False)
+    return f"{tool.name} ({kind})\n" + textwrap.indent(f"{tool.description}\n{schema}", "  ")
+
+
+def _stopped(path: Path, error: BaseException) -> str:
+    frames = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+    place, text = _where(path, reversed(frames)), f"{type(error).__name__}: {error}"
+    in_the_file = place != str(path)
+    if isinstance(error, SyntaxError) and error.filename and error.lineno:
+        place = _where(path, [(error.filename, error.lineno), *reversed(frames)])
+        text = f"{type(error).__name__}: {error.msg}"
+    elif isinstance(error, UnicodeDecodeError) and not in_the_file:
+        line = error.object[: error.start].count(b"\n") + 1
+        place, text = (
+            f"{path}:{line}",
+            "This is not UTF-8, which the page expects. Save it as UTF-8.",
+        )
+    elif isinstance(error, OSError) and error.strerror and not in_the_file:
+        text = f"{error.strerror}. Give the path of a Python file, such as tools.py."
+    elif _MOCK.search(text) or _OFFLINE.search(text):
+        text += f"\n  {_NO_PAGE}"
+    return f"{place}: error: {text}"
+
+
+def _logged(path: Path, trace: str) -> str:
+    """An error of a callback or a task, from the traceback that the console would get."""
+    frames = [(file, int(line)) for file, line in _FRAME.findall(trace)]
+    last_frame = trace.rpartition('\n  File "')[2].splitlines()[1:]
+    message = "\n".join(dropwhile(lambda line: line.startswith(" "), last_frame)) or trace
+    return f"{_where(path, reversed(frames))}: error: {message.removeprefix('pagehand._contract.errors.')}"
+
+
+def _where(path: Path, frames: Iterable[Place]) -> str:
+    """The first of `frames` that is in the file or one beside it, named as `path` was."""
+    whole = path.resolve()
+    for name, line in frames:
+        file = Path(name)
+        if file == whole:
+            return f"{path}:{line}"
+        if file.is_relative_to(whole.parent) and not any(map(file.is_relative_to, _LIBRARIES)):
+            return f"{os.path.normpath(path.parent / file.relative_to(whole.parent))}:{line}"
+    return str(path)

@@ -1,0 +1,84 @@
+"""`pagehand demo`: the static shop on one origin, and its assistant on another."""
+
+import secrets
+import tempfile
+import threading
+import webbrowser
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Receive, Scope, Send
+
+from ..app import build_app
+from ..core.config import parse_config
+from ..core.errors import SetupError
+from ..dashboard import sign_in_link
+from ..http.assets import BUILT
+from ..http.listen import address, listen, serve
+
+HOST = "127.0.0.1"
+DEFAULT_PORT = 8000
+
+
+def shop_site(origins: list[str]) -> dict[str, object]:
+    """The shop's table in a config, here and as a static site."""
+    return {
+        "origins": origins,
+        "title": "Slow Kettle",
+        "greeting": "Hello! Ask about our teas, your cart or an order.",
+        "instructions": "This site is a tea shop. Its order tools need a signed-in visitor.",
+        "articles": str(BUILT / "demo" / "help"),
+    }
+
+
+def run_demo(port: int | None, model: str, base_url: str | None, *, open_browser: bool) -> None:
+    try:
+        shop_listener = listen(HOST, DEFAULT_PORT if port is None else port)
+    except SetupError:
+        if port is not None:
+            raise
+        shop_listener = listen(HOST, 0)
+    with shop_listener, listen(HOST, 0) as listener, tempfile.TemporaryDirectory() as folder:
+        shop_url, assistant_url = address(shop_listener), address(listener)
+        site = shop_site([shop_url, shop_url.replace(HOST, "localhost")])
+        settings = {
+            "model": model,
+            "base_url": base_url,
+            "database": f"sqlite:///{Path(folder) / 'demo.db'}",
+            "sites": {"shop": site},
+        }
+        secret = secrets.token_urlsafe()
+        assistant = build_app(parse_config(settings, "the demo's options"), secret)
+        shop = _shop(assistant_url)
+        shop_address = shop_listener.getsockname()
+
+        async def by_port(scope: Scope, receive: Receive, send: Send) -> None:
+            app = shop if scope.get("server") == shop_address else assistant
+            await app(scope, receive, send)
+
+        print(f"Shop:      {shop_url}/\nAssistant: {assistant_url}/")
+        print(f"Dashboard: {assistant_url}/dashboard/{sign_in_link(secret)}")
+        print("The dashboard's link signs in for an hour. Ctrl-C stops all three.", flush=True)
+        if open_browser:
+            # A browser that runs in the terminal does not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=[shop_url], daemon=True).start()
+        serve(by_port, shop_listener, listener)
+
+
+def _shop(assistant_url: str) -> Starlette:
+    """The shop's pages load `assistant/pagehand.js`; here that is on the second origin."""
+    folder = BUILT / "demo"
+
+    async def page(request: Request) -> Response:
+        path = folder / f"{request.path_params.get('name', 'index')}.html"
+        if path not in folder.glob("*.html"):
+            return Response("Not Found", 404)
+        html = path.read_text(encoding="utf-8")
+        return HTMLResponse(html.replace('src="assistant/', f'src="{assistant_url}/'))
+
+    files = Mount("/", StaticFiles(directory=folder))
+    return Starlette(routes=[Route("/", page), Route("/{name}.html", page), files])

@@ -1,0 +1,82 @@
+"""Puts a case to a model, and judges what it chose."""
+
+import re
+from contextlib import aclosing
+from dataclasses import dataclass
+from typing import Any
+
+from ...core.config import Site
+from ...core.context import Context
+from ...core.conversation import Message
+from ...core.model import Model, Prompt, Reply
+from ...core.prompt import instructions
+from ...core.text import parse_json, storable
+from ...models.basic.model import intention
+from .cases import Case
+
+
+@dataclass(frozen=True)
+class Answer:
+    case: Case
+    tool: str | None
+    #: None where there is no tool, or the model wrote something other than a JSON object.
+    arguments: dict[str, Any] | None
+
+    @property
+    def right_tool(self) -> bool:
+        return self.tool == (self.case.expected.name if self.case.expected else None)
+
+    @property
+    def right_call(self) -> bool:
+        expected = self.case.expected
+        return self.right_tool and (not expected or _same(self.arguments, expected.arguments))
+
+
+async def ask(model: Model, case: Case) -> Answer:
+    """The model's first choice, even if it would ask for a value first. Nothing is run."""
+    site = Site(origins=["https://site.example"], instructions=storable(case.system))
+    history = [Message("question", "user", storable(case.question), 0)]
+    prompt = Prompt(instructions(site, Context()), history, case.tools)
+    reply = Reply()
+    async with aclosing(model.step(prompt)) as pieces:
+        async for piece in pieces:
+            if isinstance(piece, Reply):
+                reply = piece
+    if intended := intention(reply):
+        return Answer(case, *intended)
+    if not reply.requests:
+        return Answer(case, None, None)
+    return Answer(case, reply.requests[0].name, _parsed(reply.requests[0].arguments))
+
+
+def _parsed(text: str) -> dict[str, Any] | None:
+    try:
+        value = parse_json(text.strip() or "{}")
+    except ValueError:
+        return None
+    return {} if value is None else value if isinstance(value, dict) else None
+
+
+def _same(value: Any, allowed: Any) -> bool:
+    if isinstance(allowed, dict):
+        return (
+            isinstance(value, dict)
+            and value.keys() <= allowed.keys()
+            and all(_allows(values, value, key) for key, values in allowed.items())
+        )
+    if isinstance(allowed, list):
+        same_length = isinstance(value, list) and len(value) == len(allowed)
+        return same_length and all(map(_same, value, allowed))
+    if isinstance(allowed, str):
+        return isinstance(value, str) and _plain(value) == _plain(allowed)
+    return bool(value == allowed) and isinstance(value, bool) == isinstance(allowed, bool)
+
+
+def _allows(values: Any, given: dict[str, Any], key: str) -> bool:
+    # Deep within an object, a lone value can only mean itself.
+    values = values if isinstance(values, list) else [values]
+    return any(_same(given[key], value) for value in values) if key in given else "" in values
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.casefold())

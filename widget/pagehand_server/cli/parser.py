@@ -1,0 +1,130 @@
+"""The `pagehand` command. Each command imports what it needs, so that `--help` is quick."""
+
+import argparse
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..core.errors import SetupError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    # uvicorn raises the signal again once it has shut down; exiting lets clean-up code run.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(0))
+    try:
+        return arguments.command(arguments) or 0
+    except SetupError as error:
+        print(f"pagehand: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "pagehand",
+        description="A chat assistant that calls Python functions in the visitor's page.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    demo = commands.add_parser("demo", help="run the demo shop and its assistant")
+    demo.add_argument("--port", type=int, help="the shop's port (default: 8000, or a free one)")
+    demo.add_argument("--no-open", action="store_true", help="do not open a browser")
+    _model_options(demo)
+    demo.set_defaults(command=_demo)
+
+    init = commands.add_parser("init", help="write a starter config, tools.py and page here")
+    init.set_defaults(command=_init)
+
+    serve = commands.add_parser("serve", help="run the server")
+    serve.add_argument("--config", default="pagehand.toml", help="default: %(default)s")
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    serve.add_argument("--port", type=int, default=8001, help="default: %(default)s")
+    serve.set_defaults(command=_serve)
+
+    export = commands.add_parser("export", help="write the assistant as static files")
+    export.add_argument("--config", default="pagehand.toml", help="default: %(default)s")
+    export.add_argument("--out", type=Path, required=True, metavar="DIR")
+    export.set_defaults(command=_export)
+
+    check = commands.add_parser("check", help="review a file's tools")
+    check.add_argument("file", type=Path)
+    check.set_defaults(command=_check)
+
+    search = commands.add_parser("search", help="show the five best articles for a question")
+    search.add_argument("--articles", type=Path, required=True, metavar="DIR")
+    search.add_argument("--json", action="store_true", help="print one JSON array a question")
+    search.add_argument("question", nargs="?", help="default: one a line from stdin")
+    search.set_defaults(command=_search)
+
+    score = commands.add_parser("eval", help="score a model's choice of tools")
+    score.add_argument("cases", type=Path, help="a file with one JSON case a line")
+    _model_options(score)
+    score.add_argument("--json", action="store_true", help="print each choice as a JSON line")
+    score.set_defaults(command=_eval)
+    return parser
+
+
+def _model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--model", default="basic", help='"basic" (default), or such as "openai:…"')
+    parser.add_argument("--base-url", help="a Chat Completions endpoint that has --model")
+
+
+def _init(arguments: argparse.Namespace) -> None:
+    from .starter import run_init
+
+    run_init(Path())
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from ..static.export import run_export
+
+    run_export(arguments.config, arguments.out)
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from .check import run_check
+
+    return run_check(arguments.file)
+
+
+def _search(arguments: argparse.Namespace) -> None:
+    from .search import run_search
+
+    run_search(arguments.articles, arguments.question, arguments.json)
+
+
+def _eval(arguments: argparse.Namespace) -> None:
+    from .evaluation import run_eval
+
+    run_eval(arguments.cases, arguments.model, arguments.base_url, arguments.json)
+
+
+def _demo(arguments: argparse.Namespace) -> None:
+    from .demo import run_demo
+
+    run_demo(
+        arguments.port, arguments.model, arguments.base_url, open_browser=not arguments.no_open
+    )
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    from ..app import build_app
+    from ..core.config import load_config
+    from ..http.listen import address, listen, serve
+
+    config = load_config(arguments.config)
+    app = build_app(config)
+    with listen(arguments.host, arguments.port) as listener:
+        print(f"Pagehand is at {address(listener)}, with the model {config.model}.")
+        for key, site in config.sites.items():
+            print(f"On {', '.join(site.origins)}, add:")
+            print(
+                f'  <script src="{address(listener)}/pagehand.js" data-key="{key}" defer></script>'
+            )
+        sys.stdout.flush()
+        serve(app, listener)

@@ -1,0 +1,182 @@
+"""pagehand.toml."""
+
+import difflib
+import ipaddress
+import json
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from pagehand._contract.rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
+
+from .errors import SetupError
+from .model import BASIC
+
+
+def _origin(text: str) -> str:
+    """The origin as a browser writes it, since the handshake compares the two exactly."""
+    try:
+        url = urlsplit(text.strip())
+        host = (url.hostname or "").encode("idna").decode()
+        default_port = {"http": 80, "https": 443}[url.scheme]
+        if url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
+            raise ValueError
+        if not re.fullmatch(r"[\w.:-]+", host):
+            raise ValueError
+        host = f"[{host}]" if ":" in host else host
+        return f"{url.scheme}://{host}" + (
+            "" if url.port in (None, default_port) else f":{url.port}"
+        )
+    except (KeyError, ValueError):
+        raise ValueError(
+            'expected an origin such as "https://shop.example", with no path or wildcard'
+        ) from None
+
+
+def _key(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_.-]{1,100}", text):
+        raise ValueError("a site's key may hold up to 100 letters, digits, '_', '.' and '-'")
+    return text
+
+
+def _network(text: str) -> str:
+    return str(ipaddress.ip_network(text.strip(), strict=False))
+
+
+def _string_name(text: str) -> str:
+    known = json.loads((Path(__file__).parents[1] / "strings" / "en.json").read_bytes())
+    if text not in known:
+        raise ValueError(f"the chat's strings are {', '.join(known)}")
+    return text
+
+
+def _language(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", text):
+        raise ValueError('expected a language tag such as "es" or "pt-BR"')
+    return text.lower().replace("_", "-")
+
+
+Count = Annotated[int, Field(gt=0)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False)
+
+
+class Wording(_Table):
+    """The site's own words in the chat. What it leaves out comes from strings/."""
+
+    title: str | None = None
+    greeting: str | None = None
+    suggestions: list[Annotated[str, Field(min_length=1)]] | None = None
+    strings: dict[Annotated[str, AfterValidator(_string_name)], str] = {}
+
+    def for_frame(self) -> dict[str, Any]:
+        named = self.model_dump(include={"title", "greeting"}, exclude_none=True)
+        return {"strings": self.strings | named, "suggestions": self.suggestions}
+
+
+class Site(Wording):
+    origins: Annotated[list[Annotated[str, AfterValidator(_origin)]], Field(min_length=1)]
+    instructions: str = ""
+    articles: str | None = None
+    articles_url: str | None = None
+    page_context: bool = True
+    daily_tokens: Count = 5_000_000
+    max_tools: Count = MAX_TOOLS
+    timeout: Annotated[float, Field(gt=0)] = TIMEOUT
+    max_result_chars: Annotated[int, Field(ge=200)] = MAX_RESULT_CHARS
+    theme: Literal["auto", "light", "dark"] = "auto"
+    languages: dict[Annotated[str, AfterValidator(_language)], Wording] = {}
+
+    def look(self) -> dict[str, Any]:
+        languages = {tag: wording.for_frame() for tag, wording in self.languages.items()}
+        return {"theme": self.theme, "wording": self.for_frame(), "languages": languages}
+
+
+class Limits(_Table):
+    body_bytes: Count = 1_000_000
+    message_chars: Count = 4_000
+    schema_chars: Count = 32_000
+    schema_depth: Annotated[int, Field(gt=0, le=64)] = 32
+    steps: Count = 10
+    history_chars: Count = 60_000
+    context_chars: Annotated[int, Field(ge=200)] = 4_000
+    requests_per_visitor: Count = 60
+    requests_per_address: Count = 600
+
+
+class Config(_Table):
+    model: str = BASIC
+    base_url: str | None = None
+    database: str = "sqlite:///pagehand.db"
+    retention_days: Annotated[float, Field(gt=0)] = 90
+    trusted_proxies: list[Annotated[str, AfterValidator(_network)]] = ["127.0.0.1", "::1"]
+    sites: Annotated[dict[Annotated[str, AfterValidator(_key)], Site], Field(min_length=1)]
+    limits: Limits = Limits()
+    _folder: Path = Path()
+
+    @property
+    def folder(self) -> Path:
+        """What relative paths start from: the config file's folder."""
+        return self._folder
+
+
+def load_config(path: str | os.PathLike[str]) -> Config:
+    path = Path(path)
+    try:
+        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise SetupError(f"Cannot read the config file {path}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SetupError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}.") from None
+    config = parse_config(data, str(path))
+    config._folder = path.resolve().parent
+    return config
+
+
+def parse_config(data: Mapping[str, Any], source: str = "the config") -> Config:
+    try:
+        config = Config.model_validate(dict(data))
+    except ValidationError as error:
+        problems = "".join(f"\n  {_describe(problem)}" for problem in error.errors())
+        raise SetupError(f"Something is wrong in {source}:{problems}") from None
+    if config.base_url is not None and config.model == BASIC:
+        raise SetupError("base_url is set, so model must name a model on that endpoint.")
+    return config
+
+
+def _describe(problem: ErrorDetails) -> str:
+    path = [str(part) for part in problem["loc"] if part != "[key]"]
+    where = ".".join(path)
+    if problem["type"] == "extra_forbidden":
+        return f"{where}: unknown key. {_advice(path)}"
+    if path == ["sites"]:
+        return (
+            'sites: add at least one, as in [sites.shop] with origins = ["https://shop.example"].'
+        )
+    if problem["type"] == "missing":
+        return f"{where}: missing."
+    return f"{where}: {problem['msg'].removeprefix('Value error, ')}; got {problem['input']!r}."
+
+
+def _advice(path: list[str]) -> str:
+    *tables, key = path
+    by_depth: dict[int, type[_Table]] = {0: Config, 1: Limits, 2: Site}
+    known = list(by_depth.get(len(tables), Wording).model_fields)
+    if tables and key in Config.model_fields:
+        return "It belongs at the top of the file, above the first [table]."
+    if re.search("key|secret", key, re.IGNORECASE):
+        return "Secrets come from the environment."
+    if close := difflib.get_close_matches(key.lower(), known, 1):
+        return f"Did you mean {close[0]}?"
+    return f"The keys here are {', '.join(known)}."

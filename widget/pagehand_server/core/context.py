@@ -1,0 +1,45 @@
+"""What the model is told of where the visitor is: the page, and the site's own context."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pagehand._contract.truncate import truncate
+
+from .citations import without_markers
+from .text import parse_json, storable
+
+_PAGE_CHARS = {"url": 1000, "title": 300, "description": 500, "excerpt": 3000}
+
+
+@dataclass(frozen=True)
+class Context:
+    page: dict[str, str] | None = None
+    #: What the site gave `set_context`, as JSON.
+    extra: str | None = None
+
+
+def read_context(entries: Iterable[Mapping[str, str]], *, with_page: bool, limit: int) -> Context:
+    """From AG-UI's pairs of description and value. The frame's are "page" and "site"."""
+    given = {entry["description"]: _parsed(entry["value"]) for entry in entries}
+    page = given.pop("page", None)
+    extra = without_markers(given["site"] if given.keys() == {"site"} else given)
+    return Context(
+        _page(page) if with_page and isinstance(page, dict) else None,
+        storable(truncate(extra, limit)) if given else None,
+    )
+
+
+def _page(given: dict[str, Any]) -> dict[str, str]:
+    return {
+        field: without_markers(storable(text[:chars]))
+        for field, chars in _PAGE_CHARS.items()
+        if isinstance(text := given.get(field), str) and text
+    }
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return parse_json(text)
+    except ValueError:
+        return text

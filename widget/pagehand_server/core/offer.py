@@ -1,0 +1,150 @@
+"""The tools that a page offers for one run, and the calls that the model makes of them."""
+
+import functools
+import json
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare
+from pagehand._contract.errors import ArgumentError, RegistrationError
+from pagehand._contract.json_data import dumps
+from pagehand._contract.outcome import failure
+from pagehand._contract.rules import RESERVED_NAMES
+
+from ..articles.search import tools as article_tools
+from ..articles.search.library import Library
+from . import arguments
+from .calls import WAIT, Call
+from .errors import Refusal
+from .model import Request
+from .text import depth, parse_json, storable
+
+if TYPE_CHECKING:
+    from .config import Limits, Site
+
+#: In AG-UI's shape.
+Tool = Mapping[str, Any]
+
+_LABEL_CHARS = 200
+# In all of a page's tools. Checking each takes half a millisecond.
+_MAX_SUBSCHEMAS = 4000
+_BUILT_INS = {"search_products", "navigate"}
+
+
+def check_count(tools: Sequence[Tool], site: "Site") -> None:
+    built_in = {tool["name"] for tool in tools if _options(tool).get("builtIn")} & _BUILT_INS
+    if (count := len(tools) - len(built_in)) > site.max_tools:
+        reason = f"The page offers {count} tools, but the site's max_tools is {site.max_tools}."
+        raise Refusal(400, "too_many_tools", reason)
+
+
+class Offer:
+    def __init__(
+        self, tools: Sequence[Tool], site: "Site", limits: "Limits", library: Library | None
+    ) -> None:
+        self._site = site
+        self._library = library
+        self.tools: dict[str, Declaration] = {}
+        #: For the page's console. A provider would fail the whole request for one bad tool.
+        self.warnings: list[str] = []
+        room = _MAX_SUBSCHEMAS
+        for tool in tools:
+            try:
+                text = _within_limits(tool, limits, room)
+                room -= text.count("{")
+                declaration = _checked(text)
+            except RegistrationError as error:
+                self.warnings.append(f"A tool was left out. {error}")
+            else:
+                self.tools[declaration.name] = declaration
+        if library:
+            self.tools |= {tool.name: tool for tool in article_tools.DECLARATIONS}
+
+    def call(self, request: Request, now: float, *, ask_before_writes: bool) -> Call:
+        """A new call. It has already ended if it is the server's own, or could not be run."""
+        tool = self.tools.get(request.name)
+        name = storable(request.name)[:_LABEL_CHARS]
+        call = Call(
+            id=f"call_{secrets.token_hex(12)}",
+            name=name,
+            label=storable(tool.label)[:_LABEL_CHARS] if tool and tool.label else name,
+            arguments={},
+            read_only=tool is None or tool.read_only,
+            timeout=min((tool and tool.timeout) or self._site.timeout, WAIT),
+            created_at=now,
+            deadline=now + WAIT,
+        )
+        if tool is None:
+            call.settle(failure("notFound", name))
+            return call
+        try:
+            call.arguments = _parsed(request.arguments)
+            arguments.check(tool.parameters, call.arguments)
+        except ArgumentError as error:
+            call.settle(failure("invalid", name, error))
+            return call
+        if self._library and tool.name in RESERVED_NAMES:
+            self._read_articles(call, self._library)
+        elif tool.confirm or (ask_before_writes and not tool.read_only):
+            call.ask(question=_question(tool, call.arguments))
+        return call
+
+    def _read_articles(self, call: Call, library: Library) -> None:
+        limit, started = self._site.max_result_chars, time.perf_counter()
+        call.claim("server", call.created_at)
+        outcome, call.sources = article_tools.answer(library, call.name, call.arguments, limit)
+        call.settle(outcome, limit)
+        call.duration_ms = (time.perf_counter() - started) * 1000
+
+
+def _options(tool: Tool) -> dict[str, Any]:
+    options = (tool.get("metadata") or {}).get("pagehand")
+    return options if isinstance(options, dict) else {}
+
+
+def _within_limits(tool: Tool, limits: "Limits", room: int) -> str:
+    """The declaration as JSON. `room` is how many subschemas the page has left."""
+    options, name = _options(tool), tool["name"][:64]
+    given = {field: tool.get(field) for field in ("name", "description", "parameters")}
+    text = dumps({**options, "read_only": options.get("readOnly"), **given})
+    if len(text) > limits.schema_chars:
+        raise RegistrationError(
+            f"{name!r} is declared in {len(text)} characters; "
+            f"limits.schema_chars is {limits.schema_chars}."
+        )
+    if text.count("{") > room:
+        raise RegistrationError(f"{name!r} takes the page over {_MAX_SUBSCHEMAS} subschemas.")
+    if depth(given["parameters"]) > limits.schema_depth:
+        raise RegistrationError(
+            f"{name!r} is deeper than limits.schema_depth, {limits.schema_depth}."
+        )
+    return text
+
+
+@functools.lru_cache(maxsize=512)
+def _checked(text: str) -> Declaration:
+    """A page sends the same tools with every run, and checking a schema takes milliseconds."""
+    return declare(json.loads(text), check_patterns=False)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        value = parse_json(storable(dumps(parse_json(text.strip() or "{}"))))
+    except ValueError as error:
+        raise ArgumentError(f"they are not valid JSON ({error})") from None
+    if value is not None and not isinstance(value, dict):
+        raise ArgumentError("they must be a JSON object")
+    return value or {}
+
+
+def _question(tool: Declaration, given: dict[str, Any]) -> str | None:
+    def value(name: str) -> str:
+        schema = tool.parameters["properties"][name]
+        found = given.get(name, schema.get("default", "…") if isinstance(schema, dict) else "…")
+        return found if isinstance(found, str) else dumps(found)
+
+    if not isinstance(tool.confirm, str):
+        return None
+    return PLACEHOLDER.sub(lambda match: value(match[1]), tool.confirm)

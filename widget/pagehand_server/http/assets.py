@@ -1,0 +1,116 @@
+"""Serves the built web files: the loader, the Python runtime and the chat frame."""
+
+import logging
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from jinja2.utils import htmlsafe_json_dumps
+from starlette.datastructures import Headers
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from ..core.config import Config
+from ..core.errors import Refusal, SetupError
+from ..core.model import BASIC
+
+BUILT = Path(__file__).parents[1] / "_built"
+
+logger = logging.getLogger("pagehand")
+
+# Named here because the system's own table, on Windows above all, cannot be relied on.
+_TYPES = {
+    ".js": "text/javascript; charset=utf-8",
+    ".mjs": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".json": "application/json",
+    ".wasm": "application/wasm",
+    ".zip": "application/zip",
+}
+# These folders are named after their content, so no file in one ever changes.
+_LASTING = re.compile(r"/runtime/[0-9a-f]{16}/")
+FRAME_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'"
+)
+
+
+def frame_template() -> str:
+    if not (BUILT / "web" / "frame.html").exists():
+        raise SetupError("The web files are not built. In a checkout, run: python build.py demo")
+    return (BUILT / "web" / "frame.html").read_text(encoding="utf-8")
+
+
+def frame_site(config: Config, key: str) -> dict[str, Any]:
+    """A site as the frame sees it. `widget/web/frame/types.js` reads this."""
+    site = config.sites[key]
+    return {
+        "key": key,
+        "origins": site.origins,
+        "basic": config.model == BASIC,
+        "pageContext": site.page_context,
+        **site.look(),
+        "limits": {
+            "maxTools": site.max_tools,
+            "maxResultChars": site.max_result_chars,
+            "timeout": site.timeout,
+        },
+    }
+
+
+def web_routes(config: Config) -> list[BaseRoute]:
+    template = frame_template()
+
+    async def frame(request: Request) -> Response:
+        key = request.query_params.get("key", "")
+        if (site := config.sites.get(key)) is None:
+            logger.warning("A page asked for the site %r, which the config lacks.", key[:100])
+            raise Refusal(404, "no_site", "This server has no site with that key.")
+        headers = {
+            "Content-Security-Policy": f"{FRAME_POLICY}; frame-ancestors {' '.join(site.origins)}",
+            "Cache-Control": "no-cache",
+            "X-Content-Type-Options": "nosniff",
+        }
+        if request.headers.get("Sec-Fetch-Site") == "same-site":
+            # A process of its own keeps the frame usable while Python holds up the page.
+            headers["Origin-Agent-Cluster"] = "?1"
+        data = htmlsafe_json_dumps(frame_site(config, key))
+        return HTMLResponse(template.replace("{{ site }}", data), headers=headers)
+
+    return [Route("/frame.html", frame), Mount("/", _Files(directory=BUILT / "web"))]
+
+
+class _Files(StaticFiles):
+    """Public files, compressed at build time, that any origin may load."""
+
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        path = Path(full_path)
+        lasting = _LASTING.search(scope["path"])
+        headers = {
+            "Content-Type": _TYPES.get(path.suffix, "text/plain; charset=utf-8"),
+            "Access-Control-Allow-Origin": "*",
+            "Cross-Origin-Resource-Policy": "cross-origin",
+            "Cache-Control": "public, max-age=31536000, immutable" if lasting else "no-cache",
+            "Vary": "Accept-Encoding",
+            "X-Content-Type-Options": "nosniff",
+        }
+        accepted = Headers(scope=scope).get("Accept-Encoding", "").replace(" ", "").split(",")
+        for encoding, suffix in (("br", ".br"), ("gzip", ".gz")):
+            packed = path.with_name(path.name + suffix)
+            if encoding in accepted and packed.exists():
+                path, stat_result = packed, packed.stat()
+                headers["Content-Encoding"] = encoding
+                break
+        response = super().file_response(path, stat_result, scope, status_code)
+        response.headers.update(headers)
+        return response

@@ -1,0 +1,66 @@
+"""Everything that a running server holds, built once from its config."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from anyio import to_thread
+
+from ..articles.search.library import Library
+from ..core.config import Config, Site
+from ..core.conversation import Conversation
+from ..core.errors import Refusal
+from ..core.model import BASIC, build_model
+from ..store import Counters, Database, Store
+from ..store.offers import Offers
+from ..store.sweeper import Sweeper
+from .identity import Identities
+from .quotas import Quotas
+
+Result = TypeVar("Result")
+
+
+class Assistant:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.limits = config.limits
+        self.identities = Identities()
+        #: By site, for those that have articles.
+        self.libraries: dict[str, Library] = {}
+        embedder = None
+        for key, site in config.sites.items():
+            if site.articles is not None:
+                # The embedder takes 100 MB, which a server without articles may do without.
+                from ..articles.ingest.folder import load_library
+                from ..articles.search.embedder import Embedder
+
+                embedder = embedder or Embedder.load()
+                folder = config.folder / site.articles
+                self.libraries[key] = load_library(folder, embedder, site.articles_url)
+        self.model = build_model(config.model, config.base_url, embedder)
+        self.database = Database(config.database, config.folder)
+        self.store = Store(self.database)
+        self.offers = Offers(self.database)
+        self.quotas = Quotas(config, Counters(self.database))
+        self._sweeper = Sweeper(self.database, config.retention_days)
+
+    def site(self, key: str) -> Site:
+        if key not in self.config.sites:
+            raise Refusal(404, "no_site", f"This server has no site with the key {key[:100]!r}.")
+        return self.config.sites[key]
+
+    async def change(
+        self, token: str, change: Callable[[Conversation], Result]
+    ) -> tuple[Conversation, Result]:
+        return await to_thread.run_sync(self.store.change, token, change)
+
+    async def work(self, task: Callable[[], Result]) -> Result:
+        return await to_thread.run_sync(task)
+
+    async def charge(self, site: str, tokens: int, *, check: bool) -> None:
+        if self.config.model != BASIC:
+            await self.work(lambda: self.quotas.count_tokens(site, tokens, check=check))
+
+    async def close(self) -> None:
+        await self.model.close()
+        self._sweeper.close()
+        self.database.close()

@@ -1,0 +1,1 @@
+"""What takes a turn's steps."""

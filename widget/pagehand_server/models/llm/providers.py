@@ -1,0 +1,228 @@
+"""Language models: building one from the config, and what goes to it and comes back."""
+
+import copy
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import urlsplit
+
+from pydantic_ai.exceptions import ModelHTTPError, UserError
+from pydantic_ai.messages import ToolReturnPart
+from pydantic_ai.models import Model, infer_model
+from pydantic_ai.profiles import JsonSchemaTransformer, ModelProfile
+from pydantic_ai.providers import infer_provider_class
+from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
+from referencing.jsonschema import DRAFT202012
+
+# Seconds of silence, not of the whole answer. A local model may have to load first.
+HOSTED_TIMEOUT = 120
+ENDPOINT_TIMEOUT = 300
+# A visitor is waiting, and can retry.
+RETRIES = 1
+
+_ENDPOINT_KEY = "OPENAI_API_KEY"
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
+_SECRET_TEXT = re.compile(
+    r"\b(?:sk-|AIza)[\w*.-]{8,}|(?<=://)[^/\s]+(?=@)|(?:(?<=key=)|(?<=Bearer ))[^\s&'\"]+"
+)
+_ADVICE = {
+    401: "Check the API key.",
+    403: "Check that the API key may use this model.",
+    404: "Check `model`, and `base_url` if it is set (it usually ends in /v1).",
+    429: "Check the account's rate limit and credit.",
+}
+
+
+class ProviderError(Exception):
+    """The model can't be set up. The message is for the operator, and says what to do."""
+
+
+def build_model(name: str, base_url: str | None) -> Model:
+    """Build the model without contacting it. `async with model` closes its connections."""
+    return _hosted(name) if base_url is None else _endpoint(name, base_url)
+
+
+def _endpoint(name: str, base_url: str) -> Model:
+    # Each provider's client takes most of a second to import, so only the one in use is.
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    from .chat_completions import EndpointModel
+
+    try:
+        url = urlsplit(base_url)
+        valid = url.scheme in ("http", "https") and url.hostname and url.port != 0
+    except ValueError:
+        valid = False
+    if not valid or not base_url.isprintable():
+        raise ProviderError(
+            'base_url must be an address such as "http://localhost:11434/v1", '
+            f"not {_redact(base_url)!r}."
+        )
+    if not name.strip():
+        raise ProviderError("model is empty. With base_url, set it to the model's name there.")
+    provider = OpenAICompatibleProvider(
+        "endpoint",
+        base_url=base_url.rstrip("/").removesuffix("/chat/completions"),
+        api_key=_key(_ENDPOINT_KEY),
+    )
+    return EndpointModel(
+        name,
+        provider=provider,
+        profile=ModelProfile(json_schema_transformer=None),
+        settings=ModelSettings(timeout=ENDPOINT_TIMEOUT, max_retries=RETRIES),
+    )
+
+
+def _hosted(name: str) -> Model:
+    provider, _, model_name = name.partition(":")
+    forms = (
+        'Write "basic", or a provider and its model, as in "openai:…", "anthropic:…" or '
+        '"google:…". For a model on your own endpoint, also set base_url.'
+    )
+    if not model_name.strip():
+        raise ProviderError(f"The model {name!r} is not of the form provider:model. {forms}")
+    try:
+        try:
+            variables = infer_provider_class(provider).credential_env_vars
+        except ValueError:
+            raise ProviderError(
+                f"The model {name!r} has the unknown provider {provider!r}. {forms}"
+            ) from None
+        keys = [_key(variable) for variable in variables]
+        # Other providers may sign in without a key, and say so themselves when they can't.
+        if provider in ("openai", "openai-chat", "anthropic", "google") and not any(keys):
+            raise ProviderError(
+                f"The model {name!r} needs an API key. Set {variables[0]} in the environment."
+            )
+        model = infer_model(name)
+    except ImportError as error:
+        raise ProviderError(f"The model {name!r} needs another package. {error}") from error
+    except UserError as error:
+        # The rest of pydantic-ai's advice is for someone who calls it from Python.
+        reason = re.split(r" or pass | To try Pydantic AI", str(error))[0].rstrip(".")
+        raise ProviderError(f"The model {name!r} can't be set up. {_redact(reason)}.") from error
+
+    # A model takes its profile and settings only when it is made, so it is made again.
+    kind: Any = type(model)
+    if provider == "ollama":
+        from .chat_completions import RepairedOllamaModel
+
+        kind = RepairedOllamaModel
+    # pydantic-ai's own transformers drop keywords, such as exclusiveMinimum for Gemini. They stay
+    # for other providers, since a router may refuse what the model's own API takes.
+    profile = ModelProfile()
+    if model.system in ("openai", "azure", "anthropic"):
+        profile["json_schema_transformer"] = _Acceptable
+    elif model.system in ("google", "google-cloud", "ollama"):
+        profile["json_schema_transformer"] = None
+    rebuilt: Model = kind(
+        model.model_name,
+        provider=model.provider,
+        profile=profile,
+        settings=ModelSettings(timeout=HOSTED_TIMEOUT, max_retries=RETRIES),
+    )
+    return rebuilt
+
+
+def _key(variable: str) -> str | None:
+    key = os.environ.get(variable, "")
+    if not re.fullmatch(r"[!-~]*", key):
+        raise ProviderError(
+            f"{variable} holds a space, a line end or a character that is not ASCII. "
+            "Set it to the key alone."
+        )
+    return key or None
+
+
+class _Acceptable(JsonSchemaTransformer):
+    """Restates the two valid forms for which OpenAI or Anthropic refuse the whole request."""
+
+    def walk(self) -> dict[str, Any]:
+        schema = copy.deepcopy(self.schema)
+        top = ("allOf", "anyOf", "oneOf", "not", "enum")
+        if rules := {keyword: schema.pop(keyword) for keyword in top if keyword in schema}:
+            # The page validates against the whole schema, so these are still enforced.
+            note = f"The arguments must also match this schema: {json.dumps(rules)}"
+            schema["description"] = f"{schema.get('description', '')}\n{note}".strip()
+        return self.transform(schema)
+
+    def transform(self, schema: dict[str, Any]) -> dict[str, Any]:
+        for inner in DRAFT202012.subresources_of(schema):
+            if isinstance(inner, dict):
+                self.transform(inner)
+        types = schema.get("type", [])
+        # An empty `items` allows anything, as none does, unless it pre-empts `unevaluatedItems`.
+        if "array" in types and "unevaluatedItems" not in schema:
+            schema.setdefault("items", {})
+        return schema
+
+
+def tool_definition(
+    name: str, description: str, parameters: dict[str, Any] | None
+) -> ToolDefinition:
+    schema = {"type": "object", "properties": {}, **(parameters or {})}
+    # Strict mode would make optional fields required, and drop the keywords that it lacks.
+    return ToolDefinition(
+        name=name, description=description, parameters_json_schema=schema, strict=False
+    )
+
+
+def tool_return(model: Model, name: str, call_id: str, result_json: str) -> ToolReturnPart:
+    """The result of a call, as this model's wire takes it. Build it afresh for each request."""
+    content: Any = result_json
+    if model.system.startswith("google"):
+        value = json.loads(result_json)
+        content = value if isinstance(value, dict) else {"output": value}
+    # A failed call is marked only by its JSON: any other outcome would wrap it again.
+    return ToolReturnPart(tool_name=name, content=content, tool_call_id=call_id)
+
+
+def describe_error(error: Exception) -> str:
+    """One line for the operator's log, with no key in it."""
+    causes = list(_causes(error))
+    # A client's `request` property raises where there was none, so look at what is stored.
+    requests = (vars(cause).get("request") or vars(cause).get("_request") for cause in causes)
+    url = next(filter(None, (getattr(request, "url", None) for request in requests)), None)
+    advice = ""
+    if isinstance(error, ModelHTTPError):
+        text = f"The provider answered {error.status_code} for {error.model_name}: "
+        text += _message(error.body) or "no message"
+        advice = _ADVICE.get(error.status_code, "")
+    elif url is not None and not getattr(error, "body", None):
+        address = f"{url.scheme}://{url.netloc.decode()}"
+        if any("Timeout" in type(cause).__name__ for cause in causes):
+            text = f"The provider at {address} did not answer in time"
+        else:
+            reason = next((str(cause) for cause in reversed(causes) if str(cause)), "no reason")
+            text = f"The connection to {address} failed: {reason}"
+            advice = "Check the address, and that the provider is running."
+    else:
+        text = f"{type(error).__name__}: {_message(getattr(error, 'body', None)) or error}"
+    # Redacted before it is cut, or half a key could remain.
+    line = " ".join("".join(c if c.isprintable() else " " for c in _redact(text)).split())
+    line = line.rstrip(".") + "." if len(line) <= 500 else line[:500] + "…"
+    return f"{line} {advice}".strip()
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or error.__context__
+
+
+def _message(body: object) -> str:
+    if isinstance(body, dict) and (inner := body.get("error") or body.get("message")):
+        return _message(inner)
+    return str(body or "")
+
+
+def _redact(text: str) -> str:
+    for name, value in os.environ.items():
+        if _SECRET_NAME.search(name) and len(value.strip()) >= 8:
+            text = text.replace(value.strip(), "[hidden]")
+    return _SECRET_TEXT.sub("[hidden]", text)
