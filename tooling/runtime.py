@@ -34,7 +34,7 @@ console.log(JSON.stringify(modules.pyscript));"""
 
 
 def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
-    """The files, and what `widget/web/page/interpreter.js` must know of them."""
+    """The files, and what `widget/web/page/python/interpreter.js` must know of them."""
     python = {name: (PYODIDE / name).read_bytes() for name in PYODIDE_FILES}
     stock = (PYODIDE / "python_stdlib.zip").read_bytes()
     python["python_stdlib.zip"] = precompiled(node, stock, STDLIB_PATH, imports=PRECOMPILED)

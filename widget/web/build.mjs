@@ -27,21 +27,21 @@ const translation = (language) => [
 /** @type {Entry[]} */
 const ENTRIES = [
   ["pagehand.js", "loader/main.js", { format: "iife", plugins: [cssAsText] }],
-  ["compat.js", "compat/main.js", { format: "iife", plugins: [cssAsText] }],
+  ["compat.js", "addons/compat/main.js", { format: "iife", plugins: [cssAsText] }],
   [
     "react.js",
-    "react/main.js",
+    "addons/react/main.js",
     // The directive lets a server component import it.
     { external: ["react"], banner: { js: '"use client";' }, plugins: [cssAsText] },
   ],
   ["page.js", "page/main.js"],
-  ["inspector.js", "inspector/main.js", { plugins: [cssAsText] }],
-  ["webmcp.js", "webmcp/main.js", { plugins: [cssAsText] }],
+  ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
+  ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],
   ["frame.js", "frame/main.js"],
-  ["frame.css", "frame/frame.css"],
-  ["frame.html", "frame/frame.html", { loader: { ".html": "copy" } }],
+  ["frame.css", "frame/view/frame.css"],
+  ["frame.html", "frame/view/frame.html", { loader: { ".html": "copy" } }],
   ...["es", "fr", "de", "ja", "ar"].map(translation),
-  ["runtime/interpreter.js", "page/interpreter.js", { define: { RUNTIME_LAYOUT: argv[3] } }],
+  ["runtime/interpreter.js", "page/python/interpreter.js", { define: { RUNTIME_LAYOUT: argv[3] } }],
 ];
 
 /** @satisfies {import("esbuild").BuildOptions} */

@@ -3,8 +3,8 @@ interface Window {
   /** The loader's insides, for the Python SDK. Not public. */
   __pagehand: import("./loader/core.js").Core;
   /** From compat.js. */
-  KookeeChat?: ReturnType<typeof import("./compat/kookee.js").createKookee>;
-  tai?: ReturnType<typeof import("./compat/teamai.js").createTeamAI>;
+  KookeeChat?: ReturnType<typeof import("./addons/compat/kookee.js").createKookee>;
+  tai?: ReturnType<typeof import("./addons/compat/teamai.js").createTeamAI>;
 }
 
 declare module "*.css" {

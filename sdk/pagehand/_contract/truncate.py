@@ -1,6 +1,6 @@
 """Shortens a result to valid JSON within a limit, saying what was left out.
 
-`widget/web/page/truncate.js` does the same for JavaScript tools; a test compares the two.
+`widget/web/page/host/truncate.js` does the same for JavaScript tools; a test compares the two.
 """
 
 from bisect import bisect_right

@@ -1,7 +1,7 @@
 // In place of frame.js: the frame's own way of calling a tool, and Penpal's, under a stopwatch.
 import { connect, WindowMessenger } from "penpal";
-import { Page } from "../../../widget/web/frame/page.js";
-import { greetPage } from "../../../widget/web/shared/handshake.js";
+import { Page } from "../../../widget/web/frame/engine/page.js";
+import { greetPage } from "../../../widget/web/protocol/handshake.js";
 
 const origin = location.hash.slice(1);
 const site = JSON.parse(document.querySelector("#site").textContent);

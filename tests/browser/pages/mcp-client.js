@@ -2,7 +2,7 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { JSONRPCMessageSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/cfworker";
-import { createCalls } from "../../../widget/web/page/calls.js";
+import { createCalls } from "../../../widget/web/page/host/calls.js";
 
 window.connect = async () => {
   const core = window.__pagehand;

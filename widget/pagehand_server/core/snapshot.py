@@ -1,4 +1,4 @@
-"""A conversation as the frame sees it. `widget/web/frame/types.js` reads this."""
+"""A conversation as the frame sees it. `widget/web/protocol/types.js` reads this."""
 
 import json
 from collections.abc import Iterator

@@ -46,7 +46,7 @@ def frame_template() -> str:
 
 
 def frame_site(config: Config, key: str) -> dict[str, Any]:
-    """A site as the frame sees it. `widget/web/frame/types.js` reads this."""
+    """A site as the frame sees it. `widget/web/protocol/types.js` reads this."""
     site = config.sites[key]
     return {
         "key": key,

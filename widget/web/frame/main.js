@@ -1,15 +1,15 @@
 /** frame.js: joins the page, the panel and the conversation. */
 
-import { greetPage } from "../shared/handshake.js";
-import { newId } from "../shared/id.js";
-import { Conversation } from "./conversation.js";
-import { find } from "./dom.js";
-import { userOf } from "./identity.js";
-import { Page } from "./page.js";
-import { Panel } from "./panel.js";
-import { localize } from "./strings.js";
+import { greetPage } from "../protocol/handshake.js";
+import { newId } from "../protocol/id.js";
+import { Conversation } from "./engine/conversation.js";
+import { find } from "./view/dom.js";
+import { userOf } from "./engine/identity.js";
+import { Page } from "./engine/page.js";
+import { Panel } from "./view/panel.js";
+import { localize } from "./view/strings.js";
 
-/** @type {import("./types.js").Site} */
+/** @type {import("../protocol/types.js").Site} */
 const site = JSON.parse(find("#site").textContent ?? "");
 const pageOrigin = location.hash.slice(1);
 const NOTHING = { token: "", user: "", busy: false, drafts: [], kept: {} };

@@ -1,6 +1,6 @@
 /** `window.Pagehand`. Every method works before the frame has loaded. */
 
-import { newId } from "../shared/id.js";
+import { newId } from "../protocol/id.js";
 import { checkTool } from "./tools.js";
 
 /**

@@ -1,13 +1,13 @@
 /** page.js: loaded on intent. Joins the page to its chat frame and starts Python. */
 
 import { words } from "../loader/words.js";
-import { welcomeFrame } from "../shared/handshake.js";
-import { Peer } from "../shared/rpc.js";
-import { createCalls } from "./calls.js";
+import { welcomeFrame } from "../protocol/handshake.js";
+import { Peer } from "../protocol/rpc.js";
+import { createCalls } from "./host/calls.js";
 import { describePage } from "./describe.js";
-import { createProviders } from "./providers.js";
-import { runPython } from "./python.js";
-import { runScriptsOnce } from "./swaps.js";
+import { createProviders } from "./host/providers.js";
+import { runPython } from "./python/start.js";
+import { runScriptsOnce } from "./python/swaps.js";
 import { Tab } from "./tab.js";
 
 // The frame greets before it finishes loading, but the two events can arrive in either order.

@@ -7,7 +7,7 @@
  * has none at all: the tabs then work side by side, and the server's claim still holds.
  */
 
-import { newId } from "../shared/id.js";
+import { newId } from "../protocol/id.js";
 
 /**
  * @typedef {object} Standing

@@ -1,6 +1,6 @@
 /** The worker, as the frame sees it: its start, the progress shown meanwhile, and its answers. */
 
-import { find } from "../frame/dom.js";
+import { find } from "../frame/view/dom.js";
 
 /**
  * @typedef {import("./types.js").ApiRequest} ApiRequest

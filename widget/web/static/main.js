@@ -1,6 +1,6 @@
 /** static/main.js: runs before frame.js, and stands in for the server that the frame expects. */
 
-import { find } from "../frame/dom.js";
+import { find } from "../frame/view/dom.js";
 import { Engine } from "./engine.js";
 import { Store } from "./store.js";
 

@@ -1,7 +1,7 @@
 /**
  * What `pagehand export` writes into frame.html. Paths start from the assistant's folder.
  * @typedef {object} Settings
- * @property {Record<string, {frame: import("../frame/types.js").Site}>} sites By key.
+ * @property {Record<string, {frame: import("../protocol/types.js").Site}>} sites By key.
  * @property {string} release Changes with the worker's Python.
  * @property {number} retentionDays
  * @property {string} interpreter The module that has `loadPyodide`.

@@ -1,0 +1,49 @@
+/** `window.KookeeChat`. Its stricter limits bind the tools that it is given, and no others. */
+
+import { checkTool } from "../../loader/tools.js";
+
+const NAME_PATTERN = "[a-z][a-z0-9_]{1,40}";
+const MAX_TOOLS = 10;
+const SECONDS = 15;
+
+/**
+ * @param {import("../../loader/core.js").Core} core
+ * @param {Window["Pagehand"]} chat
+ */
+export function createKookee(core, chat) {
+  /** @type {import("../../loader/tools.js").Tool[]} */
+  let current = [];
+
+  /** @param {import("../../loader/tools.js").Definition[]} definitions */
+  function check(definitions) {
+    if (!Array.isArray(definitions)) throw new TypeError("tools must be a list.");
+    const tools = definitions.map((given) => ({ ...checkTool(given, NAME_PATTERN), atMost: SECONDS }));
+    const count = new Set(tools.map((tool) => tool.name)).size;
+    const limit = Number(core.options.maxTools) || MAX_TOOLS;
+    if (count > limit) {
+      throw new RangeError(
+        `KookeeChat.init takes at most ${limit} tools, but got ${count}; ` +
+          "add the others with Pagehand.registerTool.",
+      );
+    }
+    return tools;
+  }
+
+  return {
+    /**
+     * A single-page app calls this on every route, so `tools` replaces the list given before.
+     * @param {import("../../loader/api.js").Options} [options]
+     */
+    init({ apiKey, tools, builtInTools, onNavigate } = {}) {
+      if (!apiKey && !core.state.key) throw new TypeError("KookeeChat.init needs an apiKey.");
+      const checked = tools && check(tools);
+      // The tag's key wins, so that the site's code can keep the key that it had.
+      chat.init({ apiKey: core.options.key || apiKey, builtInTools, onNavigate });
+      if (checked) {
+        for (const tool of current) core.removeTool(tool);
+        for (const tool of (current = checked)) core.addTool(tool);
+      }
+      return chat;
+    },
+  };
+}

@@ -1,0 +1,74 @@
+/** Every call in this page, the latest first. */
+
+import { element } from "../../frame/view/dom.js";
+import { block, note, pane } from "./parts.js";
+
+/** @typedef {import("../broker/broker.js").Call} Call */
+
+const MAX_CALLS = 200;
+const CALLERS = { chat: "from the chat", hand: "by hand", webmcp: "over WebMCP" };
+
+export function createCallList() {
+  const empty = note("None yet. Ask the assistant, or call a tool below.");
+  const list = element("ol", { className: "calls" });
+  /** @type {Map<string, {call: Call, row: HTMLElement}>} */
+  const shown = new Map();
+
+  /** @param {Call} call */
+  function show(call) {
+    let row = shown.get(call.id)?.row;
+    if (!row) {
+      list.prepend((row = element("li", {})));
+      list.parentElement?.scrollTo(0, 0);
+      empty.remove();
+    }
+    shown.set(call.id, { call, row });
+    row.replaceChildren(...describe(call));
+    if (shown.size > MAX_CALLS) {
+      const [[id, oldest]] = shown;
+      oldest.row.remove();
+      shown.delete(id);
+    }
+  }
+
+  return {
+    section: pane("Calls", empty, list),
+    show,
+    /** @param {Omit<Call, "result"> & {result?: unknown}} event The chat's `call` event. */
+    showFromChat({ id, name, arguments: args, state, result, durationMs }) {
+      if (state === "running") return;
+      const known = shown.get(id)?.call;
+      const text = known?.result ?? (result == null ? undefined : JSON.stringify(result));
+      show({ id, name, arguments: args, caller: "chat", durationMs, ...known, state, result: text });
+    },
+  };
+}
+
+/** @param {Call} call */
+function describe({ name, arguments: args, caller, state, result, durationMs, fullChars, traceback }) {
+  const badge = element("span", { className: "state" }, state.replace("_", " "));
+  badge.dataset.state = state;
+  const time = typeof durationMs === "number" ? ` · ${Math.round(durationMs)} ms` : "";
+  const facts = element("span", { className: "note" }, CALLERS[caller] + time);
+  const title = element("span", {}, element("b", {}, name), " ", facts);
+  const parts = [
+    element("div", { className: "head" }, title, badge),
+    field("Arguments", JSON.stringify(args ?? {})),
+  ];
+  if (result !== undefined) parts.push(field("Result", result));
+  if (result && fullChars) {
+    const [kept, full] = [[...result].length, fullChars].map((n) => n.toLocaleString("en"));
+    parts.push(element("p", { className: "caution" }, `Truncated from ${full} to ${kept} characters.`));
+  }
+  if (traceback) parts.push(field("Traceback", traceback.trimEnd()));
+  return parts;
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+function field(label, text) {
+  const className = `field ${label.toLowerCase()}`;
+  return element("div", { className }, element("span", { className: "note" }, label), block(label, text));
+}

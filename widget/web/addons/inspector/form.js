@@ -1,0 +1,90 @@
+/** A form for one tool. It checks nothing itself, so that bad input meets the real validation. */
+
+import { element } from "../../frame/view/dom.js";
+
+const WRITE = "This is a write. Calling it makes a real change, as whoever is signed in.";
+
+/**
+ * @param {import("../broker/broker.js").Tool} tool
+ * @param {(args: unknown) => Promise<import("../broker/broker.js").Call>} call
+ */
+export function createForm({ inputSchema, annotations }, call) {
+  const { properties = {}, required = [] } = inputSchema;
+  const fields = Object.entries(properties).map(([name, schema]) =>
+    createField(name, schema, required.includes(name)),
+  );
+  const typed = () =>
+    Object.fromEntries(fields.map(({ name, read }) => [name, read()]).filter(([, v]) => v !== undefined));
+
+  const controls = element("div", {}, ...fields.map(({ label }) => label));
+  const json = document.createElement("textarea");
+  Object.assign(json, { ariaLabel: "Arguments as JSON", rows: 4, spellcheck: false, hidden: true });
+  const raw = document.createElement("input");
+  raw.type = "checkbox";
+  raw.onchange = () => {
+    json.value = JSON.stringify(typed(), null, 2);
+    json.hidden = !(controls.hidden = raw.checked);
+  };
+  const status = element("span", { role: "status" });
+  const write = !annotations.readOnlyHint;
+  const submit = element("button", {}, write ? "Call and write" : "Call");
+  const toggle = element("label", {}, raw, " Edit as JSON");
+  const actions = element("div", { className: "actions" }, submit, toggle, status);
+  const form = document.createElement("form");
+  form.append(controls, json, actions);
+  if (write) actions.before(element("p", { className: "caution" }, WRITE));
+
+  let busy = false;
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    // A second press of Enter must not be a second write.
+    if (busy) return;
+    let args;
+    try {
+      args = raw.checked ? JSON.parse(json.value.trim() || "{}") : typed();
+    } catch (error) {
+      status.textContent = `Not called. ${error}`;
+      return;
+    }
+    busy = true;
+    status.textContent = "Calling…";
+    status.textContent = await call(args).then(({ state }) => `Last call: ${state}`, String);
+    busy = false;
+  };
+  return form;
+}
+
+/**
+ * @param {string} name
+ * @param {any} schema
+ * @param {boolean} required
+ */
+function createField(name, schema, required) {
+  /** @type {any[]} */
+  const branches = [schema.anyOf ?? schema].flat();
+  const types = branches.flatMap((branch) => branch?.type ?? []).filter((type) => type !== "null");
+  const isText = types.join() === "string";
+  /** @type {unknown[] | undefined} */
+  const choices = schema.enum ?? (types.join() === "boolean" ? [true, false] : undefined);
+  const placeholder = schema.default === undefined ? "" : JSON.stringify(schema.default);
+
+  const options = (choices ?? []).map(
+    (value) => new Option(typeof value === "string" ? value : JSON.stringify(value), JSON.stringify(value)),
+  );
+  const control = document.createElement(choices ? "select" : "input");
+  if (choices) control.append(new Option("", ""), ...options);
+  else Object.assign(control, { placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: false });
+  const hint = [types.join(" or "), required && "required"].filter(Boolean).join(", ");
+  const caption = element("span", {}, element("b", {}, name), " ", element("span", { className: "note" }, hint));
+
+  /** An empty field is left out. Text that is not JSON goes as it is. */
+  function read() {
+    if (!control.value) return undefined;
+    try {
+      return isText && !choices ? control.value : JSON.parse(control.value);
+    } catch {
+      return control.value;
+    }
+  }
+  return { name, read, label: element("label", { className: "control" }, caption, control) };
+}

@@ -1,0 +1,73 @@
+/** The page's tools, each with its schema and a form to call it. */
+
+import { element } from "../../frame/view/dom.js";
+import { createForm } from "./form.js";
+import { block, note, pane } from "./parts.js";
+
+/**
+ * @typedef {import("../broker/broker.js").Tool} Tool
+ * @typedef {(name: string, args: unknown) => Promise<import("../broker/broker.js").Call>} Caller
+ */
+
+const LANGUAGES = { python: "Python", javascript: "JavaScript" };
+
+/** @param {Caller} call */
+export function createToolList(call) {
+  const list = element("ul", { className: "tools" });
+  const loading = note("Waiting for the page’s scripts…");
+  const empty = Object.assign(note("No tool is registered. The console shows any error."), { hidden: true });
+  /** @type {Map<string, HTMLElement>} By the tool's JSON. */
+  let rows = new Map();
+  const explain = () => (empty.hidden = rows.size > 0 || !loading.hidden);
+
+  return {
+    section: pane("Tools", list, loading, empty),
+
+    /** @param {Tool[]} tools */
+    show(tools) {
+      // A row whose tool is unchanged stays in place, with its focus and what was typed in it.
+      const before = rows;
+      rows = new Map();
+      for (const tool of tools) {
+        const json = JSON.stringify(tool);
+        rows.set(json, before.get(json) ?? describe(tool, call));
+      }
+      for (const [json, row] of before) if (!rows.has(json)) row.remove();
+      [...rows.values()].forEach((row, index) => {
+        if (list.children[index] !== row) list.insertBefore(row, list.children[index] ?? null);
+      });
+      explain();
+    },
+
+    settled() {
+      loading.hidden = true;
+      explain();
+    },
+  };
+}
+
+/**
+ * @param {Tool} tool
+ * @param {Caller} call
+ */
+function describe(tool, call) {
+  const { name, description, inputSchema, language, annotations } = tool;
+  const { builtIn, confirm, timeout } = tool._meta.pagehand;
+  const facts = [
+    builtIn ? "built-in" : LANGUAGES[language],
+    annotations.readOnlyHint ? "read" : "write",
+    confirm && "asks first",
+    timeout && `${timeout} s`,
+  ];
+  const summary = element("span", { className: "note" }, facts.filter(Boolean).join(" · "));
+  const body = element(
+    "div",
+    { className: "tool" },
+    element("p", { className: "description" }, description),
+    createForm(tool, (args) => call(name, args)),
+    element("span", { className: "note" }, "Schema"),
+    block("Schema", JSON.stringify(inputSchema, null, 2)),
+  );
+  const head = element("summary", {}, element("b", {}, name), " ", summary);
+  return element("li", {}, element("details", {}, head, body));
+}

@@ -1,0 +1,291 @@
+/**
+ * Carries one conversation forward.
+ *
+ * The server's snapshot is the truth, and `#step` does whatever it calls for next. A new turn, a
+ * page load, a cut stream and a restarted server therefore all take the same path.
+ */
+
+import { newId } from "../../protocol/id.js";
+import { Dispatcher } from "./dispatch.js";
+import { Events } from "./events.js";
+import { userOf } from "./identity.js";
+import { Lock } from "./locks.js";
+import { Refusal, Server } from "./server.js";
+import { isOpen } from "../../protocol/types.js";
+
+/**
+ * @typedef {import("../../protocol/types.js").Snapshot} Snapshot
+ * @typedef {import("../../protocol/types.js").Draft} Draft
+ * @typedef {object} Watcher
+ * @property {() => void} changed
+ * @property {(text: string) => void} returned A message was not sent; the visitor gets it back.
+ */
+
+/** @type {Snapshot} */
+const EMPTY = { id: "", version: -1, turn: "closed", messages: [] };
+// A page that answers sooner than this does not flash the notice.
+const PREPARING_MS = 150;
+// In a body that is too large, a shorter message is hardly the cause.
+const LONG_MESSAGE_CHARS = 4000;
+
+export class Conversation {
+  snapshot = EMPTY;
+  /** @type {import("../../protocol/types.js").Message | undefined} The answer as it streams. */
+  stream;
+  /** @type {string | undefined} The code of what went wrong. */
+  problem;
+  preparing = false;
+  reconnecting = false;
+  driving = false;
+  #controller = new AbortController();
+  /** @type {"stop" | "retry" | "end" | undefined} */
+  #wish;
+  #watcher;
+  #site;
+  /** Until it has something to save, it leaves alone whatever the page holds. */
+  #used;
+  /** Whether the server has yet to be asked about a conversation from an earlier page. */
+  #stale;
+  #wasBusy;
+
+  /**
+   * @param {import("../../protocol/types.js").Site} site
+   * @param {import("./page.js").Page} page
+   * @param {import("../../loader/saved.js").Saved & {copied?: boolean, alone?: boolean}} saved
+   * @param {string | undefined} identity
+   * @param {Watcher} watcher
+   */
+  constructor(site, page, saved, identity, watcher) {
+    const { token, busy = false, drafts = [], kept = {}, copied = false, alone = false } = saved;
+    this.#site = site;
+    this.#used = !!token;
+    this.page = page;
+    this.drafts = drafts;
+    this.#watcher = watcher;
+    this.#stale = !!token;
+    this.#wasBusy = busy;
+    this.events = new Events(page);
+    this.lock = new Lock(page, (snapshot) => this.adopt(snapshot));
+    this.dispatcher = new Dispatcher(this, alone);
+    this.dispatcher.unsent = new Map(token ? Object.entries(kept) : []);
+    this.server = new Server(site.key);
+    this.server.identity = identity;
+    this.server.token = token;
+    this.server.onConnection = (reconnecting) => {
+      if (reconnecting === this.reconnecting) return;
+      this.reconnecting = reconnecting;
+      this.changed();
+    };
+    addEventListener("online", () => this.problem === "offline" && this.drive());
+    // The first tab is starting a conversation with these. Sent from here too, they would act twice.
+    if (copied && !token && drafts.some((draft) => "user" in draft)) {
+      this.#used = true;
+      this.#returnDrafts();
+    }
+  }
+
+  /** @returns {import("../../loader/core.js").Status} */
+  get status() {
+    if (this.#stale && this.driving && !this.#wasBusy && !this.drafts.length) return "loading";
+    if (!this.driving || this.dispatcher.asking) return "idle";
+    return this.stream ? "answering" : "thinking";
+  }
+
+  get blank() {
+    return !this.server.token && !this.drafts.length;
+  }
+
+  /** @param {string | undefined} identity The same user's, or an anonymous visitor's first. */
+  identify(identity) {
+    this.server.identity = identity;
+    // Asking for the conversation makes it this user's on the server too.
+    if (this.server.token && !this.driving) this.#stale = true;
+    this.#save();
+    if (!this.problem || this.problem === "bad_identity") this.drive();
+  }
+
+  /** @param {string} id */
+  call(id) {
+    return this.snapshot.messages.at(-1)?.calls?.find((call) => call.id === id);
+  }
+
+  /** @param {Draft} draft */
+  send(draft) {
+    if (this.drafts.some(({ id }) => id === draft.id)) return;
+    this.drafts.push(draft);
+    this.#save();
+    this.dispatcher.asking?.answer();
+    this.drive();
+  }
+
+  stop() {
+    this.#wish = "stop";
+    this.#controller.abort();
+    this.drive();
+  }
+
+  retry() {
+    if (!this.drafts.length) this.#wish = "retry";
+    this.drive();
+  }
+
+  /** The visitor has started over. Nothing of this conversation reaches the page again. */
+  end() {
+    this.#wish = "end";
+    this.#controller.abort();
+    if (this.driving && this.server.token) this.server.stop().catch(() => {});
+  }
+
+  changed() {
+    if (this.#wish !== "end") this.#watcher.changed();
+  }
+
+  /** @param {Snapshot} snapshot */
+  adopt(snapshot) {
+    if (snapshot.version < this.snapshot.version || this.#wish === "end") return;
+    const stored = new Set(snapshot.messages.map((message) => message.id));
+    if (snapshot.version > this.snapshot.version) this.lock.share(snapshot);
+    this.snapshot = snapshot;
+    this.dispatcher.seen(snapshot, this.#stale);
+    this.drafts = this.drafts.filter((draft) => !stored.has(draft.id));
+    if (this.stream && stored.has(this.stream.id)) this.stream = undefined;
+    this.events.seen(snapshot, this.#stale);
+    this.#stale = this.#wasBusy = false;
+    this.#save();
+    this.changed();
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<import("../../page/tab.js").Standing>}
+   */
+  pageSettled(signal) {
+    /** @param {boolean} preparing */
+    const show = (preparing) => {
+      this.preparing = preparing;
+      this.changed();
+    };
+    const timer = setTimeout(show, PREPARING_MS, true);
+    return this.page.settled(signal).finally(() => {
+      clearTimeout(timer);
+      if (this.preparing) show(false);
+    });
+  }
+
+  /** Works until there is nothing left to do. */
+  async drive() {
+    if (this.driving) return this.changed();
+    this.driving = true;
+    this.problem = undefined;
+    for (let step; (step = this.#step()); ) {
+      const controller = (this.#controller = new AbortController());
+      this.lock.join(this.snapshot.id);
+      this.changed();
+      try {
+        await step(controller.signal);
+      } catch (error) {
+        const interrupted = controller.signal.aborted;
+        controller.abort();
+        if (!interrupted && !this.#recover(error)) break;
+      }
+    }
+    this.lock.leave();
+    this.driving = false;
+    this.#save();
+    this.changed();
+  }
+
+  /** @returns {((signal: AbortSignal) => Promise<unknown>) | undefined} */
+  #step() {
+    const { server, dispatcher, snapshot } = this;
+    const [unsent] = dispatcher.unsent.keys();
+    const open = snapshot.messages.at(-1)?.calls?.filter(isOpen) ?? [];
+    if (this.#wish === "end") return;
+    if (unsent) return (signal) => dispatcher.deliver(unsent, signal);
+    if (this.#wish === "stop") return (signal) => this.#stop(signal);
+    if (this.#stale) return async (signal) => this.adopt(await server.snapshot(signal));
+    if (!this.drafts.length && snapshot.turn !== "open" && this.#wish !== "retry") return;
+    if (!server.token) return async (signal) => this.adopt(await server.create(signal));
+    if (open.length && !this.drafts.length) return (signal) => dispatcher.dispatch(open, signal);
+    return (signal) => this.#run(signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #run(signal) {
+    const retry = this.#wish === "retry";
+    this.#wish = undefined;
+    this.stream = undefined;
+    this.lock.request();
+    await this.pageSettled(signal);
+    const input = {
+      threadId: this.snapshot.id,
+      runId: newId(),
+      messages: this.drafts.slice(0, 1).map(({ id, text }) => ({ id, role: "user", content: text })),
+      tools: await this.page.tools(),
+      context: await this.page.context(this.#site.pageContext),
+      forwardedProps: { retry },
+    };
+    await this.server.run(input, (event) => this.#onEvent(event), signal);
+    this.stream = undefined;
+  }
+
+  /** @param {any} event */
+  #onEvent({ type, messageId, delta, snapshot, name, value }) {
+    if (type === "STATE_SNAPSHOT") return this.adopt(snapshot);
+    if (type === "CUSTOM" && name === "warning") return this.page.tell("warn", { text: value });
+    if (type === "RUN_STARTED") this.stream = undefined;
+    else if (type === "TEXT_MESSAGE_START") this.stream = { id: messageId, role: "assistant", text: "" };
+    else if (type === "TEXT_MESSAGE_CONTENT" && this.stream) this.stream.text += delta;
+    else return;
+    this.changed();
+  }
+
+  /** @param {AbortSignal} signal */
+  async #stop(signal) {
+    if (this.server.token) this.adopt(await this.server.stop(signal));
+    if (this.#wish === "stop") this.#wish = undefined;
+    this.#returnDrafts();
+  }
+
+  /**
+   * @param {unknown} error
+   * @returns {boolean} Whether to go on.
+   */
+  #recover(error) {
+    let code = error instanceof Refusal ? error.code : "frame";
+    this.stream = undefined;
+    if (code === "no_conversation" || code === "other_user") {
+      // It has been deleted, or is not this visitor's. What the visitor is sending starts a new one.
+      this.server.token = undefined;
+      this.snapshot = EMPTY;
+      this.#stale = false;
+      this.lock.leave();
+      this.dispatcher.unsent.clear();
+      this.page.tell("save", { kept: {} });
+      return true;
+    }
+    // A message that can never be sent would hold up all that follow it.
+    if (code === "too_large" && this.drafts[0]?.text.length > LONG_MESSAGE_CHARS) code = "message_too_long";
+    if (["message_too_long", "too_large", "bad_request"].includes(code)) this.#returnDrafts();
+    this.problem = code;
+    this.page.tell("warn", { text: error instanceof Error ? error.message : String(error) });
+    return false;
+  }
+
+  #returnDrafts() {
+    for (const { text } of this.drafts.splice(0)) this.#watcher.returned(text);
+  }
+
+  #save() {
+    const { drafts, server, snapshot } = this;
+    this.#used ||= !this.blank;
+    if (this.#wish === "end" || !this.#used) return;
+    const user = userOf(server.identity);
+    this.page.tell("save", {
+      token: server.token ?? "",
+      user,
+      drafts: drafts.map((draft) => ({ ...draft, user })),
+      busy: drafts.length > 0 || (this.#stale ? this.#wasBusy : snapshot.turn === "open"),
+    });
+  }
+}

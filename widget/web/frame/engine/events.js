@@ -1,0 +1,56 @@
+/** Tells the page's `on("message")` and `on("call")` listeners what is new, once each. */
+
+import { isOpen } from "../../protocol/types.js";
+
+export class Events {
+  /** @type {Set<string>} */
+  #told = new Set();
+  /** @type {Map<string, unknown>} */
+  #results = new Map();
+  #page;
+
+  /** @param {import("./page.js").Page} page */
+  constructor(page) {
+    this.#page = page;
+  }
+
+  /** @param {import("../../protocol/types.js").Call} call */
+  started({ id, name, arguments: args }) {
+    this.#emit("call", { id, name, arguments: args, state: "running" });
+  }
+
+  /**
+   * @param {string} id
+   * @param {import("../../protocol/types.js").Outcome} outcome
+   */
+  returned(id, { result }) {
+    this.#results.set(id, JSON.parse(result));
+  }
+
+  /**
+   * @param {import("../../protocol/types.js").Snapshot} snapshot
+   * @param {boolean} quietly For history that a page load brings back.
+   */
+  seen({ messages }, quietly) {
+    /** @param {string} id */
+    const isNew = (id) => !this.#told.has(id) && this.#told.add(id) && !quietly;
+    for (const { id, role, text, calls = [] } of messages) {
+      if (isNew(id) && text) this.#emit("message", { id, role, text });
+      for (const call of calls) {
+        if (isOpen(call) || !isNew(call.id)) continue;
+        const { name, state, durationMs, error } = call;
+        const result = this.#results.get(call.id) ?? (error ? { error } : null);
+        this.#results.delete(call.id);
+        this.#emit("call", { id: call.id, name, arguments: call.arguments, state, result, durationMs });
+      }
+    }
+  }
+
+  /**
+   * @param {string} event
+   * @param {object} payload
+   */
+  #emit(event, payload) {
+    this.#page.tell("event", { event, payload });
+  }
+}

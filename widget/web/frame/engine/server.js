@@ -1,0 +1,179 @@
+/** The frame's requests to the server. Each can be repeated safely, so each is retried. */
+
+/** @typedef {import("../../protocol/types.js").Snapshot} Snapshot */
+
+const ATTEMPTS = 20;
+const LONGEST_PAUSE_MS = 4000;
+// A connection can die without a word, as when a phone changes networks.
+const ANSWER_WAIT_MS = 30000;
+// Browsers let a request of up to 64 KB outlive its page.
+const KEEPALIVE_CHARS = 20000;
+
+/** The server said no, or could not be reached. */
+export class Refusal extends Error {
+  /**
+   * @param {string} code
+   * @param {string} [message] For the site's developer.
+   */
+  constructor(code, message) {
+    super(message);
+    this.code = code;
+  }
+}
+
+export class Server {
+  /** @type {string | undefined} */
+  token;
+  /** @type {string | undefined} */
+  identity;
+  /** @type {(reconnecting: boolean) => void} */
+  onConnection = () => {};
+  #site;
+
+  /** @param {string} site */
+  constructor(site) {
+    this.#site = site;
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<Snapshot>}
+   */
+  async create(signal) {
+    const { token, snapshot } = await this.#json("conversations", { site: this.#site }, signal);
+    this.token = token;
+    return snapshot;
+  }
+
+  /**
+   * @param {AbortSignal} signal
+   * @returns {Promise<Snapshot>}
+   */
+  snapshot(signal) {
+    return this.#json("conversation", undefined, signal);
+  }
+
+  /**
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Snapshot>}
+   */
+  stop(signal) {
+    return this.#json("conversation/stop", {}, signal);
+  }
+
+  /**
+   * @param {string} id
+   * @param {"claim" | "decline" | "abandon" | "result"} action
+   * @param {object} body
+   * @param {AbortSignal} signal
+   * @returns {Promise<{accepted: boolean, snapshot: Snapshot}>}
+   */
+  call(id, action, body, signal) {
+    return this.#json(`calls/${encodeURIComponent(id)}/${action}`, body, signal);
+  }
+
+  /**
+   * One AG-UI run. A stream that ends early starts again from RUN_STARTED.
+   * @param {object} input
+   * @param {(event: any) => void} onEvent
+   * @param {AbortSignal} signal
+   */
+  run(input, onEvent, signal) {
+    return this.#persist(signal, async () => {
+      for await (const event of events(await this.#fetch("runs", input, signal))) {
+        this.onConnection(false);
+        if (event.type === "RUN_ERROR") throw new Refusal(event.code, event.message);
+        onEvent(event);
+        if (event.type === "RUN_FINISHED") return;
+      }
+      throw new Error("The stream ended early.");
+    });
+  }
+
+  /**
+   * @param {string} path
+   * @param {object | undefined} body
+   * @param {AbortSignal} [signal]
+   */
+  #json(path, body, signal) {
+    return this.#persist(signal, async () => {
+      const limits = [AbortSignal.timeout(ANSWER_WAIT_MS), ...(signal ? [signal] : [])];
+      return (await this.#fetch(path, body, AbortSignal.any(limits))).json();
+    });
+  }
+
+  /**
+   * @param {string} path
+   * @param {object | undefined} body
+   * @param {AbortSignal} [signal]
+   */
+  async #fetch(path, body, signal) {
+    const json = body && JSON.stringify(body);
+    const response = await fetch(`api/${path}`, {
+      method: body ? "POST" : "GET",
+      headers: {
+        "Content-Type": "application/json",
+        ...(this.token && { Authorization: `Bearer ${this.token}` }),
+        ...(this.identity && { "Pagehand-Identity": this.identity }),
+      },
+      body: json,
+      // The handler's last act may have been to leave for a page that has no chat.
+      keepalive: path.endsWith("/result") && !!json && json.length < KEEPALIVE_CHARS,
+      credentials: "omit",
+      signal,
+    });
+    if (response.ok) return response;
+    // These come from a proxy while the server restarts.
+    if ([502, 503, 504].includes(response.status)) throw new Error(`HTTP ${response.status}`);
+    const { code, error } = await response.json().catch(() => ({}));
+    throw new Refusal(code ?? "server", error ?? `The server answered ${response.status}.`);
+  }
+
+  /**
+   * @template T
+   * @param {AbortSignal | undefined} signal
+   * @param {() => Promise<T>} attempt
+   * @returns {Promise<T>}
+   */
+  async #persist(signal, attempt) {
+    try {
+      for (let failures = 0; ; failures++) {
+        try {
+          return await attempt();
+        } catch (error) {
+          if (error instanceof Refusal || signal?.aborted) throw error;
+          if (failures === ATTEMPTS) throw new Refusal("offline", String(error));
+          this.onConnection(true);
+          await pause(Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS), signal);
+        }
+      }
+    } finally {
+      this.onConnection(false);
+    }
+  }
+}
+
+/**
+ * @param {number} ms
+ * @param {AbortSignal} [signal]
+ */
+export function pause(ms, signal) {
+  return new Promise((resolve) => {
+    setTimeout(resolve, ms);
+    signal?.addEventListener("abort", resolve, { once: true });
+  });
+}
+
+/**
+ * The server writes each event as one `data:` line.
+ * @param {Response} response
+ */
+async function* events(response) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let rest = "";
+  for (let chunk; (chunk = (await reader?.read())?.value) !== undefined; ) {
+    const lines = (rest + chunk).split("\n");
+    rest = lines.pop() ?? "";
+    for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5));
+  }
+}

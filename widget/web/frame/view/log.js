@@ -1,0 +1,143 @@
+/** Draws the conversation: messages, a line for each call, and the confirmation card. */
+
+import { element } from "./dom.js";
+import { link, markdown } from "./markdown.js";
+import { strings } from "./strings.js";
+import { isOpen } from "../../protocol/types.js";
+
+/**
+ * @typedef {import("../../protocol/types.js").Call} Call
+ * @typedef {object} Entry
+ * @property {string} key
+ * @property {unknown} look Whatever `draw` depends on: it is drawn again only if this changes.
+ * @property {() => HTMLElement} draw
+ */
+
+const MARKER = / ?\[source:[^\]]*(\]|$)| ?\[(s|so|sou|sour|sourc|source)?$/gi;
+
+export class Log {
+  /** @type {Map<string, {look: string, node: HTMLElement}>} */
+  #drawn = new Map();
+  #root;
+  #pageUrl;
+  #site;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {string} pageUrl
+   * @param {import("../../protocol/types.js").Site} site
+   */
+  constructor(root, pageUrl, site) {
+    this.#site = site;
+    this.#root = root;
+    this.#pageUrl = pageUrl;
+  }
+
+  /** @param {import("../engine/conversation.js").Conversation} conversation */
+  draw({ snapshot, stream, drafts, dispatcher, driving }) {
+    /** @type {import("../../protocol/types.js").Message[]} */
+    const sending = drafts.map((draft) => ({ ...draft, role: "user" }));
+    /** @type {Entry[]} */
+    const entries = [];
+    for (const message of [...snapshot.messages, ...(stream ? [stream] : []), ...sending]) {
+      const { id, text, sources, calls = [] } = message;
+      const streaming = driving && message === stream;
+      if (text.trim() || sources?.length) {
+        const look = [text, sources?.length ?? 0, streaming];
+        entries.push({ key: id, look, draw: () => this.#bubble(message, streaming) });
+      }
+      for (const call of calls) {
+        // The basic model searches just to weigh the articles against the tools.
+        if (this.#site.basic && call.name === "search_entries") continue;
+        const asking = dispatcher.asking?.id === call.id ? dispatcher.asking : undefined;
+        const progress = dispatcher.progress.get(call.id);
+        const draw = () => (asking ? card(call, asking.answer) : activity(call, progress));
+        entries.push({ key: call.id, look: [call.state, progress, !!asking], draw });
+      }
+    }
+    this.#reconcile(entries);
+  }
+
+  /**
+   * Leaves unchanged entries alone, so that selections and focus survive.
+   * @param {Entry[]} entries
+   */
+  #reconcile(entries) {
+    const drawn = new Map();
+    for (const { key, look: parts, draw } of entries) {
+      const look = JSON.stringify(parts);
+      const before = this.#drawn.get(key);
+      drawn.set(key, before?.look === look ? before : { look, node: draw() });
+    }
+    for (const [key, entry] of this.#drawn) if (drawn.get(key) !== entry) entry.node.remove();
+    [...drawn.values()].forEach(({ node }, index) => {
+      const present = this.#root.children[index] ?? null;
+      if (present !== node) this.#root.insertBefore(node, present);
+    });
+    this.#drawn = drawn;
+  }
+
+  /**
+   * @param {import("../../protocol/types.js").Message} message
+   * @param {boolean} streaming
+   */
+  #bubble({ role, text, sources }, streaming) {
+    // The server takes citation markers out of a message once it is whole.
+    const shown = sources ? text : text.replace(MARKER, "");
+    const content = role === "user" ? text : markdown(shown, this.#pageUrl);
+    const bubble = element("div", { className: `bubble ${role}`, dir: "auto" }, content);
+    if (sources?.length) {
+      const items = sources.map((source) => element("li", {}, this.#source(source)));
+      bubble.append(element("ul", { className: "sources", ariaLabel: strings.sources }, ...items));
+    }
+    // A screen reader should hear the finished message, not every token of it.
+    if (streaming) bubble.setAttribute("aria-live", "off");
+    return bubble;
+  }
+
+  /** @param {import("../../protocol/types.js").Source} source One with no address is shown by the assistant. */
+  #source({ id, title, url }) {
+    const path = id.split("/").map(encodeURIComponent).join("/");
+    const own = new URL(`articles/${this.#site.key}/${path}.html`, location.href).href;
+    return link(url ?? own, this.#pageUrl, title);
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {string} [progress]
+ */
+function activity(call, progress) {
+  const detail = isOpen(call) ? progress : strings[`call_${call.state}`];
+  const line = element("p", { className: "activity" }, element("bdi", {}, call.label));
+  if (detail) line.append(element("span", { className: "detail" }, ` · ${detail}`));
+  line.dataset.state = isOpen(call) ? "running" : call.state;
+  return line;
+}
+
+/**
+ * @param {Call} call
+ * @param {(allowed: boolean) => void} answer
+ */
+function card({ label, approval, arguments: args }, answer) {
+  const question = approval?.question ?? strings.confirm.replace("{label}", () => label);
+  /** @param {MouseEvent} event The second click of two could land on the next call's card. */
+  const allow = (event) => event.detail < 2 && answer(true);
+  const fields = Object.entries(args).flatMap(([name, value]) => [
+    element("dt", {}, name.replaceAll("_", " ")),
+    element("dd", { dir: "auto" }, typeof value === "string" ? value : JSON.stringify(value)),
+  ]);
+  return element(
+    "div",
+    { className: "card", role: "group" },
+    element("p", { className: "question", dir: "auto" }, question),
+    approval?.repeat ? element("p", { className: "caution" }, strings.repeat) : "",
+    fields.length ? element("dl", {}, ...fields) : "",
+    element(
+      "div",
+      { className: "choices" },
+      element("button", { onclick: () => answer(false) }, strings.decline),
+      element("button", { className: "primary", onclick: allow }, strings.allow),
+    ),
+  );
+}

@@ -1,0 +1,167 @@
+/** The chat panel around the log: header, composer, waiting line and notice. */
+
+import { element, find } from "./dom.js";
+import { Log } from "./log.js";
+import { strings } from "./strings.js";
+import { isOpen } from "../../protocol/types.js";
+
+/**
+ * @typedef {import("../engine/conversation.js").Conversation} Conversation
+ * @typedef {object} Actions
+ * @property {(text: string) => void} send
+ * @property {() => void} stop
+ * @property {() => void} retry
+ * @property {() => void} restart
+ * @property {() => void} close
+ */
+
+// Within this distance of the end, the visitor is following the answer rather than reading above.
+const FOLLOWING_PX = 40;
+
+export class Panel {
+  #input = /** @type {HTMLTextAreaElement} */ (find("textarea"));
+  #scroller = find("#scroller");
+  #following = true;
+  #log;
+
+  /**
+   * @param {import("../../protocol/types.js").Site} site
+   * @param {{url: string, color?: string, inline?: boolean}} page
+   * @param {string[]} suggestions
+   * @param {Actions} actions
+   */
+  constructor(site, { url, color, inline }, suggestions, actions) {
+    this.#log = new Log(find("#log"), url, site);
+    if (color && CSS.supports("color", color)) document.body.style.setProperty("--accent", color);
+    document.documentElement.dataset.theme = site.theme;
+    document.title = strings.title;
+    this.#input.placeholder = strings.placeholder;
+    find("#about").textContent = site.basic ? strings.basic_model : strings.language_model;
+    find("#close").onclick = actions.close;
+    find("#close").hidden = !!inline;
+    find("#suggestions").append(
+      ...suggestions.map((text) => {
+        const onclick = () => {
+          actions.send(text);
+          this.focus();
+        };
+        return element("button", { onclick, dir: "auto" }, text);
+      }),
+    );
+    for (const action of /** @type {const} */ (["stop", "retry", "restart"])) {
+      find(`#${action}`).onclick = () => {
+        actions[action]();
+        this.focus();
+      };
+    }
+    addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !event.isComposing) actions.close();
+    });
+    // Full screen, the chat would hide the page that the visitor has just asked to see.
+    find("#log").addEventListener("click", ({ target }) => {
+      const leaves = /** @type {Element} */ (target).closest("a[target=_top]");
+      if (leaves && innerWidth >= outerWidth) actions.close();
+    });
+    this.#composer(actions.send);
+    this.#keepEndInView();
+    document.body.hidden = false;
+  }
+
+  focus() {
+    this.#input.focus();
+  }
+
+  clear() {
+    this.#setText("");
+  }
+
+  /** @param {string} text A message that could not be sent. */
+  giveBack(text) {
+    this.#setText([text, this.#input.value].filter(Boolean).join("\n"));
+  }
+
+  /** @param {Conversation} conversation */
+  draw(conversation) {
+    const { status, problem, snapshot, driving } = conversation;
+    const busy = status === "thinking" || status === "answering";
+    const focusedInLog = find("#log").contains(document.activeElement);
+    this.#log.draw(conversation);
+    if (focusedInLog && document.activeElement === document.body) this.focus();
+    find("#suggestions").hidden = !conversation.blank;
+    // A button that is hidden while it has the focus would leave the keyboard nowhere.
+    if (document.activeElement === find(busy ? "#send" : "#stop")) this.focus();
+    find("#send").hidden = busy;
+    find("#stop").hidden = !busy;
+    setText(find("#waiting"), waitingText(conversation));
+
+    let notice = "";
+    if (problem) notice = strings[`error_${problem}`] ?? strings.error;
+    else if (!driving && snapshot.turn === "failed") notice = strings.error;
+    else if (!driving && snapshot.turn === "stopped") notice = strings.stopped;
+    find("#notice").hidden = !notice;
+    find("#notice").classList.toggle("problem", notice !== strings.stopped);
+    find("#retry").hidden = problem === "message_too_long" || problem === "too_many_steps";
+    setText(find("#notice p"), notice);
+    this.#follow();
+  }
+
+  /** @param {(text: string) => void} send */
+  #composer(send) {
+    const input = this.#input;
+    const form = /** @type {HTMLFormElement} */ (find("#composer"));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      const text = input.value.trim();
+      if (!text) return;
+      this.#setText("");
+      this.#following = true;
+      send(text);
+      this.focus();
+    };
+    input.oninput = () => this.#setText(input.value);
+    input.onkeydown = (event) => {
+      // Safari ends a composition before its Enter arrives, and marks that key with 229.
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+      event.preventDefault();
+      form.requestSubmit();
+    };
+  }
+
+  /** @param {string} text */
+  #setText(text) {
+    const input = this.#input;
+    if (input.value !== text) input.value = text;
+    input.style.height = "";
+    if (text && input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
+  }
+
+  #keepEndInView() {
+    const scroller = this.#scroller;
+    scroller.onscroll = () => {
+      const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
+      this.#following = below < FOLLOWING_PX;
+    };
+    new ResizeObserver(() => this.#follow()).observe(scroller);
+  }
+
+  #follow() {
+    if (this.#following) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+  }
+}
+
+/** @param {Conversation} conversation */
+function waitingText({ status, snapshot, preparing, reconnecting }) {
+  if (reconnecting) return strings.reconnecting;
+  if (preparing) return strings.preparing;
+  const calling = snapshot.messages.at(-1)?.calls?.some(isOpen);
+  return status === "thinking" && !calling ? strings.thinking : "";
+}
+
+/**
+ * A live region announces every write, even of the same text.
+ * @param {HTMLElement} region
+ * @param {string} text
+ */
+function setText(region, text) {
+  if (region.textContent !== text) region.textContent = text;
+}

@@ -1,0 +1,43 @@
+/** What the frame says to the visitor: in the page's language, and in the site's own words. */
+
+import english from "../../../pagehand_server/strings/en.json";
+
+const TRANSLATED = ["es", "fr", "de", "ja", "ar"];
+const RIGHT_TO_LEFT = ["ar", "he", "fa", "ur"];
+
+/** @type {typeof english & Record<string, string | undefined>} */
+export const strings = { ...english };
+
+/**
+ * Fills `strings`, and the fixed parts of frame.html.
+ * @param {import("../../protocol/types.js").Site} site
+ * @param {string} [tag] The page's language, such as "pt-BR".
+ * @returns {Promise<string[]>} The questions to suggest.
+ */
+export async function localize({ wording, languages }, tag = "") {
+  const full = tag.trim().toLowerCase().replace("_", "-");
+  const [language] = full.split("-");
+  const own = [...new Set([language, full])].filter((name) => Object.hasOwn(languages, name));
+  const translation = TRANSLATED.includes(language) && (await load(language));
+  const layers = [wording, ...own.map((name) => languages[name])];
+  Object.assign(strings, translation, ...layers.map((layer) => layer.strings));
+
+  if (translation || own.length) {
+    document.documentElement.lang = full;
+    if (RIGHT_TO_LEFT.includes(language)) document.dir = "rtl";
+  }
+  for (const part of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("body *"))) {
+    const { text, label } = part.dataset;
+    if (text) part.textContent = strings[text] ?? "";
+    if (label) part.setAttribute("aria-label", strings[label] ?? "");
+    if (label && part.localName === "button") part.title = strings[label] ?? "";
+  }
+  return layers.reduce((/** @type {string[]} */ found, layer) => layer.suggestions ?? found, []);
+}
+
+/** @param {string} language English is better than no chat, so a failure gives nothing. */
+function load(language) {
+  return fetch(`strings/${language}.json`)
+    .then((response) => response.json())
+    .catch(() => undefined);
+}

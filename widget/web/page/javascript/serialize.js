@@ -1,0 +1,43 @@
+import { maxResultDepth } from "../../../../sdk/pagehand/_contract/rules.json";
+
+/**
+ * The JSON of a result. Unlike JSON.stringify, it throws where that would quietly lose the
+ * value: an element or a Response as `{}`, NaN as `null`.
+ * @param {unknown} result
+ */
+export function serialize(result) {
+  return JSON.stringify(plain(result, 0));
+}
+
+/**
+ * @param {any} value
+ * @param {number} depth
+ * @returns {unknown}
+ */
+function plain(value, depth) {
+  if (depth > maxResultDepth) {
+    throw new TypeError(`it contains itself, or is over ${maxResultDepth} levels deep`);
+  }
+  if (typeof value?.toJSON === "function") value = value.toJSON();
+  if (value == null) return null;
+  if (typeof value === "bigint") return String(value);
+  if (typeof value === "string" || typeof value === "boolean") return value;
+  if (typeof value === "number") {
+    if (Number.isFinite(value)) return value;
+    throw new TypeError(`JSON has no number ${value}`);
+  }
+  if (Array.isArray(value) || value instanceof Set) {
+    return Array.from(value, (item) => plain(item, depth + 1));
+  }
+  const type = Object.prototype.toString.call(value).slice(8, -1);
+  if (type !== "Object" && type !== "Map") {
+    throw new TypeError(`a value of type ${type} has no JSON form`);
+  }
+  /** @type {[unknown, unknown][]} */
+  const entries = type === "Map" ? [...value] : Object.entries(value);
+  return Object.fromEntries(
+    entries
+      .filter(([, item]) => item !== undefined && typeof item !== "function")
+      .map(([key, item]) => [key, plain(item, depth + 1)]),
+  );
+}
