@@ -1,4 +1,4 @@
-"""What the chat may weigh. tests/browser/test_start.py counts the bytes of Python's start."""
+"""What the chat may weigh. tests/browser/page/test_start.py counts the bytes of Python's start."""
 
 from support import budgets
 

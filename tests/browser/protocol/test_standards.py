@@ -11,8 +11,8 @@ from support.desk import PYTHON_TOOLS, publish_desk, until_python_has_run
 from support.script import DONE, calling
 from support.visitor import Visitor
 
-PAGES = Path(__file__).with_name("pages")
-ESBUILD = Path(__file__).parents[2] / "node_modules" / ".bin" / "esbuild"
+PAGES = Path(__file__).parents[1] / "pages"
+ESBUILD = Path(__file__).parents[3] / "node_modules" / ".bin" / "esbuild"
 GET_ORDER = {
     "name": "get_order",
     "description": "Return an order.",

@@ -10,7 +10,7 @@ import pytest
 from pagehand._contract.json_data import dumps
 from pagehand._contract.truncate import MIN_LIMIT, truncate
 
-SCRIPT = Path(__file__).parents[2] / "widget" / "web" / "page" / "host" / "truncate.js"
+SCRIPT = Path(__file__).parents[3] / "widget" / "web" / "page" / "host" / "truncate.js"
 CHARACTERS = 'abc é中😀"\\\n\0\u2028'
 
 

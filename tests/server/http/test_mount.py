@@ -36,7 +36,7 @@ def in_starlette(assistant):
 
 
 def in_front(assistant):
-    """As for Django. tests/browser/test_django.py has Django itself behind it."""
+    """As for Django. tests/browser/sites/test_django.py has Django itself behind it."""
     return Router([Mount(PREFIX, assistant)], default=SITE)
 
 

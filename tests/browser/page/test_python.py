@@ -17,7 +17,7 @@ ID = "12345678-1234-5678-1234-567812345678"
 
 @pytest.fixture(scope="module")
 def opened(browser, stage):
-    source = (Path(__file__).with_name("pages") / "handlers.py").read_text()
+    source = (Path(__file__).parents[1] / "pages" / "handlers.py").read_text()
     with browser.new_context() as context:
         visitor = Visitor(context.new_page(), stage).open(stage.publish(source))
         visitor.offered()

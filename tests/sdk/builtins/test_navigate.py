@@ -1,4 +1,4 @@
-"""`navigate`. How a browser reads an address is tested in tests/browser/test_built_ins.py."""
+"""`navigate`. How a browser reads an address is tested in tests/browser/page/test_built_ins.py."""
 
 import asyncio
 

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from pagehand_server.http.assets import BUILT
 
-ROOT = Path(__file__).parents[2]
-APP = Path(__file__).with_name("pages") / "react-app.js"
+ROOT = Path(__file__).parents[3]
+APP = Path(__file__).parents[1] / "pages" / "react-app.js"
 # An import map needs React as a module, and npm has it only as CommonJS.
 REACT = """
 import React from "react";

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from support.script import DONE, calling, obey
 from support.visitor import Visitor
 
-PAGES = Path(__file__).with_name("pages")
+PAGES = Path(__file__).parents[1] / "pages"
 SOURCES = {"python": "contract.py", "javascript": "contract.js"}
 
 
