@@ -13,6 +13,10 @@ State = Literal["succeeded", "failed", "unknown", "declined", "cancelled", "expi
 class Outcome:
     state: State
     value: Any
+    #: Why it did not succeed, for code to decide on: one of the errors in rules.json.
+    reason: str | None = None
+    #: What a visitor may be told of that. The error in `value` is for the model and the console.
+    notice: str | None = None
 
     def text(self, limit: int) -> str:
         return truncate(self.value, limit)
@@ -23,15 +27,14 @@ def returned(value: Any) -> Outcome:
     return Outcome("succeeded" if error is None or error is False else "failed", value)
 
 
-def failure(kind: str, name: str, detail: object = "", state: State = "failed") -> Outcome:
-    """`kind` is one of the errors in rules.json."""
-    return Outcome(state, {"error": ERRORS[kind].format(name=name, detail=detail)})
+def failure(reason: str, name: str, detail: object = "", state: State = "failed") -> Outcome:
+    return Outcome(state, {"error": ERRORS[reason].format(name=name, detail=detail)}, reason)
 
 
-def unfinished(kind: str, name: str, detail: object, *, read_only: bool) -> Outcome:
+def unfinished(reason: str, name: str, detail: object, *, read_only: bool) -> Outcome:
     """A handler started and was cut short. For a write, nobody knows how far it got."""
-    outcome = failure(kind, name, detail)
+    outcome = failure(reason, name, detail)
     if read_only:
         return outcome
     message = ERRORS["unknown"].format(detail=outcome.value["error"])
-    return Outcome("unknown", {"error": message, "outcome": "unknown"})
+    return Outcome("unknown", {"error": message, "outcome": "unknown"}, reason)

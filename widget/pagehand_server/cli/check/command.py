@@ -108,7 +108,8 @@ def _logged(path: Path, trace: str) -> str:
     frames = [(file, int(line)) for file, line in _FRAME.findall(trace)]
     last_frame = trace.rpartition('\n  File "')[2].splitlines()[1:]
     message = "\n".join(dropwhile(lambda line: line.startswith(" "), last_frame)) or trace
-    return f"{_where(path, reversed(frames))}: error: {message.removeprefix('pagehand._contract.errors.')}"
+    message = message.removeprefix("pagehand._contract.errors.")
+    return f"{_where(path, reversed(frames))}: error: {message}"
 
 
 def _where(path: Path, frames: Iterable[Place]) -> str:
