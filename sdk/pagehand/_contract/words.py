@@ -1,7 +1,8 @@
-"""Compares a visitor's words with the names of products and links."""
+"""Compares a visitor's words with those of products, links, tools and articles."""
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _WORD = re.compile(r"[^\s!-,./:-@\[-`{-~\u2010-\u206f、。]+")
 _POSSESSIVE = re.compile(r"['\u2019]s\b")
@@ -24,6 +25,24 @@ def singulars(word: str) -> list[str]:
     if word.endswith(("lves", "ives", "rves")):
         return [word[:-1], word[:-3] + "f"]
     return [word[:-1]]
+
+
+@lru_cache(maxsize=65536)
+def stem(word: str) -> str:
+    """A rough English stem: only its equality with other stems matters.
+
+    Names need the first step alone, `singulars`: a "cape" is no "cap".
+    """
+    word = singulars(word.removesuffix("'s"))[0]
+    for suffix in ("ing", "ed"):
+        if word.endswith(suffix) and len(word) - len(suffix) >= 3:
+            word = word.removesuffix(suffix)
+            break
+    if len(word) > 3 and word.endswith("e"):
+        word = word[:-1]
+    if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha():
+        word = word[:-1]
+    return word[:-1] + "i" if len(word) > 3 and word.endswith("y") else word
 
 
 def forms(word: str) -> set[str]:

@@ -6,7 +6,8 @@ import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+
+from pagehand._contract.words import stem
 
 # Scripts written without spaces are matched a character at a time.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -28,19 +29,7 @@ _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 
 
 def words(text: str) -> list[str]:
-    return [_stem(word) for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold())]
-
-
-@lru_cache(maxsize=65536)
-def _stem(word: str) -> str:
-    """A rough English stem: only its equality with other stems matters."""
-    for suffix, ending in (("ies", "y"), ("ing", ""), ("ed", ""), ("s", "")):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3 and not word.endswith("ss"):
-            word = word.removesuffix(suffix) + ending
-            break
-    if len(word) > 3 and word.isalpha() and word[-1] in ("e", word[-2]):
-        return word[:-1]
-    return word
+    return [stem(word) for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold())]
 
 
 def spellings(text: str) -> set[str]:

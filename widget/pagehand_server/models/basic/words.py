@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from pagehand._contract.words import stem as stem
+
 WORD = re.compile(r"[^\W_]+(?:['’._/&-][^\W_]+)*[+#]*|&")
 
 
@@ -66,21 +68,6 @@ def split_name(name: str) -> list[str]:
 def _split_name(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name)
     return re.findall(r"[^\W_]+", spaced.casefold())
-
-
-@lru_cache(maxsize=8192)
-def stem(word: str) -> str:
-    """A rough stem: only its equality with other stems matters."""
-    word = word.removesuffix("'s")
-    for suffix, ending in (("ies", "y"), ("ing", ""), ("ed", ""), ("s", "")):
-        if word.endswith(suffix) and len(word) - len(suffix) >= 3 and not word.endswith("ss"):
-            word = word.removesuffix(suffix) + ending
-            break
-    if len(word) > 3 and word.endswith("e"):
-        word = word[:-1]
-    if len(word) > 3 and word[-1] == word[-2] and word[-1].isalpha():
-        word = word[:-1]
-    return word
 
 
 @lru_cache(maxsize=4096)
