@@ -3,16 +3,27 @@
 import functools
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 from ._chat import Chat
-from ._contract.errors import ToolError
+from ._contract.errors import RegistrationError, RequestError, ToolError
 from ._host import request as _request
+from ._options import InitOptions, spelled_out
 from ._runtime.page import Page
 from ._runtime.tool import unmirrored
 from ._signature.call import Call
 
-__all__ = ["Call", "Chat", "ToolError", "getInstance", "get_instance", "init", "request"]
+__all__ = [
+    "Call",
+    "Chat",
+    "RegistrationError",
+    "RequestError",
+    "ToolError",
+    "getInstance",
+    "get_instance",
+    "init",
+    "request",
+]
 
 _OPTIONS = ("key", "tools", "built_in_tools", "on_navigate", "mask_errors")
 _MIRRORS = {
@@ -47,7 +58,8 @@ def get_instance(key: str | None = None) -> Chat:
 getInstance = get_instance
 
 
-def init(options: Mapping[str, Any] | None = None, /, **keywords: Any) -> Chat:
+@spelled_out(InitOptions)
+def init(options: Mapping[str, Any] | None = None, /, **keywords: Unpack[InitOptions]) -> Chat:
     """Set up the page's chat in one call, from one dict or keywords.
 
     Options:
@@ -73,7 +85,7 @@ async def request(
 ) -> Any:
     """Call the site's own JSON API with the visitor's cookies and CSRF token.
 
-    Returns the parsed answer, or None if it is empty. Raises a ToolError, whose `status` is the
+    Returns the parsed answer, or None if it is empty. Raises a RequestError, whose `status` is the
     HTTP status, for a bad status or a redirect to the login page.
     """
     return await _request.send(_page(), method, path, params, json)

@@ -1,18 +1,16 @@
 """The page's chat, as Python sees it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar, overload
+from typing import Any, Unpack, overload
 
 from ._contract.errors import RegistrationError
 from ._contract.json_data import UnserializableError, plain
+from ._options import Definition, Function, ToolFields, ToolOptions, spelled_out
 from ._runtime.events import Callback, Events
 from ._runtime.page import Page, Send
 from ._runtime.registry import Registry
 from ._runtime.session import Session
 from ._runtime.tool import check_keywords, definition_of, from_definition
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Definition = Mapping[str, Any]
 
 
 class Chat:
@@ -24,7 +22,10 @@ class Chat:
         self._events = Events(page)
         page.attach(self._connect, self._events.emit)
 
-    def register_tool(self, definition: Definition | None = None, /, **fields: Any) -> None:
+    @spelled_out(ToolFields)
+    def register_tool(
+        self, definition: Definition | None = None, /, **fields: Unpack[ToolFields]
+    ) -> None:
         """Offer a tool to the assistant, replacing any of the same name.
 
         Give one dict or keywords: `name`, `description`, `parameters` (a JSON Schema), `handler`
@@ -39,14 +40,17 @@ class Chat:
         self._registry.add(from_definition({**(definition or {}), **fields}))
 
     @overload
-    def tool(self, function: Function, /, **options: Any) -> Function: ...
+    def tool(self, function: Function, /, **options: Unpack[ToolOptions]) -> Function: ...
     @overload
-    def tool(self, /, **options: Any) -> Callable[[Function], Function]: ...
-    def tool(self, function: Function | None = None, /, **options: Any) -> Any:
+    def tool(self, /, **options: Unpack[ToolOptions]) -> Callable[[Function], Function]: ...
+    @spelled_out(ToolOptions)
+    def tool(self, function: Function | None = None, /, **options: Unpack[ToolOptions]) -> Any:
         """Register a function as a tool, with a schema from its hints and docstring.
 
         Options:
             name: Instead of the function's name.
+            description: Instead of its docstring.
+            parameters: A JSON Schema, instead of the one from its hints.
             label: What the chat shows while the tool runs.
             read_only: The tool changes nothing, so it may run beside others and be retried.
             confirm: True, or a question such as "Cancel order {order_id}?", to ask first.
