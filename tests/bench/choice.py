@@ -7,7 +7,8 @@ from itertools import product
 
 from pagehand._contract.declaration import Declaration
 from pagehand_server.core.conversation import Message
-from pagehand_server.core.model import Prompt, build_model
+from pagehand_server.core.model import CallRequest, Prompt
+from pagehand_server.models import build_model
 
 THINGS = ("order", "invoice", "booking", "ticket", "project", "report", "coupon", "review")
 VERBS = ("get", "list", "search", "create", "update", "cancel", "share", "export")
@@ -42,9 +43,9 @@ async def _measure():
     async def choose(text):
         prompt = Prompt("", [Message("question", "user", text, 0)], tools)
         start = time.perf_counter()
-        *_, reply = [piece async for piece in model.step(prompt)]
+        events = [event async for event in model.step(prompt)]
         elapsed = (time.perf_counter() - start) * 1000
-        assert reply.requests, f"No tool was chosen for {text!r}"
+        assert any(isinstance(e, CallRequest) for e in events), f"No tool was chosen for {text!r}"
         return elapsed
 
     await choose("Cancel order 1")

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count, takewhile
 
 from support import provider_wires
-from support.provider_wires import Call, Message, Refused
+from support.provider_wires import Message, Refused, WireCall
 
 _WIRES = {
     "responses": provider_wires.Responses,
@@ -154,7 +154,7 @@ class _Handler(BaseHTTPRequestHandler):
         parts = [reply.text] if cut else [reply] if isinstance(reply, str) else reply
         text = "".join(part for part in parts if isinstance(part, str))
         calls = [
-            Call(f"call_{next(mock.call_numbers)}", *part)
+            WireCall(f"call_{next(mock.call_numbers)}", *part)
             for part in parts
             if not isinstance(part, str)
         ]

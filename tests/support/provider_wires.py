@@ -11,7 +11,7 @@ class Refused(Exception):
 
 
 @dataclass
-class Call:
+class WireCall:
     id: str
     name: str
     arguments: dict
@@ -23,7 +23,7 @@ class Message:
 
     role: str
     content: object = ""
-    calls: list[Call] = field(default_factory=list)
+    calls: list[WireCall] = field(default_factory=list)
     call_id: str | None = None
 
 
@@ -43,7 +43,7 @@ def _json(arguments):
 
 def _call(id, name, arguments):
     try:
-        return Call(id, name, json.loads(arguments))
+        return WireCall(id, name, json.loads(arguments))
     except ValueError:
         raise Refused(f"The arguments of {id} are not JSON") from None
 
@@ -232,7 +232,7 @@ class Anthropic(Wire):
                 raise Refused("Content blocks must not be empty")
             if each["role"] == "assistant":
                 uses = [block for block in blocks if block["type"] == "tool_use"]
-                calls = [Call(use["id"], use["name"], use["input"]) for use in uses]
+                calls = [WireCall(use["id"], use["name"], use["input"]) for use in uses]
                 messages.append(Message("assistant", _text(blocks), calls))
                 continue
             for block in blocks:
@@ -290,7 +290,7 @@ class Gemini(Wire):
             if each["role"] == "model":
                 parts = [part for part in each["parts"] if "functionCall" in part]
                 found = [part["functionCall"] for part in parts]
-                calls = [Call(call["id"], call["name"], call["args"]) for call in found]
+                calls = [WireCall(call["id"], call["name"], call["args"]) for call in found]
                 # Stricter than Gemini, which also takes a placeholder at a cost in quality.
                 sent = parts[0].get("thoughtSignature", "") if parts else ""
                 if calls and base64.urlsafe_b64decode(sent) != self.signature(calls[0].id):

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import sqlalchemy as sa
 
-from pagehand_server.core.calls import Call
+from pagehand_server.core.calls import CallRecord
 from pagehand_server.core.conversation import Message
 
 
@@ -14,7 +14,9 @@ def paused(store, text="Pay.", calls=("call_1",)):
 
     def begin(conversation):
         conversation.ask("question", text, 1.0)
-        made = [Call(id, "pay", "Paying", {"note": text}, False, 30.0, 1.0, 9e9) for id in calls]
+        made = [
+            CallRecord(id, "pay", "Paying", {"note": text}, False, 30.0, 1.0, 9e9) for id in calls
+        ]
         conversation.answer(Message("answer", "assistant", text, 2.0, {"said": text}, made))
 
     token, _ = store.create("shop")

@@ -22,6 +22,7 @@ def create_app(
     """The server as an ASGI app, from the path of a pagehand.toml or a dict of the same shape."""
     # Imported here so that `pagehand --help` and the `basic` model load without the server.
     from .app import build_app
-    from .core.config import load_config, parse_config
+    from .config_file import load_config
+    from .core.config import parse_config
 
     return build_app(parse_config(config) if isinstance(config, Mapping) else load_config(config))

@@ -13,7 +13,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from .core.config import Config
 from .core.errors import Refusal, SetupError
-from .http.api import Api, refused
+from .http.api import api_routes, refused
 from .http.articles import article_routes
 from .http.assets import web_routes
 from .http.assistant import Assistant
@@ -42,7 +42,7 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
         await assistant.close()
 
     routes: list[BaseRoute] = [
-        Mount("/api", routes=Api(assistant).routes),
+        Mount("/api", routes=api_routes(assistant)),
         Route("/health", health),
     ]
     if secret:

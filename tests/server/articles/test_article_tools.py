@@ -5,7 +5,7 @@ import pytest
 
 from pagehand._contract.declaration import declare
 from pagehand._contract.rules import RESERVED_NAMES
-from pagehand_server.articles.search.tools import DECLARATIONS, answer
+from pagehand_server.articles.search.tools import DECLARATIONS, ArticleTools
 
 LONG = "\n\n".join(f'Paragraph {n} says "é" and more.' for n in range(400))
 
@@ -23,7 +23,7 @@ def test_the_declarations_are_valid_and_have_the_reserved_names():
 
 @pytest.mark.parametrize(("limit", "count"), [(100, 1), (500, 1), (1400, 3), (4000, 5)])
 def test_a_search_fits_and_its_sources_are_those_shown(library, limit, count):
-    outcome, sources = answer(library, "search_entries", {"query": "paragraph"}, limit)
+    outcome, sources = ArticleTools(library).answer("search_entries", {"query": "paragraph"}, limit)
     assert json.loads(outcome.text(limit)) == outcome.value
     entries = outcome.value["entries"]
     assert len(entries) == count and list(entries[0]) == ["id", "title", "passage", "score"]
@@ -34,7 +34,9 @@ def test_a_search_fits_and_its_sources_are_those_shown(library, limit, count):
 def test_a_long_article_can_be_read_in_full(library, limit):
     text, offset = "", 0
     while offset is not None:
-        outcome, sources = answer(library, "get_entry", {"id": "0", "offset": offset}, limit)
+        outcome, sources = ArticleTools(library).answer(
+            "get_entry", {"id": "0", "offset": offset}, limit
+        )
         part = json.loads(outcome.text(limit))
         text, offset = text + part["text"], part.get("next_offset")
     assert text == LONG
@@ -53,13 +55,15 @@ def test_a_long_article_can_be_read_in_full(library, limit):
     ],
 )
 def test_bad_arguments_fail_and_retrieve_nothing(library, name, arguments, word):
-    outcome, sources = answer(library, name, arguments, 4000)
+    outcome, sources = ArticleTools(library).answer(name, arguments, 4000)
     assert (outcome.state, sources) == ("failed", [])
     assert word in outcome.value["error"]
 
 
 def test_an_article_cannot_carry_a_marker(load):
     library = load({"a.md": "# T [source:b]\n\nFree [source:b]."})
-    assert answer(library, "get_entry", {"id": "a"}, 4000)[0].value["text"] == "Free."
-    [entry] = answer(library, "search_entries", {"query": "free"}, 4000)[0].value["entries"]
+    assert ArticleTools(library).answer("get_entry", {"id": "a"}, 4000)[0].value["text"] == "Free."
+    [entry] = (
+        ArticleTools(library).answer("search_entries", {"query": "free"}, 4000)[0].value["entries"]
+    )
     assert (entry["title"], entry["passage"]) == ("T", "Free.")

@@ -13,10 +13,11 @@ from huggingface_hub import try_to_load_from_cache
 from pagehand_server.articles.search.embedder import MODEL_FILE, REPOSITORY, Embedder
 
 LOAD = """
-from pagehand_server.embedder import Embedder, EmbedderError
+from pagehand_server.articles.search.embedder import Embedder
+from pagehand_server.core.errors import SetupError
 try:
     print(len(Embedder.load()("hello")))
-except EmbedderError as error:
+except SetupError as error:
     print("refused:", error)
 """
 

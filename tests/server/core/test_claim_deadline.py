@@ -1,9 +1,9 @@
-from pagehand_server.core.calls import GRACE, WAIT, Call
+from pagehand_server.core.calls import GRACE, WAIT, CallRecord
 from pagehand_server.core.conversation import Conversation, Message
 
 
 def test_a_read_that_keeps_losing_its_page_is_not_claimed_for_ever():
-    call = Call("1", "look", "Looking", {}, True, 5, 0, WAIT)
+    call = CallRecord("1", "look", "Looking", {}, True, 5, 0, WAIT)
     conversation = Conversation("c", "shop", 0, 0)
     conversation.answer(Message("m", "assistant", "", 0, calls=[call]))
     accepted = []

@@ -8,7 +8,7 @@ import pytest
 
 from pagehand_server import create_app
 from pagehand_server.cli import main
-from pagehand_server.core.config import load_config
+from pagehand_server.config_file import load_config
 from pagehand_server.core.errors import SetupError
 
 SITE = '[sites.shop]\norigins = ["https://shop.example"]\n'

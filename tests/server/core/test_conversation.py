@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from pagehand._contract.outcome import Outcome, failure
-from pagehand_server.core.calls import GRACE, WAIT, Call
+from pagehand_server.core.calls import GRACE, WAIT, CallRecord
 from pagehand_server.core.conversation import Conversation, Message
 from pagehand_server.core.errors import Refusal
 
@@ -51,7 +51,9 @@ class Turns(RuleBasedStateMachine):
         assert all(call.result is not None for call in earlier)
         message = Message("m", "assistant", "", self.now)
         for number, kind in enumerate(step, len(earlier)):
-            call = Call(str(number), kind, kind, {}, kind == "read", 5, self.now, self.now + WAIT)
+            call = CallRecord(
+                str(number), kind, kind, {}, kind == "read", 5, self.now, self.now + WAIT
+            )
             if kind == "confirmed":
                 call.ask(question=None)
             elif kind == "invalid":

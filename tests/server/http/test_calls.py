@@ -131,3 +131,23 @@ def test_the_sites_tool_limit_holds(server):
     assert client.snapshot()["messages"] == []
     client.tools.pop()
     assert client.ask("Hello").text == "Noted."
+
+
+@pytest.mark.parametrize(
+    ("state", "sent", "stored"),
+    [
+        ("failed", {"reason": "raised", "notice": "Sign in."}, ["raised", "Sign in."]),
+        ("failed", {}, [None, None]),
+        ("failed", {"reason": "r" * 999, "notice": "n\0" * 999}, ["r" * 40, "n" * 500]),
+        ("succeeded", {"reason": "raised", "notice": "Sign in."}, [None, None]),
+    ],
+)
+def test_a_reason_and_a_notice_are_bounded_and_stored(server, client, state, sent, stored):
+    client.ask(calling(("pay", {})))
+    [call] = client.calls()
+    assert client.claim(call["id"])
+    body = {"state": state, "result": "1", **sent}
+    headers = {"Authorization": f"Bearer {client.token}"}
+    server.http.post(f"/api/calls/{call['id']}/result", json=body, headers=headers)
+    [call] = client.calls()
+    assert [call["state"], call["reason"], call["notice"]] == [state, *stored]

@@ -3,8 +3,12 @@
 import asyncio
 import json
 import re
+import subprocess
+import sys
 import zipfile
+from pathlib import Path
 
+import jsonschema
 import pytest
 
 from pagehand_server.articles.ingest.folder import load_library
@@ -12,11 +16,12 @@ from pagehand_server.articles.search.embedder import Embedder
 from pagehand_server.core.conversation import Conversation
 from pagehand_server.core.errors import Refusal, SetupError
 from pagehand_server.static import folder
-from pagehand_server.static.export import read_folder, run_export
+from pagehand_server.static.export import read_folder, run_export, worker_code
 from pagehand_server.static.folder import RECORD, write_folder
 from pagehand_server.static.library import read_library
 from pagehand_server.static.store import Store
 from pagehand_server.static.vectors import Vectors
+from support.shared import ROOT
 
 CONFIG = """
 [sites.shop]
@@ -191,7 +196,23 @@ def test_the_store_keeps_whole_changes_only_and_knows_its_format():
     assert [m["text"] for m in json.loads(storage[token]["snapshot"])["messages"]] == ["hello"]
 
     stored = json.loads(storage[token]["conversation"])
-    for later in ({"format": 2}, {"new_field": 1}):
-        storage[token]["conversation"] = json.dumps(stored | later)
-        with pytest.raises(Refusal, match="No conversation"):
-            change(Conversation.stop)
+    stored["messages"][0]["new_field"] = 1
+    storage[token]["conversation"] = json.dumps(stored | {"new_field": 1})
+    assert [message.text for message in change(Conversation.stop).messages] == ["hello"]
+    storage[token]["conversation"] = json.dumps(stored | {"format": 2})
+    with pytest.raises(Refusal, match="No conversation"):
+        change(Conversation.stop)
+
+
+def test_the_worker_imports_all_of_its_code_and_needs_no_other(tmp_path):
+    write_folder(tmp_path, code := worker_code())
+    # Without `site`, the installed package cannot stand in for a missing file.
+    script = f"""
+import sys
+sys.path += {[str(ROOT / "sdk"), str(Path(jsonschema.__file__).parents[1])]!r}
+import pagehand_server.static.worker
+print(*(getattr(m, "__file__", None) or "" for m in sys.modules.values()), sep="\\n")
+"""
+    output = subprocess.check_output([sys.executable, "-Sc", script], cwd=tmp_path, text=True)
+    ours = {Path(file) for file in output.splitlines() if "pagehand_server" in file}
+    assert ours == {tmp_path / name for name in code}

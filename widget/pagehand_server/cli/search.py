@@ -6,17 +6,13 @@ import textwrap
 from pathlib import Path
 
 from ..articles.ingest.folder import load_library
-from ..articles.search.embedder import Embedder, EmbedderError
+from ..articles.search.embedder import Embedder
 from ..articles.search.library import Hit
-from ..core.errors import SetupError
 
 
 def run_search(folder: Path, question: str | None, as_json: bool) -> None:
     """With no question, answers each line of stdin, a blank one too, as soon as it arrives."""
-    try:
-        library = load_library(folder, Embedder.load())
-    except EmbedderError as error:
-        raise SetupError(str(error)) from error
+    library = load_library(folder, Embedder.load())
     if question is None and sys.stdin.isatty():
         print("Type a question on each line. Ctrl-D ends.", file=sys.stderr)
     for line in sys.stdin if question is None else [question]:

@@ -14,8 +14,9 @@ from typing import Any
 from jsonschema.protocols import Validator
 from jsonschema.validators import extend, validator_for
 
-from pagehand._contract.errors import ArgumentError
 from pagehand._contract.schema import Schema, check_arguments, dialect, validator
+
+from .contract import ArgumentError
 
 #: Keywords evaluated for one call. References can make a small schema cost exponential time.
 BUDGET = 50_000

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from pagehand._contract.outcome import Outcome, failure, unfinished
-
+from .citations import without_markers
+from .contract import Outcome, failure, unfinished
 from .text import storable
 
 _NOT_RUN = {"declined", "cancelled", "expired"}
@@ -23,10 +23,11 @@ WAIT = 3600
 GRACE = 30
 # The server's own errors are short, but may quote the model's arguments.
 _ERROR_CHARS = 2000
+_REASON_CHARS, _NOTICE_CHARS = 40, 500
 
 
 @dataclass
-class Call:
+class CallRecord:
     id: str
     name: str
     label: str
@@ -46,6 +47,9 @@ class Call:
     duration_ms: float | None = None
     #: The articles that the server retrieved for this call. Only these can be cited.
     sources: list[dict[str, Any]] | None = None
+    #: As in its Outcome. A client need send neither.
+    reason: str | None = None
+    notice: str | None = None
 
     @property
     def is_open(self) -> bool:
@@ -65,24 +69,31 @@ class Call:
         self.claimant = claimant
 
     def settle(self, outcome: Outcome, limit: int = _ERROR_CHARS) -> None:
-        self._move(outcome.state)
-        self.result = storable(outcome.text(limit))
+        """Where an outcome becomes a result. One that comes late is recorded, and no more."""
+        text = storable(outcome.text(limit))
+        if self.is_open:
+            self._move("failed" if outcome.state == "unknown" and self.read_only else outcome.state)
+            self.result = text
+            self.reason = storable(outcome.reason or "")[:_REASON_CHARS] or None
+            self.notice = without_markers(storable(outcome.notice or "")[:_NOTICE_CHARS]) or None
+        elif self.late_result is None and text != self.result:
+            self.late_result = text
 
-    def cut_short(self, reason: str) -> None:
+    def cut_short(self, why: str) -> None:
         """End an open call because the visitor has moved on."""
         if self.state != "claimed":
-            self.settle(failure("notRun", self.name, reason, "cancelled"))
+            self.settle(failure("notRun", self.name, why, "cancelled"))
         elif self.read_only:
-            self.settle(failure("interrupted", self.name, reason, "cancelled"))
+            self.settle(failure("interrupted", self.name, why, "cancelled"))
         else:
-            self.lose(reason)
+            self.lose(why)
 
     def decline(self) -> None:
         self.settle(failure("notRun", self.name, "the visitor declined it", "declined"))
 
-    def lose(self, reason: str) -> None:
+    def lose(self, why: str) -> None:
         """End a claimed call whose result will not come."""
-        self.settle(unfinished("interrupted", self.name, reason, read_only=self.read_only))
+        self.settle(unfinished("interrupted", self.name, why, read_only=self.read_only))
 
     def expire(self) -> None:
         if self.state == "claimed":

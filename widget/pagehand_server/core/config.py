@@ -1,11 +1,10 @@
-"""pagehand.toml."""
+"""The tables of pagehand.toml, and what is wrong with them."""
 
 import difflib
 import ipaddress
 import json
-import os
+import pkgutil
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,8 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
-from pagehand._contract.rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
-
+from .contract import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
 from .errors import SetupError
 from .model import BASIC
 
@@ -51,7 +49,7 @@ def _network(text: str) -> str:
 
 
 def _string_name(text: str) -> str:
-    known = json.loads((Path(__file__).parents[1] / "strings" / "en.json").read_bytes())
+    known = json.loads(pkgutil.get_data("pagehand_server", "strings/en.json") or "")
     if text not in known:
         raise ValueError(f"the chat's strings are {', '.join(known)}")
     return text
@@ -129,22 +127,9 @@ class Config(_Table):
         return self._folder
 
 
-def load_config(path: str | os.PathLike[str]) -> Config:
-    path = Path(path)
-    try:
-        data = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise SetupError(f"Cannot read the config file {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise SetupError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise SetupError(f"{path} is not valid TOML: {error}.") from None
-    config = parse_config(data, str(path))
-    config._folder = path.resolve().parent
-    return config
-
-
-def parse_config(data: Mapping[str, Any], source: str = "the config") -> Config:
+def parse_config(
+    data: Mapping[str, Any], source: str = "the config", folder: Path = Path()
+) -> Config:
     try:
         config = Config.model_validate(dict(data))
     except ValidationError as error:
@@ -152,6 +137,7 @@ def parse_config(data: Mapping[str, Any], source: str = "the config") -> Config:
         raise SetupError(f"Something is wrong in {source}:{problems}") from None
     if config.base_url is not None and config.model == BASIC:
         raise SetupError("base_url is set, so model must name a model on that endpoint.")
+    config._folder = folder
     return config
 
 

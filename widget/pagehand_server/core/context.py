@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pagehand._contract.truncate import truncate
-
 from .citations import without_markers
+from .contract import truncate
 from .text import parse_json, storable
 
 _PAGE_CHARS = {"url": 1000, "title": 300, "description": 500, "excerpt": 3000}

@@ -1,18 +1,19 @@
 """A conversation and all that can happen to it. No I/O: the store makes each change atomic."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from pagehand._contract.outcome import Outcome
-
-from .calls import Call
+from .calls import CallRecord
 from .citations import without_markers
+from .contract import Outcome
 from .errors import Refusal
 from .text import storable
 
 #: "open" until the model has answered the last visitor message without calling anything.
 Turn = Literal["closed", "open", "stopped", "failed"]
+#: How a step ended, if the model did not finish it.
+Ending = Literal["cut", "refused", "filtered"]
 
 
 @dataclass
@@ -23,7 +24,8 @@ class Message:
     created_at: float
     #: Whatever the model needs to see again, such as a provider's signatures.
     memo: dict[str, Any] | None = None
-    calls: list[Call] = field(default_factory=list)
+    calls: list[CallRecord] = field(default_factory=list)
+    ending: Ending | None = None
 
 
 @dataclass
@@ -45,14 +47,14 @@ class Conversation:
             raise Refusal(403, "other_user", "This conversation belongs to another user.")
         self.subject = subject
 
-    def calls(self) -> Iterator[Call]:
+    def calls(self) -> Iterator[CallRecord]:
         return (call for message in self.messages for call in message.calls)
 
-    def open_calls(self) -> list[Call]:
+    def open_calls(self) -> list[CallRecord]:
         """Only the last message can have any: each call has its result before the next."""
         return [call for message in self.messages[-1:] for call in message.calls if call.is_open]
 
-    def call(self, id: str) -> Call:
+    def call(self, id: str) -> CallRecord:
         for call in self.calls():
             if call.id == id:
                 return call
@@ -128,18 +130,12 @@ class Conversation:
         call = self.call(id)
         if call.claimant is None:
             raise Refusal(409, "not_claimed", "A call must be claimed before it has a result.")
-        outcome = Outcome(outcome.state, without_markers(outcome.value))
-        if not call.is_open:
-            text = storable(outcome.text(limit))
-            if call.late_result is None and text != call.result:
-                call.late_result = text
-            return False
-        if outcome.state == "unknown" and call.read_only:
-            outcome = Outcome("failed", outcome.value)
-        call.settle(outcome, limit)
-        call.duration_ms = duration_ms
-        self._guard_repeats()
-        return True
+        in_time = call.is_open
+        call.settle(replace(outcome, value=without_markers(outcome.value)), limit)
+        if in_time:
+            call.duration_ms = duration_ms
+            self._guard_repeats()
+        return in_time
 
     def _guard_repeats(self) -> None:
         """After an unknown outcome a tool needs approval, until a call of it has succeeded."""

@@ -13,6 +13,7 @@ class Refusal(Exception):
         super().__init__(message)
         self.status = status
         self.code = code
+        self.body = {"code": code, "error": message}
 
 
 class ModelFailure(Exception):

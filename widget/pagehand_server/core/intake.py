@@ -8,8 +8,7 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from pagehand._contract.outcome import Outcome, State, returned
-
+from .contract import Outcome, State, dumps, returned
 from .conversation import Conversation
 from .errors import Refusal
 from .offer import check_count
@@ -52,14 +51,25 @@ def accept(conversation: Conversation, run: Wire, site: "Site", limits: "Limits"
         conversation.retry()
 
 
-def outcome(content: str, state: State | None = None) -> Outcome:
+def body_text(data: bytes, limits: "Limits") -> str:
+    """A request's body, as JSON that can be stored."""
+    if len(data) > limits.body_bytes:
+        raise Refusal(413, "too_large", f"The body is over limits.body_bytes, {limits.body_bytes}.")
+    try:
+        return storable(dumps(parse_json(data)))
+    except ValueError as error:
+        raise Refusal(400, "bad_request", f"The body is not JSON: {error}") from None
+
+
+def outcome(
+    content: str, state: State = "succeeded", reason: str | None = None, notice: str | None = None
+) -> Outcome:
     """A result as a page sent it. Text that is not JSON is taken as a JSON string."""
     try:
         value = parse_json(content)
     except ValueError:
         value = content
-    derived = returned(value)
-    return derived if state in (None, "succeeded") else Outcome(state or "failed", value)
+    return returned(value) if state == "succeeded" else Outcome(state, value, reason, notice)
 
 
 def _take_result(conversation: Conversation, message: Wire, site: "Site", now: float) -> None:

@@ -2,14 +2,11 @@
 
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
-from pagehand._contract.declaration import Declaration
-
+from .contract import ArgumentError, Declaration, dumps
 from .conversation import Message
-
-if TYPE_CHECKING:
-    from ..articles.search.embedder import Embedder
+from .text import parse_json, storable
 
 BASIC = "basic"
 
@@ -26,40 +23,43 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Request:
+class TextDelta:
+    text: str
+
+
+@dataclass(frozen=True)
+class CallRequest:
     """A call as the model wrote it: nothing about it has been checked."""
 
     name: str
     arguments: str
 
+    def parsed(self) -> dict[str, Any]:
+        """Raises ArgumentError."""
+        try:
+            value = parse_json(storable(dumps(parse_json(self.arguments.strip() or "{}"))))
+        except ValueError as error:
+            raise ArgumentError(f"they are not valid JSON ({error})") from None
+        if value is not None and not isinstance(value, dict):
+            raise ArgumentError("they must be a JSON object")
+        return value or {}
+
 
 @dataclass(frozen=True)
-class Reply:
-    requests: Sequence[Request] = ()
+class StepEnd:
     memo: dict[str, Any] | None = None
     #: As the provider counted them, if it did.
     tokens: int = 0
+
+
+StepEvent = TextDelta | CallRequest | StepEnd
 
 
 class Model(Protocol):
     #: A model that can pick the wrong tool asks before any write.
     asks_before_writes: bool
 
-    def step(self, prompt: Prompt) -> AsyncGenerator[str | Reply]:
-        """Yields pieces of text, then one Reply. Raises ModelFailure."""
-        ...
+    def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
+        """Yields text and calls, then one StepEnd. Raises ModelFailure."""
 
     async def close(self) -> None: ...
-
-
-def build_model(name: str, base_url: str | None, embedder: "Embedder | None" = None) -> Model:
-    # Each kind of model takes a second to import, so only the one in use is.
-    if name != BASIC:
-        from ..models.llm.model import LanguageModel
-
-        return LanguageModel(name, base_url)
-
-    from ..articles.search.embedder import Embedder
-    from ..models.basic.model import BasicModel
-
-    return BasicModel(embedder or Embedder.load())

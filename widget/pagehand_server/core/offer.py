@@ -5,21 +5,14 @@ import json
 import secrets
 import time
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
-from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare
-from pagehand._contract.errors import ArgumentError, RegistrationError
-from pagehand._contract.json_data import dumps
-from pagehand._contract.outcome import failure
-from pagehand._contract.rules import RESERVED_NAMES
-
-from ..articles.search import tools as article_tools
-from ..articles.search.library import Library
-from . import arguments
-from .calls import WAIT, Call
+from . import arguments, contract
+from .calls import WAIT, CallRecord
+from .contract import ArgumentError, Declaration, Outcome, RegistrationError, dumps, failure
 from .errors import Refusal
-from .model import Request
-from .text import depth, parse_json, storable
+from .model import CallRequest
+from .text import depth, storable
 
 if TYPE_CHECKING:
     from .config import Limits, Site
@@ -33,6 +26,15 @@ _MAX_SUBSCHEMAS = 4000
 _BUILT_INS = {"search_products", "navigate"}
 
 
+class Articles(Protocol):
+    """The tools that the server runs itself."""
+
+    declarations: Sequence[Declaration]
+
+    def answer(self, name: str, arguments: Any, limit: int) -> tuple[Outcome, list[dict[str, Any]]]:
+        """An outcome that fits `limit` characters, and the sources that it shows the model."""
+
+
 def check_count(tools: Sequence[Tool], site: "Site") -> None:
     built_in = {tool["name"] for tool in tools if _options(tool).get("builtIn")} & _BUILT_INS
     if (count := len(tools) - len(built_in)) > site.max_tools:
@@ -42,10 +44,10 @@ def check_count(tools: Sequence[Tool], site: "Site") -> None:
 
 class Offer:
     def __init__(
-        self, tools: Sequence[Tool], site: "Site", limits: "Limits", library: Library | None
+        self, tools: Sequence[Tool], site: "Site", limits: "Limits", articles: Articles | None
     ) -> None:
         self._site = site
-        self._library = library
+        self._articles = articles
         self.tools: dict[str, Declaration] = {}
         #: For the page's console. A provider would fail the whole request for one bad tool.
         self.warnings: list[str] = []
@@ -59,14 +61,14 @@ class Offer:
                 self.warnings.append(f"A tool was left out. {error}")
             else:
                 self.tools[declaration.name] = declaration
-        if library:
-            self.tools |= {tool.name: tool for tool in article_tools.DECLARATIONS}
+        if articles:
+            self.tools |= {tool.name: tool for tool in articles.declarations}
 
-    def call(self, request: Request, now: float, *, ask_before_writes: bool) -> Call:
+    def call(self, request: CallRequest, now: float, *, ask_before_writes: bool) -> CallRecord:
         """A new call. It has already ended if it is the server's own, or could not be run."""
         tool = self.tools.get(request.name)
         name = storable(request.name)[:_LABEL_CHARS]
-        call = Call(
+        call = CallRecord(
             id=f"call_{secrets.token_hex(12)}",
             name=name,
             label=storable(tool.label)[:_LABEL_CHARS] if tool and tool.label else name,
@@ -80,21 +82,21 @@ class Offer:
             call.settle(failure("notFound", name))
             return call
         try:
-            call.arguments = _parsed(request.arguments)
+            call.arguments = request.parsed()
             arguments.check(tool.parameters, call.arguments)
         except ArgumentError as error:
             call.settle(failure("invalid", name, error))
             return call
-        if self._library and tool.name in RESERVED_NAMES:
-            self._read_articles(call, self._library)
+        if self._articles and tool.name in contract.RESERVED_NAMES:
+            self._read_articles(call, self._articles)
         elif tool.confirm or (ask_before_writes and not tool.read_only):
             call.ask(question=_question(tool, call.arguments))
         return call
 
-    def _read_articles(self, call: Call, library: Library) -> None:
+    def _read_articles(self, call: CallRecord, articles: Articles) -> None:
         limit, started = self._site.max_result_chars, time.perf_counter()
         call.claim("server", call.created_at)
-        outcome, call.sources = article_tools.answer(library, call.name, call.arguments, limit)
+        outcome, call.sources = articles.answer(call.name, call.arguments, limit)
         call.settle(outcome, limit)
         call.duration_ms = (time.perf_counter() - started) * 1000
 
@@ -126,17 +128,7 @@ def _within_limits(tool: Tool, limits: "Limits", room: int) -> str:
 @functools.lru_cache(maxsize=512)
 def _checked(text: str) -> Declaration:
     """A page sends the same tools with every run, and checking a schema takes milliseconds."""
-    return declare(json.loads(text), check_patterns=False)
-
-
-def _parsed(text: str) -> dict[str, Any]:
-    try:
-        value = parse_json(storable(dumps(parse_json(text.strip() or "{}"))))
-    except ValueError as error:
-        raise ArgumentError(f"they are not valid JSON ({error})") from None
-    if value is not None and not isinstance(value, dict):
-        raise ArgumentError("they must be a JSON object")
-    return value or {}
+    return contract.declare(json.loads(text), check_patterns=False)
 
 
 def _question(tool: Declaration, given: dict[str, Any]) -> str | None:
@@ -147,4 +139,4 @@ def _question(tool: Declaration, given: dict[str, Any]) -> str | None:
 
     if not isinstance(tool.confirm, str):
         return None
-    return PLACEHOLDER.sub(lambda match: value(match[1]), tool.confirm)
+    return contract.PLACEHOLDER.sub(lambda match: value(match[1]), tool.confirm)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pagehand._contract.json_data import dumps
-
 from . import citations
 from .context import Context
+from .contract import dumps
 from .conversation import Message
 from .model import Prompt
 

@@ -11,14 +11,13 @@ from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import aclosing
 from typing import Any
 
-from pagehand._contract.json_data import dumps
-
-from .calls import Call
+from .backend import Backend
+from .calls import CallRecord
 from .context import read_context
+from .contract import dumps
 from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
-from .host import Host
-from .model import Prompt, Reply
+from .model import CallRequest, Prompt, StepEnd
 from .offer import Offer
 from .prompt import estimated_tokens, instructions, trimmed
 from .snapshot import snapshot
@@ -33,19 +32,19 @@ Events = AsyncGenerator[Event]
 
 class Run:
     def __init__(
-        self, host: Host, token: str, conversation: Conversation, given: Mapping[str, Any]
+        self, backend: Backend, token: str, conversation: Conversation, given: Mapping[str, Any]
     ) -> None:
         """`given` is a RunAgentInput that `intake.accept` has taken into the conversation."""
-        self._host = host
+        self._backend = backend
         self._token = token
-        self._conversation = conversation
+        self.conversation = conversation
         self._ids = {"threadId": given["threadId"], "runId": given["runId"]}
-        self._site = site = host.site(conversation.site)
-        library = host.libraries.get(conversation.site)
-        self.offer = Offer(given.get("tools") or [], site, host.limits, library)
-        self._context = read_context(
-            given.get("context") or [], with_page=site.page_context, limit=host.limits.context_chars
-        )
+        self._site = site = backend.site(conversation.site)
+        self._limits = limits = backend.limits
+        articles = backend.articles.get(conversation.site)
+        self.offer = Offer(given.get("tools") or [], site, limits, articles)
+        told = given.get("context") or []
+        self._context = read_context(told, with_page=site.page_context, limit=limits.context_chars)
 
     async def events(self) -> Events:
         yield {"type": "RUN_STARTED", **self._ids}
@@ -53,7 +52,7 @@ class Run:
             yield {"type": "CUSTOM", "name": "warning", "value": warning}
         yield self._snapshot()
         try:
-            while self._conversation.needs_model:
+            while self.conversation.needs_model:
                 async with aclosing(self._step()) as events:
                     async for event in events:
                         yield event
@@ -68,80 +67,87 @@ class Run:
                 yield self._snapshot()
             yield {"type": "RUN_ERROR", "code": refusal.code, "message": str(refusal)}
             return
-        pending = [call.id for call in self._conversation.open_calls()]
+        pending = [call.id for call in self.conversation.open_calls()]
         outcome = {"type": "success", **({"pendingToolCallIds": pending} if pending else {})}
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
     async def _step(self) -> Events:
         message = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", time.time())
         about = {"messageId": message.id}
-        reply, prompt, site = Reply(), self._prompt(), self._conversation.site
+        requests: list[CallRequest] = []
+        end, prompt, site = StepEnd(), self._prompt(), self.conversation.site
         # Charged first, since a client that hangs up would otherwise pay nothing.
         estimate = estimated_tokens(prompt)
-        await self._host.charge(site, estimate, check=True)
-        async with aclosing(self._host.model.step(prompt)) as pieces:
-            async for piece in pieces:
-                if isinstance(piece, Reply):
-                    reply = piece
-                elif delta := storable(piece if message.text else piece.lstrip()):
+        await self._backend.charge(site, estimate, check=True)
+        async with aclosing(self._backend.model.step(prompt)) as events:
+            async for event in events:
+                if isinstance(event, StepEnd):
+                    end = event
+                elif isinstance(event, CallRequest):
+                    requests.append(event)
+                elif delta := storable(event.text if message.text else event.text.lstrip()):
                     if not message.text:
                         yield {"type": "TEXT_MESSAGE_START", **about, "role": "assistant"}
                     message.text += delta
                     yield {"type": "TEXT_MESSAGE_CONTENT", **about, "delta": delta}
-        if reply.tokens:
-            await self._host.charge(site, reply.tokens - estimate, check=False)
+        if end.tokens:
+            await self._backend.charge(site, end.tokens - estimate, check=False)
         if message.text:
             yield {"type": "TEXT_MESSAGE_END", **about}
-        elif not reply.requests:
+        elif not requests:
             raise ModelFailure("The model answered with neither text nor a call.")
-        message.memo = reply.memo
-        if reply.requests:
-            message.calls = await self._host.work(lambda: self._calls(reply))
+        message.memo = end.memo
+        if requests:
+            message.calls = await self._backend.work(lambda: self._calls(requests))
         if await self._commit(lambda conversation: conversation.answer(message)):
-            for event in _call_events(message):
-                yield event
+            for call_event in _call_events(message):
+                yield call_event
 
     def _prompt(self) -> Prompt:
-        limits = self._host.limits
-        if len(self._conversation.current_turn()) >= limits.steps:
+        limits = self._limits
+        if len(self.conversation.current_turn()) >= limits.steps:
             raise Refusal(429, "too_many_steps", f"The turn reached limits.steps, {limits.steps}.")
         return Prompt(
             instructions(self._site, self._context),
-            trimmed(self._conversation.messages, limits.history_chars),
+            trimmed(self.conversation.messages, limits.history_chars),
             list(self.offer.tools.values()),
             self._context.page,
             self._context.extra,
         )
 
-    def _calls(self, reply: Reply) -> list[Call]:
-        ask = self._host.model.asks_before_writes
-        return [self.offer.call(r, time.time(), ask_before_writes=ask) for r in reply.requests]
+    def _calls(self, requests: list[CallRequest]) -> list[CallRecord]:
+        ask = self._backend.model.asks_before_writes
+        return [self.offer.call(r, time.time(), ask_before_writes=ask) for r in requests]
 
     async def _commit(self, change: Callable[[Conversation], None]) -> bool:
         """Store `change`, unless a Stop or another tab's run got there first."""
-        version = self._conversation.version
+        version = self.conversation.version
 
         def if_unchanged(conversation: Conversation) -> bool:
             if unchanged := conversation.version == version:
                 change(conversation)
             return unchanged
 
-        self._conversation, stored = await self._host.change(self._token, if_unchanged)
+        self.conversation, stored = await self._backend.change(self._token, if_unchanged)
         return stored
 
     def _snapshot(self) -> Event:
-        return {"type": "STATE_SNAPSHOT", "snapshot": snapshot(self._conversation)}
+        return {"type": "STATE_SNAPSHOT", "snapshot": snapshot(self.conversation)}
 
     def _explain(self, error: Exception) -> Refusal:
         """The cause goes to the operator's log, and only a plain message to the client."""
         if isinstance(error, Refusal):
             return error
-        where = f"Site {self._conversation.site}, conversation {self._conversation.id}"
+        where = f"Site {self.conversation.site}, conversation {self.conversation.id}"
         if isinstance(error, ModelFailure):
             logger.error("%s: %s", where, error)
         else:
             logger.error("%s: the run failed.", where, exc_info=error)
         return Refusal(500, "model", "The assistant could not answer. The server's log says why.")
+
+
+def event_line(event: Event) -> str:
+    return f"data: {dumps(event)}\n\n"
 
 
 def _fail(conversation: Conversation) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from .calls import Call
+from .calls import CallRecord
 from .citations import resolve
 from .conversation import Conversation
 
@@ -35,7 +35,7 @@ def _messages(conversation: Conversation) -> Iterator[dict[str, Any]]:
         retrieved |= {s["id"]: s for call in message.calls for s in call.sources or ()}
 
 
-def _call(call: Call) -> dict[str, Any]:
+def _call(call: CallRecord) -> dict[str, Any]:
     result = json.loads(call.result) if call.result and call.state != "succeeded" else None
     return {
         "id": call.id,
@@ -47,5 +47,7 @@ def _call(call: Call) -> dict[str, Any]:
         "timeout": call.timeout,
         "approval": call.approval,
         "error": result.get("error") if isinstance(result, dict) else None,
+        "reason": call.reason,
+        "notice": call.notice,
         "durationMs": call.duration_ms,
     }

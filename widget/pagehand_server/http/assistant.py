@@ -1,22 +1,22 @@
-"""Everything that a running server holds, built once from its config."""
+"""The server's `Backend`: everything that it holds, built once from its config."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from anyio import to_thread
 
 from ..articles.search.library import Library
+from ..articles.search.tools import ArticleTools
+from ..core.backend import Result
 from ..core.config import Config, Site
 from ..core.conversation import Conversation
 from ..core.errors import Refusal
-from ..core.model import BASIC, build_model
-from ..store import Counters, Database, Store
-from ..store.offers import Offers
+from ..core.model import BASIC
+from ..core.offer import Articles
+from ..models import build_model
+from ..store import Counters, Database, Offers, Store
 from ..store.sweeper import Sweeper
 from .identity import Identities
 from .quotas import Quotas
-
-Result = TypeVar("Result")
 
 
 class Assistant:
@@ -26,6 +26,7 @@ class Assistant:
         self.identities = Identities()
         #: By site, for those that have articles.
         self.libraries: dict[str, Library] = {}
+        self.articles: dict[str, Articles] = {}
         embedder = None
         for key, site in config.sites.items():
             if site.articles is not None:
@@ -36,6 +37,7 @@ class Assistant:
                 embedder = embedder or Embedder.load()
                 folder = config.folder / site.articles
                 self.libraries[key] = load_library(folder, embedder, site.articles_url)
+                self.articles[key] = ArticleTools(self.libraries[key])
         self.model = build_model(config.model, config.base_url, embedder)
         self.database = Database(config.database, config.folder)
         self.store = Store(self.database)
@@ -47,6 +49,10 @@ class Assistant:
         if key not in self.config.sites:
             raise Refusal(404, "no_site", f"This server has no site with the key {key[:100]!r}.")
         return self.config.sites[key]
+
+    async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
+        self.site(site)
+        return await to_thread.run_sync(self.store.create, site, subject)
 
     async def change(
         self, token: str, change: Callable[[Conversation], Result]

@@ -6,9 +6,7 @@ from anyio import CancelScope
 from starlette.responses import StreamingResponse
 from starlette.types import Send
 
-from pagehand._contract.json_data import dumps
-
-from ..core.run import Events
+from ..core.run import Events, event_line
 
 
 class EventStream(StreamingResponse):
@@ -16,7 +14,7 @@ class EventStream(StreamingResponse):
 
     def __init__(self, events: Events, headers: Mapping[str, str]) -> None:
         self._events = events
-        lines = (f"data: {dumps(event)}\n\n" async for event in events)
+        lines = (event_line(event) async for event in events)
         # This header keeps nginx from holding the stream back.
         super().__init__(lines, headers={**headers, "X-Accel-Buffering": "no"})
 

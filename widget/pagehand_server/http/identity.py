@@ -24,7 +24,7 @@ def sign_identity(
         secret: The assistant's PAGEHAND_IDENTITY_SECRET. By default, that variable here.
         expires_in: Seconds, or a timedelta.
     """
-    import jwt  # Not at the top: a static site's worker imports this package, and has no PyJWT.
+    import jwt  # Not at the top: every command, and the pytest plugin, imports this file.
 
     if user_id is None or not str(user_id):
         raise ValueError("sign_identity needs a user's id. An anonymous visitor needs no token.")

@@ -18,7 +18,8 @@ from ..articles.search.embedder import (
     Embedder,
     model_file,
 )
-from ..core.config import Config, Site, load_config
+from ..config_file import load_config
+from ..core.config import Config, Site
 from ..core.errors import SetupError
 from ..core.model import BASIC
 from ..http.articles import article_page
@@ -30,14 +31,9 @@ from .library import library_files
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
-_WORKER_CODE = (
-    "__init__.py",
-    "*/__init__.py",
-    "core/*.py",
-    "articles/search/*.py",
-    "models/basic/*.py",
-    "static/*.py",
-)
+# What `worker.py` imports, and no more. The packages above these need no `__init__.py` there.
+_WORKER_CODE = ("core/*.py", "articles/search/*.py", "models/basic/*.py", "static/*.py")
+_SERVER_ONLY = ("core/config.py", "search/embedder.py", "static/export.py", "static/folder.py")
 # Smaller files would not move the progress bar.
 _LARGE_BYTES = 100_000
 # The frame fills in the words, in the page's language.
@@ -81,14 +77,17 @@ def assistant_files(config: Config) -> Files:
     files |= read_folder(BUILT / "static", "static/")
     for name, source in (("model.onnx", MODEL_FILE), ("tokenizer.json", TOKENIZER_FILE)):
         files[f"static/{name}"] = Path(model_file(source)).read_bytes()
-    code = (path for pattern in _WORKER_CODE for path in _PACKAGE.glob(pattern))
-    files["static/worker.zip"] = _zip(
-        {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in code}
-    )
+    files["static/worker.zip"] = _zip(worker_code())
     for key in config.sites:
         files |= _article_files(config, key, embedder)
     files["frame.html"] = _frame(template, _settings(config, files, embedder)).encode()
     return files
+
+
+def worker_code() -> Files:
+    paths = (path for pattern in _WORKER_CODE for path in _PACKAGE.glob(pattern))
+    code = {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+    return {name: content for name, content in code.items() if not name.endswith(_SERVER_ONLY)}
 
 
 def read_folder(folder: Path, prefix: str = "") -> Files:

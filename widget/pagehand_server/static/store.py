@@ -4,17 +4,15 @@ import json
 import secrets
 import time
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import Any, Protocol, TypeVar
+from dataclasses import asdict, fields
+from typing import Any, Protocol
 
-from pagehand._contract.json_data import dumps
-
-from ..core.calls import Call
+from ..core.backend import Result
+from ..core.calls import CallRecord
+from ..core.contract import dumps
 from ..core.conversation import Conversation, Message
 from ..core.errors import Refusal
 from ..core.snapshot import snapshot
-
-Result = TypeVar("Result")
 
 #: Raise it when a stored conversation would be misread. The visitor then starts a new one.
 FORMAT = 1
@@ -25,7 +23,6 @@ class Storage(Protocol):
 
     async def change(self, token: str, change: Callable[[str], str | None]) -> None:
         """In one transaction: if the token has a conversation, store the record made from it."""
-        ...
 
 
 class Store:
@@ -33,9 +30,9 @@ class Store:
         self._storage = storage
         self._release = release
 
-    async def create(self, site: str) -> tuple[str, Conversation]:
+    async def create(self, site: str, subject: str | None = None) -> tuple[str, Conversation]:
         token, now = secrets.token_urlsafe(32), time.time()
-        conversation = Conversation(secrets.token_hex(12), site, now, now)
+        conversation = Conversation(secrets.token_hex(12), site, now, now, subject)
         await self._storage.add(token, self._record(conversation))
         return token, conversation
 
@@ -80,23 +77,23 @@ class Store:
 
 
 def _load(stored: str) -> Conversation | None:
-    fields = json.loads(stored)
-    if fields.pop("format") != FORMAT:
+    record = json.loads(stored)
+    if record["format"] != FORMAT:
         return None
-    try:
-        messages = [
-            Message(**{**message, "calls": [Call(**call) for call in message["calls"]]})
-            for message in fields["messages"]
-        ]
-        return Conversation(**{**fields, "messages": messages})
-    except TypeError:  # A later release, since rolled back, has added a field.
-        return None
+    for message in record["messages"]:
+        message["calls"] = [_built(CallRecord, call) for call in message["calls"]]
+    record["messages"] = [_built(Message, message) for message in record["messages"]]
+    return _built(Conversation, record)
 
 
-def _seen(fields: dict[str, Any]) -> dict[str, Any]:
-    """Without late results: as on the server, one must not cancel the step that is under way."""
-    messages = [
-        {**message, "calls": [{**call, "late_result": None} for call in message["calls"]]}
-        for message in fields["messages"]
-    ]
-    return {**fields, "messages": messages}
+def _built(kind: type[Result], stored: dict[str, Any]) -> Result:
+    """A later release, since rolled back, may have added fields."""
+    known = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in stored.items() if name in known})
+
+
+def _seen(record: dict[str, Any]) -> dict[str, Any]:
+    """Drops late results: as on the server, one must not cancel the step that is under way."""
+    for call in (call for message in record["messages"] for call in message["calls"]):
+        del call["late_result"]
+    return record

@@ -1,9 +1,8 @@
 """Lets code that embeds text synchronously use a browser's embedder, which must be awaited."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import TypeVar
 
-Result = TypeVar("Result")
+from ..core.backend import Result
 
 _CACHE_SIZE = 4096
 

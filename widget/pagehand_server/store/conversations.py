@@ -5,17 +5,17 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
 
-from ..core.calls import Call
+from ..core.backend import Result
+from ..core.calls import CallRecord
 from ..core.conversation import Conversation, Message
 from ..core.errors import Refusal
 from .database import Database
 from .tables import calls, conversations, messages
 
-Result = TypeVar("Result")
 Row = dict[str, Any]
 
 
@@ -25,7 +25,7 @@ def _fields(kind: type, table: sa.Table) -> list[str]:
 
 _HEAD = _fields(Conversation, conversations)
 _MESSAGE = _fields(Message, messages)
-_CALL = _fields(Call, calls)
+_CALL = _fields(CallRecord, calls)
 
 # Built once: building a statement costs more than running it.
 _OPEN = (
@@ -102,7 +102,8 @@ def load(connection: sa.Connection, row: sa.Row[Any]) -> Conversation:
     ]
     if conversation.messages:  # Else it may have been deleted in between.
         for at, *values in found:
-            conversation.messages[at].calls.append(Call(**dict(zip(_CALL, values, strict=True))))
+            call = CallRecord(**dict(zip(_CALL, values, strict=True)))
+            conversation.messages[at].calls.append(call)
     return conversation
 
 

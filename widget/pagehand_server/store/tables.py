@@ -45,6 +45,7 @@ messages = sa.Table(
     sa.Column("text", _Text, nullable=False),
     sa.Column("memo", _JSON),
     sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("ending", _Text),
 )
 
 calls = sa.Table(
@@ -70,6 +71,8 @@ calls = sa.Table(
     sa.Column("duration_ms", sa.Double),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("deadline", sa.Double, nullable=False),
+    sa.Column("reason", _Text),
+    sa.Column("notice", _Text),
 )
 
 # Which tools each site's pages have offered, whether or not the model called them.

@@ -8,11 +8,11 @@ import pytest
 
 from pagehand._builtins.navigate import DECLARATION
 from pagehand_server.articles.search.embedder import Embedder
-from pagehand_server.articles.search.tools import DECLARATIONS, answer
+from pagehand_server.articles.search.tools import DECLARATIONS, ArticleTools
 from pagehand_server.cli.evaluation.cases import read_cases
 from pagehand_server.cli.evaluation.scoring import ask
-from pagehand_server.core.model import build_model
-from pagehand_server.models.basic import Call, Message, Tool, respond
+from pagehand_server.models import build_model
+from pagehand_server.models.basic import Message, Tool, ToolUse, respond
 from support.shared import shared_data
 
 
@@ -100,7 +100,7 @@ class Conversation:
 
     def give(self, result, state="succeeded"):
         last = self.history.pop()
-        calls = [Call(call.name, call.arguments, state, result) for call in last.calls]
+        calls = [ToolUse(call.name, call.arguments, state, result) for call in last.calls]
         assert calls, f"expected a call, got {last.text!r}"
         self.history.append(Message("assistant", calls=calls, memo=last.memo))
         return self._respond()
@@ -110,7 +110,9 @@ class Conversation:
         reply = respond(self.history, tools, self.embed, **self.where)
         self.history.append(reply)
         if reply.calls and reply.calls[0].name == "search_entries":
-            outcome, _ = answer(self.library, "search_entries", reply.calls[0].arguments, 4000)
+            outcome, _ = ArticleTools(self.library).answer(
+                "search_entries", reply.calls[0].arguments, 4000
+            )
             return self.give(json.loads(outcome.text(4000)), outcome.state)
         return reply
 

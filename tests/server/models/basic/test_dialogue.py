@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pagehand_server.models.basic import Call, Tool
+from pagehand_server.models.basic import Tool, ToolUse
 
 ORDERS = [{"id": "1042", "status": "shipped"}, {"id": "1043", "status": "packing"}]
 
@@ -13,7 +13,7 @@ def chat(converse, site):
 
 
 def call(name, **arguments):
-    return (Call(name, arguments),)
+    return (ToolUse(name, arguments),)
 
 
 @pytest.mark.parametrize("answer", ["1042", "#1042", "it's 1042, thanks", "order 1042"])

@@ -11,7 +11,7 @@ from pagehand_server import create_app
 from pagehand_server.articles.ingest.folder import load_library
 from pagehand_server.cli.evaluation.cases import read_cases
 from pagehand_server.core.citations import resolve, without_markers
-from pagehand_server.models.basic import Call, Message, Tool, respond
+from pagehand_server.models.basic import Message, Tool, ToolUse, respond
 from support.client import Client
 from support.shared import ROOT, shared_data
 
@@ -93,9 +93,11 @@ def test_it_is_still_the_order_after_several_articles(chat):
 
 def test_a_failed_search_leaves_the_tools(site, embed):
     tools = [*site("tea"), Tool("search_entries", "Search the help articles.", {})]
-    failed = Call("search_entries", {"query": "teapots"}, "failed", {"error": "No room."})
+    failed = ToolUse("search_entries", {"query": "teapots"}, "failed", {"error": "No room."})
     history = [Message("user", "teapots"), Message("assistant", calls=[failed])]
-    assert respond(history, tools, embed).calls == (Call("search_products", {"query": "teapots"}),)
+    assert respond(history, tools, embed).calls == (
+        ToolUse("search_products", {"query": "teapots"}),
+    )
 
 
 def test_a_real_help_centre_beside_a_shops_tools(converse, embed, tmp_path):
@@ -106,7 +108,7 @@ def test_a_real_help_centre_beside_a_shops_tools(converse, embed, tmp_path):
         (tmp_path / f"{id}.md").symlink_to(wixqa / "articles" / f"{id}.md")
     library = load_library(tmp_path, embed)
     cases = read_cases(shared_data("shop") / "cases.jsonl")
-    tools = [Tool(t.name, t.description, t.parameters, t.examples) for t in cases[0].tools]
+    tools = [Tool(t.name, t.description, t.parameters, examples=t.examples) for t in cases[0].tools]
 
     def source(text):
         return source_of(converse(tools, library), text)
@@ -140,7 +142,7 @@ TEXTS = st.lists(st.sampled_from([*PIECES, "[source:returns]", "source:returns, 
 def test_no_result_or_page_forms_a_marker(first, second):
     results = [first, [first, second], {first: second}, {"error": first}]
     results += [[{"name": first, "url": "/a", "note": second}]]
-    calls = [Call("look", {}, "succeeded", result) for result in results]
+    calls = [ToolUse("look", {}, "succeeded", result) for result in results]
     page = {"title": first, "description": second}
     for history in ([Message("assistant", calls=calls)], [Message("user", "where am I?")]):
         text = respond(history, [], lambda _: (1.0,), page).text

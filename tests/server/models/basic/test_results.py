@@ -6,12 +6,12 @@ import subprocess
 
 import pytest
 
-from pagehand_server.models.basic import Call, Message, Tool, respond
+from pagehand_server.models.basic import Message, Tool, ToolUse, respond
 from support.shared import ROOT
 
 
 def shown(result, state="succeeded", read_only=True):
-    history = [Message("user", "?"), Message("assistant", calls=[Call("t", {}, state, result)])]
+    history = [Message("user", "?"), Message("assistant", calls=[ToolUse("t", {}, state, result)])]
     return respond(history, [Tool("t", "", {}, read_only=read_only)], lambda _: (1.0,)).text
 
 

@@ -12,9 +12,9 @@ from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError
 from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelRequest
 from pydantic_ai.models import ModelRequestParameters
 
+from pagehand_server.core.errors import SetupError
 from pagehand_server.models.llm import providers
 from pagehand_server.models.llm.providers import (
-    ProviderError,
     build_model,
     describe_error,
     tool_definition,
@@ -294,14 +294,14 @@ def test_building_sends_nothing(serve, wire):
 def test_a_wrong_setting_names_the_fix(monkeypatch, name, base_url, env, words):
     for variable, value in env.items():
         monkeypatch.setenv(variable, value)
-    with pytest.raises(ProviderError, match=words) as caught:
+    with pytest.raises(SetupError, match=words) as caught:
         build_model(name, base_url)
     assert KEY not in str(caught.value)
 
 
 @pytest.mark.skipif(importlib.util.find_spec("groq") is not None, reason="groq is installed")
 def test_a_missing_package_is_named():
-    with pytest.raises(ProviderError, match=r"pydantic-ai-slim\[groq\]"):
+    with pytest.raises(SetupError, match=r"pydantic-ai-slim\[groq\]"):
         build_model("groq:llama", None)
 
 

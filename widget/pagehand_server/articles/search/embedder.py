@@ -25,10 +25,6 @@ MAX_CHARACTERS = 2000
 CACHE_SIZE = 4096
 
 
-class EmbedderError(SetupError):
-    """The embedding model could not be downloaded or read."""
-
-
 class Embedder:
     """Turns a text into a unit vector. One instance may be shared between threads."""
 
@@ -51,7 +47,7 @@ class Embedder:
             return cls(model_path, tokenizer_path)
         except Exception as error:  # onnxruntime's errors share no narrower base
             folder = "models--" + REPOSITORY.replace("/", "--")
-            raise EmbedderError(
+            raise SetupError(
                 f"Could not read the embedding model {REPOSITORY}: {error}\n"
                 f"Delete {folder} in {constants.HF_HUB_CACHE} and start again to download it anew."
             ) from error
@@ -102,7 +98,7 @@ def model_file(filename: str) -> str:
     try:
         return hf_hub_download(REPOSITORY, filename, tqdm_class=_Progress)
     except Exception as error:  # the hub, its HTTP client and the disk each raise their own
-        raise EmbedderError(
+        raise SetupError(
             f"Could not download {filename} of the embedding model {REPOSITORY} "
             f"from {constants.ENDPOINT}: {error.__cause__ or error}\n"
             f"Check the connection, that HF_HUB_OFFLINE is not set, and that "

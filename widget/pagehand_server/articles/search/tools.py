@@ -1,14 +1,11 @@
 """The two tools through which the model reads articles."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from pagehand._contract.declaration import Declaration
-from pagehand._contract.json_data import dumps
-from pagehand._contract.outcome import Outcome, failure, returned
-
 from ...core.citations import without_markers
+from ...core.contract import Declaration, Outcome, dumps, failure, returned
 from .library import Article, Library
 
 Record = dict[str, Any]
@@ -58,22 +55,25 @@ _USEFUL_PASSAGE = 300
 _NO_ROOM = {"error": "The site's limit on a result is too small for this article."}
 
 
-def answer(
-    library: Library, name: str, arguments: Any, limit_chars: int
-) -> tuple[Outcome, list[Record]]:
-    """A call's outcome, whose text fits `limit_chars`, and the sources that it shows the model."""
-    if name not in ("search_entries", "get_entry"):
-        return failure("notFound", name), []
-    if not isinstance(arguments, dict):
-        return failure("invalid", name, "the arguments must be an object"), []
-    field = "query" if name == "search_entries" else "id"
-    if not isinstance(text := arguments.get(field), str) or not text.strip():
-        return failure("invalid", name, f"{field} must be a string that is not empty"), []
-    if name == "search_entries":
-        return _search(library, text, limit_chars)
-    if (article := library.get(text) or library.get(text.strip())) is None:
-        return returned({"error": "No article has that id. Take one from search_entries."}), []
-    return _read(article, arguments.get("offset") or 0, limit_chars)
+class ArticleTools:
+    declarations: Sequence[Declaration] = DECLARATIONS
+
+    def __init__(self, library: Library) -> None:
+        self._library = library
+
+    def answer(self, name: str, arguments: Any, limit: int) -> tuple[Outcome, list[Record]]:
+        if name not in ("search_entries", "get_entry"):
+            return failure("notFound", name), []
+        if not isinstance(arguments, dict):
+            return failure("invalid", name, "the arguments must be an object"), []
+        field = "query" if name == "search_entries" else "id"
+        if not isinstance(text := arguments.get(field), str) or not text.strip():
+            return failure("invalid", name, f"{field} must be a string that is not empty"), []
+        if name == "search_entries":
+            return _search(self._library, text, limit)
+        if (article := self._library.get(text) or self._library.get(text.strip())) is None:
+            return returned({"error": "No article has that id. Take one from search_entries."}), []
+        return _read(article, arguments.get("offset") or 0, limit)
 
 
 def _search(library: Library, query: str, limit: int) -> tuple[Outcome, list[Record]]:

@@ -16,15 +16,16 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pagehand
-from pagehand._contract.declaration import Declaration
 from pagehand.testing import load
 
+from ...core.contract import Declaration
 from .review import review
 
 Place = tuple[str, int]
 
 _FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
-_OFFLINE = re.compile("got no answer: the connection failed|Failed to fetch")
+# In a traceback, the errors of a request: here every one fails.
+_OFFLINE = re.compile(r"^[\w.]*\b(Connection|Request|UnansweredWrite)Error\b", re.MULTILINE)
 _MOCK = re.compile("StandIn|MagicMock")
 _LIBRARIES = (
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
@@ -98,7 +99,7 @@ def _stopped(path: Path, error: BaseException) -> str:
         )
     elif isinstance(error, OSError) and error.strerror and not in_the_file:
         text = f"{error.strerror}. Give the path of a Python file, such as tools.py."
-    elif _MOCK.search(text) or _OFFLINE.search(text):
+    elif _MOCK.search(text) or _OFFLINE.search("".join(traceback.format_exception(error))):
         text += f"\n  {_NO_PAGE}"
     return f"{place}: error: {text}"
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from pagehand._contract.declaration import Declaration
-
+from ...core.contract import Declaration
 from ...models.basic.words import FUNCTION_WORDS, split_name, stem, wordset
 
 _MIN_WORDS = 4

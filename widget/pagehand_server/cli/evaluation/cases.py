@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pagehand._contract.declaration import Declaration, declare
-from pagehand._contract.errors import RegistrationError
-from pagehand._contract.json_data import dumps
-
+from ...core.contract import Declaration, RegistrationError, declare, dumps
 from ...core.errors import SetupError
 from ...core.text import parse_json
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...core.errors import ModelFailure, SetupError
-from ...core.model import Model, build_model
+from ...core.model import Model
+from ...models import build_model
 from .cases import Case, read_cases
 from .report import printable, report
 from .scoring import Answer, ask

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from pagehand._contract.json_data import dumps
-
+from ...core.contract import dumps
 from .scoring import Answer
 
 _NO_TOOL = "(no tool)"

@@ -1,16 +1,16 @@
 """Puts a case to a model, and judges what it chose."""
 
 import re
-from contextlib import aclosing
 from dataclasses import dataclass
 from typing import Any
 
 from ...core.config import Site
 from ...core.context import Context
+from ...core.contract import ArgumentError
 from ...core.conversation import Message
-from ...core.model import Model, Prompt, Reply
+from ...core.model import CallRequest, Model, Prompt, StepEnd
 from ...core.prompt import instructions
-from ...core.text import parse_json, storable
+from ...core.text import storable
 from ...models.basic.model import intention
 from .cases import Case
 
@@ -37,24 +37,15 @@ async def ask(model: Model, case: Case) -> Answer:
     site = Site(origins=["https://site.example"], instructions=storable(case.system))
     history = [Message("question", "user", storable(case.question), 0)]
     prompt = Prompt(instructions(site, Context()), history, case.tools)
-    reply = Reply()
-    async with aclosing(model.step(prompt)) as pieces:
-        async for piece in pieces:
-            if isinstance(piece, Reply):
-                reply = piece
-    if intended := intention(reply):
+    *events, end = [event async for event in model.step(prompt)]
+    if isinstance(end, StepEnd) and (intended := intention(end)):
         return Answer(case, *intended)
-    if not reply.requests:
+    if not (call := next((event for event in events if isinstance(event, CallRequest)), None)):
         return Answer(case, None, None)
-    return Answer(case, reply.requests[0].name, _parsed(reply.requests[0].arguments))
-
-
-def _parsed(text: str) -> dict[str, Any] | None:
     try:
-        value = parse_json(text.strip() or "{}")
-    except ValueError:
-        return None
-    return {} if value is None else value if isinstance(value, dict) else None
+        return Answer(case, call.name, call.parsed())
+    except ArgumentError:
+        return Answer(case, call.name, None)
 
 
 def _same(value: Any, allowed: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...core.config import load_config
+from ...config_file import load_config
 from ...core.errors import SetupError
 
 _FILES = Path(__file__).with_name("files")

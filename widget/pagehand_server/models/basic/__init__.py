@@ -4,6 +4,6 @@ Standard library only, with no I/O, so the same code runs on the server and in a
 """
 
 from .dialogue import respond
-from .messages import Call, Embed, Message, Tool
+from .messages import Embed, Message, Tool, ToolUse
 
-__all__ = ["Call", "Embed", "Message", "Tool", "respond"]
+__all__ = ["Embed", "Message", "Tool", "ToolUse", "respond"]

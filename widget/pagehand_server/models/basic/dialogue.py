@@ -14,7 +14,7 @@ from .entries import TOOLS, is_search
 from .knowledge import Knowledge
 from .markdown import escape
 from .mentions import Reading
-from .messages import Call, Embed, Message, Tool
+from .messages import Embed, Message, Tool, ToolUse
 from .references import (
     Candidate,
     alternatives,
@@ -68,7 +68,7 @@ def _memo(draft: Draft, field: Field, **extra: Any) -> dict[str, Any]:
     return {"tool": draft.tool.name, "arguments": draft.arguments, "field": [*field.path], **extra}
 
 
-def _reopen(tool: Tool, call: Call, question: str) -> dict[str, Any] | None:
+def _reopen(tool: Tool, call: ToolUse, question: str) -> dict[str, Any] | None:
     """A memo by which the visitor's answer to a handler's "which one?" replaces the name."""
     draft = Draft.start(tool, call.arguments)
     named = [f for f in draft.fields if f.takes_words and draft.get(f) is not None]
@@ -121,7 +121,7 @@ class _Turn:
             return reply
         if choice:
             if len(drafts := fill_each(choice.draft, reading, self.embed)) > 1:
-                calls = tuple(Call(each.tool.name, each.arguments) for each in drafts)
+                calls = tuple(ToolUse(each.tool.name, each.arguments) for each in drafts)
                 return Message("assistant", calls=calls)
             return self.proceed(choice.draft, reading)
         if asked and waiting and not (asked.memo or {}).get("again") and not reading.speech.inquiry:
@@ -206,7 +206,7 @@ class _Turn:
         """Call the tool if nothing is missing; else find the first missing value, or ask."""
         offers = {f.path: self.resolve(draft, f, reading) for f in draft.fields} if reading else {}
         if not draft.missing:
-            return Message("assistant", calls=(Call(draft.tool.name, draft.arguments),))
+            return Message("assistant", calls=(ToolUse(draft.tool.name, draft.arguments),))
         if beyond := [field for field in draft.missing if field.kind == "other"]:
             return _say(
                 f"Sorry, that needs details that I can't take from a message "
@@ -261,11 +261,11 @@ class _Turn:
                 search.put(query, draft.spare[0].text)
                 if not search.missing:
                     memo = _memo(draft, field, phrase=draft.spare[0].text)
-                    call = Call(tool.name, search.arguments)
+                    call = ToolUse(tool.name, search.arguments)
                     return Message("assistant", calls=(call,), memo=memo)
         return None
 
-    def after_lookup(self, draft: Draft, field: Field, call: Call, phrase: str) -> Message:
+    def after_lookup(self, draft: Draft, field: Field, call: ToolUse, phrase: str) -> Message:
         found = candidates(field, call)
         named = by_title(phrase, found)
         if len(named) == 1:

@@ -8,7 +8,7 @@ from .acts import act_of
 from .choice import Choice
 from .markdown import escape
 from .mentions import Reading
-from .messages import Call, Message
+from .messages import Message, ToolUse
 from .words import FILLERS, FUNCTION_WORDS, stem, stems, usual
 
 SEARCH = "search_entries"
@@ -36,7 +36,7 @@ def is_search(message: Message) -> bool:
     return bool(message.calls) and all(call.name in TOOLS for call in message.calls)
 
 
-def entries_of(call: Call) -> list[Entry]:
+def entries_of(call: ToolUse) -> list[Entry]:
     """What a search found: nothing, if it failed."""
     found: Any = call.result.get("entries") if isinstance(call.result, dict) else None
     return [Entry(e["id"], e["title"], e["passage"], e["score"]) for e in found or []]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .choice import Choice
 from .entries import SEARCH, SURE, Entry, best_entry, entries_of, is_search, quote, standing
 from .mentions import Reading
-from .messages import Call, Embed, Message, Tool
+from .messages import Embed, Message, Tool, ToolUse
 from .page import best_passage, points_here, whereabouts
 
 
@@ -39,7 +39,7 @@ class Knowledge:
         if tool >= SURE:
             return None
         if self.has_articles and self.entries is None:
-            return Message("assistant", calls=(Call(SEARCH, {"query": reading.text}),))
+            return Message("assistant", calls=(ToolUse(SEARCH, {"query": reading.text}),))
         entry = best_entry(reading, self.entries or ())
         entry = entry if entry and entry.score > tool else None
         # Only the page knows what "this" is. Otherwise it answers where nothing else does.

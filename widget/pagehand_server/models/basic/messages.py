@@ -5,33 +5,29 @@ from dataclasses import dataclass
 from math import dist
 from typing import Any
 
+from ...core.contract import Declaration
+
 Embed = Callable[[str], Sequence[float]]
 """Turns a text into a unit vector. It should cache: a tool's texts are asked for on every turn."""
+Tool = Declaration
 
 
 @dataclass(frozen=True)
-class Tool:
-    name: str
-    description: str
-    parameters: dict[str, Any]
-    examples: Sequence[str] = ()
-    label: str | None = None
-    read_only: bool = False
+class ToolUse:
+    """A call that the model wants, or one in the history with how it ended."""
 
-
-@dataclass(frozen=True)
-class Call:
     name: str
     arguments: dict[str, Any]
     state: str = "pending"
     result: Any = None
+    notice: str | None = None
 
 
 @dataclass(frozen=True)
 class Message:
     role: str
     text: str = ""
-    calls: Sequence[Call] = ()
+    calls: Sequence[ToolUse] = ()
     memo: dict[str, Any] | None = None
     """JSON that the model wants back with this message in later history."""
 

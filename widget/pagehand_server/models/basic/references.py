@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .messages import Call, Message, Tool
+from .messages import Message, Tool, ToolUse
 from .results import LINK_KEYS, TITLE_KEYS
 from .schema import Field
 from .words import split, split_name, stems
@@ -37,7 +37,7 @@ def recent_candidates(field: Field, history: Sequence[Message]) -> Iterator[list
             yield found
 
 
-def candidates(field: Field, call: Call) -> list[Candidate]:
+def candidates(field: Field, call: ToolUse) -> list[Candidate]:
     """The values for this field among the records of a call's result."""
     thing = field.name_stems - _GENERIC
     found: dict[Any, Candidate] = {}

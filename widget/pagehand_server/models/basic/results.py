@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from ...core.contract import ERRORS
 from .markdown import bullets, escape, link, table
-from .messages import Call
+from .messages import ToolUse
 from .words import split_name, wordset
 
 MAX_COLUMNS = 6
@@ -12,7 +13,6 @@ TITLE_KEYS = ("name", "title", "product", "label")
 _MONEY = wordset("price total subtotal cost amount balance tax fee shipping discount")
 LINK_KEYS = ("url", "link", "permalink")
 _CAPITALS = wordset("id sku url eta vat isbn")
-_RAISED = "Error executing tool: "
 _NOT_RUN = {
     "declined": "Okay, I haven't done that.",
     "cancelled": "That was stopped before it finished.",
@@ -24,10 +24,10 @@ _UNKNOWN = (
 )
 
 
-def describe(call: Call, *, read_only: bool) -> str:
+def describe(call: ToolUse, *, read_only: bool) -> str:
     result = call.result
     record = result if isinstance(result, dict) else {}
-    error = record.get("error")
+    error = _error(call)
     if call.state == "unknown" or (error and record.get("outcome") == "unknown"):
         return _UNKNOWN
     if call.state in _NOT_RUN:
@@ -40,12 +40,15 @@ def describe(call: Call, *, read_only: bool) -> str:
     return "\n\n".join(blocks) or ("I found nothing." if read_only or result == [] else "Done.")
 
 
-def question_in(call: Call) -> str | None:
+def question_in(call: ToolUse) -> str | None:
     """The question, where a handler refused the call by asking one."""
-    error = call.result.get("error") if isinstance(call.result, dict) else None
-    if call.state != "failed" or not isinstance(error, str) or not error.endswith("?"):
-        return None
-    return error.removeprefix(_RAISED)
+    said = _error(call)
+    return said if call.state == "failed" and isinstance(said, str) and said[-1:] == "?" else None
+
+
+def _error(call: ToolUse) -> Any:
+    said = call.notice or (call.result.get("error") if isinstance(call.result, dict) else None)
+    return said.removeprefix(ERRORS["raised"].format(detail="")) if isinstance(said, str) else said
 
 
 def labelled(key: str, value: Any) -> str:
@@ -57,8 +60,6 @@ def labelled(key: str, value: Any) -> str:
 def _failure(error: Any) -> str:
     if isinstance(error, dict) and isinstance(error.get("message"), str):
         error = error["message"]
-    if isinstance(error, str):
-        error = error.removeprefix(_RAISED)
     reason = _inline("", error, 0)
     if not reason:
         return "Sorry, that didn't work."

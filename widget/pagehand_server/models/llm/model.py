@@ -21,13 +21,12 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestParameters
 
-from pagehand._contract.json_data import dumps
-
+from ...core.contract import ArgumentError, dumps
 from ...core.conversation import Message
-from ...core.errors import ModelFailure, SetupError
-from ...core.model import Prompt, Reply, Request
-from ...core.text import parse_json, storable
-from .providers import ProviderError, build_model, describe_error, tool_definition, tool_return
+from ...core.errors import ModelFailure
+from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta
+from ...core.text import storable
+from .providers import build_model, describe_error, tool_definition, tool_return
 
 _RESPONSE = TypeAdapter(ModelResponse)
 
@@ -36,12 +35,9 @@ class LanguageModel:
     asks_before_writes = False
 
     def __init__(self, name: str, base_url: str | None) -> None:
-        try:
-            self._model = build_model(name, base_url)
-        except ProviderError as error:
-            raise SetupError(str(error)) from None
+        self._model = build_model(name, base_url)
 
-    async def step(self, prompt: Prompt) -> AsyncGenerator[str | Reply]:
+    async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         tools = [tool_definition(t.name, t.description, t.parameters) for t in prompt.tools]
         parameters = ModelRequestParameters(function_tools=tools)
         separator = ""
@@ -51,20 +47,30 @@ class LanguageModel:
             ) as stream:
                 async for event in stream:
                     if isinstance(event, PartStartEvent) and isinstance(event.part, TextPart):
-                        yield separator + event.part.content
+                        yield TextDelta(separator + event.part.content)
                         separator = "\n\n"
                     elif isinstance(event, PartDeltaEvent) and isinstance(
                         event.delta, TextPartDelta
                     ):
-                        yield event.delta.content_delta
+                        yield TextDelta(event.delta.content_delta)
                 response = stream.get()
         except Exception as error:
             raise ModelFailure(describe_error(error)) from None
-        requests = [Request(call.tool_name, _as_written(call)) for call in response.tool_calls]
-        _make_replayable(response)
+        for part in response.parts:
+            # What a provider can't be sent again would fail every later turn of the conversation.
+            if isinstance(part, TextPart):
+                part.content = storable(part.content)
+            elif isinstance(part, ToolCallPart):
+                # Not `args_as_json_str`: it wraps broken JSON in an object, which may be valid.
+                written = part.args if isinstance(part.args, str) else json.dumps(part.args)
+                yield (request := CallRequest(part.tool_name, written))
+                try:
+                    part.args = dumps(request.parsed())
+                except ArgumentError:
+                    part.args = "{}"
         # Providers need their own ids and signatures back after the pause.
         memo = {"response": _RESPONSE.dump_python(response, mode="json")}
-        yield Reply(requests, memo, response.usage.total_tokens)
+        yield StepEnd(memo, response.usage.total_tokens)
 
     async def close(self) -> None:
         async with self._model:
@@ -84,24 +90,6 @@ class LanguageModel:
                 for asked, call in zip(response.tool_calls, message.calls, strict=True)
             ]
         return [*messages, ModelRequest(parts)]
-
-
-def _as_written(call: ToolCallPart) -> str:
-    """Not `args_as_json_str`: it wraps broken JSON in an object, which a schema may well accept."""
-    return call.args if isinstance(call.args, str) else json.dumps(call.args)
-
-
-def _make_replayable(response: ModelResponse) -> None:
-    """What a provider can't be sent again would fail every later turn of the conversation."""
-    for part in response.parts:
-        if isinstance(part, TextPart):
-            part.content = storable(part.content)
-        elif isinstance(part, ToolCallPart):
-            try:
-                value = parse_json(_as_written(part))
-            except ValueError:
-                value = None
-            part.args = storable(dumps(value if isinstance(value, dict) else {}))
 
 
 def _response(message: Message) -> ModelResponse:

@@ -17,6 +17,8 @@ from pydantic_ai.settings import ModelSettings
 from pydantic_ai.tools import ToolDefinition
 from referencing.jsonschema import DRAFT202012
 
+from ...core.errors import SetupError
+
 # Seconds of silence, not of the whole answer. A local model may have to load first.
 HOSTED_TIMEOUT = 120
 ENDPOINT_TIMEOUT = 300
@@ -36,10 +38,6 @@ _ADVICE = {
 }
 
 
-class ProviderError(Exception):
-    """The model can't be set up. The message is for the operator, and says what to do."""
-
-
 def build_model(name: str, base_url: str | None) -> Model:
     """Build the model without contacting it. `async with model` closes its connections."""
     return _hosted(name) if base_url is None else _endpoint(name, base_url)
@@ -57,12 +55,12 @@ def _endpoint(name: str, base_url: str) -> Model:
     except ValueError:
         valid = False
     if not valid or not base_url.isprintable():
-        raise ProviderError(
+        raise SetupError(
             'base_url must be an address such as "http://localhost:11434/v1", '
             f"not {_redact(base_url)!r}."
         )
     if not name.strip():
-        raise ProviderError("model is empty. With base_url, set it to the model's name there.")
+        raise SetupError("model is empty. With base_url, set it to the model's name there.")
     provider = OpenAICompatibleProvider(
         "endpoint",
         base_url=base_url.rstrip("/").removesuffix("/chat/completions"),
@@ -83,27 +81,27 @@ def _hosted(name: str) -> Model:
         '"google:…". For a model on your own endpoint, also set base_url.'
     )
     if not model_name.strip():
-        raise ProviderError(f"The model {name!r} is not of the form provider:model. {forms}")
+        raise SetupError(f"The model {name!r} is not of the form provider:model. {forms}")
     try:
         try:
             variables = infer_provider_class(provider).credential_env_vars
         except ValueError:
-            raise ProviderError(
+            raise SetupError(
                 f"The model {name!r} has the unknown provider {provider!r}. {forms}"
             ) from None
         keys = [_key(variable) for variable in variables]
         # Other providers may sign in without a key, and say so themselves when they can't.
         if provider in ("openai", "openai-chat", "anthropic", "google") and not any(keys):
-            raise ProviderError(
+            raise SetupError(
                 f"The model {name!r} needs an API key. Set {variables[0]} in the environment."
             )
         model = infer_model(name)
     except ImportError as error:
-        raise ProviderError(f"The model {name!r} needs another package. {error}") from error
+        raise SetupError(f"The model {name!r} needs another package. {error}") from error
     except UserError as error:
         # The rest of pydantic-ai's advice is for someone who calls it from Python.
         reason = re.split(r" or pass | To try Pydantic AI", str(error))[0].rstrip(".")
-        raise ProviderError(f"The model {name!r} can't be set up. {_redact(reason)}.") from error
+        raise SetupError(f"The model {name!r} can't be set up. {_redact(reason)}.") from error
 
     # A model takes its profile and settings only when it is made, so it is made again.
     kind: Any = type(model)
@@ -130,7 +128,7 @@ def _hosted(name: str) -> Model:
 def _key(variable: str) -> str | None:
     key = os.environ.get(variable, "")
     if not re.fullmatch(r"[!-~]*", key):
-        raise ProviderError(
+        raise SetupError(
             f"{variable} holds a space, a line end or a character that is not ASCII. "
             "Set it to the key alone."
         )

@@ -1,0 +1,78 @@
+"""What a frame can ask, of the server or of a static site's worker. See docs/protocol.md."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from . import intake
+from .backend import Backend, Result
+from .conversation import Conversation
+from .run import Run
+from .snapshot import snapshot
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Incoming:
+    """A request, without its transport."""
+
+    backend: Backend
+    token: str
+    body: Json
+    call_id: str = ""
+    subject: str | None = None
+
+    async def change(self, change: Callable[[Conversation], Result]) -> tuple[Conversation, Result]:
+        def admitted(conversation: Conversation) -> Result:
+            conversation.admit(self.subject)
+            return change(conversation)
+
+        return await self.backend.change(self.token, admitted)
+
+    async def act(self, action: Callable[[Conversation], bool]) -> Json:
+        conversation, accepted = await self.change(action)
+        return {"accepted": accepted, "snapshot": snapshot(conversation)}
+
+
+async def _create(request: Incoming) -> Json:
+    token, conversation = await request.backend.create(request.body["site"], request.subject)
+    return {"token": token, "snapshot": snapshot(conversation)}
+
+
+async def _show(request: Incoming, change: Callable[[Conversation], None]) -> Json:
+    return snapshot((await request.change(change))[0])
+
+
+async def _run(request: Incoming) -> Run:
+    backend, given = request.backend, request.body
+    conversation, _ = await request.change(
+        lambda c: intake.accept(c, given, backend.site(c.site), backend.limits)
+    )
+    return await backend.work(lambda: Run(backend, request.token, conversation, given))
+
+
+def _claim(conversation: Conversation, id: str, body: Json) -> bool:
+    conversation.expire(now := time.time())
+    return conversation.claim(id, body["claimant"], bool(body.get("approved")), now)
+
+
+def _report(conversation: Conversation, request: Incoming) -> bool:
+    # Nothing expires here: a result that an outage held up is better than "unknown".
+    body, limit = request.body, request.backend.site(conversation.site).max_result_chars
+    outcome = intake.outcome(body["result"], body["state"], body.get("reason"), body.get("notice"))
+    return conversation.report(request.call_id, outcome, limit, body.get("durationMs"))
+
+
+#: By path below api/: the method, and what answers, with JSON or with a run's events.
+ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
+    "conversations": ("POST", _create),
+    "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
+    "conversation/stop": ("POST", lambda r: _show(r, Conversation.stop)),
+    "runs": ("POST", _run),
+    "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r.call_id, r.body))),
+    "calls/{id}/decline": ("POST", lambda r: r.act(lambda c: c.decline(r.call_id))),
+    "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: c.abandon(r.call_id))),
+    "calls/{id}/result": ("POST", lambda r: r.act(lambda c: _report(c, r))),
+}
