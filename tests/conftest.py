@@ -4,6 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+pytest_plugins = ["support.skips"]
+
 # Python takes seconds to start in the page, and more on a busy machine.
 expect.set_options(timeout=30_000)
 

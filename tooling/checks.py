@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tooling.chromium import SETTING
 from tooling.commands import BuildError, say, succeeds
-from tooling.environment import PYTHON
+from tooling.environment import EXE, PYTHON, SCRIPTS
 from tooling.node import MODULES
 
 
@@ -17,6 +17,7 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
     checks: dict[str, list[str | Path]] = {
         "ruff check": [PYTHON, "-m", "ruff", "check"],
         "ruff format": [PYTHON, "-m", "ruff", "format", "--check"],
+        "lint-imports": [SCRIPTS / f"lint-imports{EXE}"],
         "ESLint": [node, MODULES / "eslint/bin/eslint.js", "--max-warnings=0"],
         "mypy": [PYTHON, "-m", "mypy"],
         "tsc": [node, MODULES / "typescript/bin/tsc"],

@@ -38,6 +38,7 @@ class Checkout:
         self.program("bin/node", "echo v20.0.0")
         self.program("bin/npm", f"{CP} package-lock.json node_modules/.package-lock.json")
         self.program(".venv/bin/pagehand")
+        self.program(".venv/bin/lint-imports")
         self.python()
 
     def lock(self, version):
@@ -180,7 +181,8 @@ def test_every_check_runs_and_a_failure_fails_the_command(checkout):
     checkout.program("bin/chromium")
     checkout.python('"-m mypy") exit 1;;')
     assert "These checks failed: mypy." in checkout.build("test", "-k", "cart", status=1)
-    for check in ("ruff check", "ruff format --check", "eslint.js", "bin/tsc", "requirements-dev"):
+    linters = ("ruff check", "ruff format --check", "lint-imports", "eslint.js")
+    for check in (*linters, "bin/tsc", "requirements-dev"):
         assert check in checkout.log
     assert checkout.log.endswith("-m pytest --numprocesses=2 --dist=loadfile -k cart\n")
 

@@ -185,8 +185,8 @@ def test_the_main_job_runs_from_a_wheel_installed_without_node(wheel, browser, t
 
 
 def test_the_main_job_runs_from_a_git_url(browser, tmp_path):
-    if not (ROOT / ".git").exists():
-        pytest.skip("this copy is not a git checkout")
+    if not shutil.which("git"):
+        pytest.skip("git is not installed")
     # A repository of the files as they are now, so that uncommitted work is tested too.
     repository = tmp_path / "pagehand.git"
     environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
