@@ -15,7 +15,7 @@ const options = { entryPoints: [process.argv[1]], bundle: true, format: "esm", w
 console.log(buildSync(options).outputFiles[0].text);"""
 SERVE_PENPAL = """async () => {
   const { connect, WindowMessenger } = await import("/penpal.mjs");
-  const frame = document.querySelector("iframe") ?? __pagehand.launcher.box.querySelector("iframe");
+  const frame = document.querySelector("pagehand-chat").shadowRoot.querySelector("iframe");
   const allowedOrigins = [new URL(frame.src).origin];
   const messenger = new WindowMessenger({ remoteWindow: frame.contentWindow, allowedOrigins });
   const getOrder = async ({ order_id, lines }) => ({ id: order_id, status: "shipped", lines });

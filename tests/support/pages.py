@@ -14,7 +14,7 @@ class MemoryPage(Page):
     def __init__(self):
         super().__init__()
         self.ready, self.cookies, self.attributes = False, {}, {}
-        self.commands, self.errors, self.kept, self.fetched = [], [], [], []
+        self.commands, self.errors, self.presumed, self.fetched = [], [], [], []
         #: What `fetch` returns, or raises.
         self.answer = Response(200, self.url, False, "{}")
         self.chat = Chat(self)
@@ -29,8 +29,8 @@ class MemoryPage(Page):
     def state(self):
         return super().state() | {"ready": self.ready}
 
-    def keep(self, *result):
-        self.kept.append(result)
+    def presume(self, *result):
+        self.presumed.append(result)
 
     def log_error(self, text):
         self.errors.append(text)

@@ -1,7 +1,7 @@
 interface Window {
   Pagehand: ReturnType<typeof import("./loader/api.js").createApi>;
-  /** The loader's insides, for the Python SDK. Not public. */
-  __pagehand: import("./loader/core.js").Core;
+  /** Not public. */
+  __pagehand: ReturnType<typeof import("./loader/install.js").createBridge>;
   /** From compat.js. */
   KookeeChat?: ReturnType<typeof import("./addons/compat/kookee.js").createKookee>;
   tai?: ReturnType<typeof import("./addons/compat/teamai.js").createTeamAI>;

@@ -58,7 +58,7 @@ async def navigate(page: Page, arguments: dict[str, Any], call: Call) -> dict[st
     url, path = place
     result = {"opened": path}
     # A router may load a new page and never return.
-    page.keep(call.id, "succeeded", returned(result).text(MAX_RESULT_CHARS))
+    page.presume(call.id, returned(result).text(MAX_RESULT_CHARS))
     await page.go(url, path)
     return result
 

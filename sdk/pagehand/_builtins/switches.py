@@ -9,15 +9,11 @@ from .._runtime.tool import Tool
 from .._signature.call import Call
 
 
-class BuiltIn(Tool):
-    """It claims no name and counts towards no limit."""
-
-
 class BuiltIns:
     def __init__(self, page: Page) -> None:
         self._page = page
 
-    def active(self) -> list[BuiltIn]:
+    def active(self) -> list[Tool]:
         """Those that are on, and whose names no tool of the site's has, in either language."""
         state = self._page.state()
         on = state.get("builtInTools", {})
@@ -26,17 +22,19 @@ class BuiltIns:
         return [tool for tool in tools if not self._page.owner(tool.declaration.name)]
 
     @cached_property
-    def _search_products(self) -> BuiltIn:
+    def _search_products(self) -> Tool:
         from . import catalog as _catalog
 
         def run(arguments: dict[str, Any], _call: Call) -> object:
             return _catalog.search_products(self._page, arguments)
 
-        return BuiltIn(declare({"name": "search_products", **_catalog.DECLARATION}), {}, run)
+        return Tool(
+            declare({"name": "search_products", **_catalog.DECLARATION}), {}, run, built_in=True
+        )
 
     @cached_property
-    def _navigate(self) -> BuiltIn:
+    def _navigate(self) -> Tool:
         from . import navigate as _navigate
 
         run = partial(_navigate.navigate, self._page)
-        return BuiltIn(declare({"name": "navigate", **_navigate.DECLARATION}), {}, run)
+        return Tool(declare({"name": "navigate", **_navigate.DECLARATION}), {}, run, built_in=True)

@@ -34,9 +34,8 @@ class BrowserPage(Page):
         # Each look-up in a JavaScript object makes a proxy, so what every call uses is kept.
         self._owner = self._loader.names.owner
         self._set_interrupt_buffer = pyodide_js.setInterruptBuffer
-        self._keep_read: Any = None
-        # The page's helpers for running calls, which arrive with the first frame.
-        self._calls: Any = None
+        # From `page/python/provider.js`, once that has loaded.
+        self._helpers: Any = None
         self._ticker: Any = None
         self._running = 0
         self._timers = Timers()
@@ -46,10 +45,6 @@ class BrowserPage(Page):
     @property
     def url(self) -> str:  # type: ignore[override]
         return str(js.location.href)
-
-    @property
-    def leaving(self) -> bool:  # type: ignore[override]
-        return bool(self._calls.leaving())
 
     @property
     def on_navigate(self) -> Callable[[str], object] | None:
@@ -80,11 +75,10 @@ class BrowserPage(Page):
         return dict(json.loads(js.JSON.stringify(self._loader.state)))
 
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:
-        def on_port(port: Any, calls: Any) -> None:
-            self._calls = calls
-            self._ticker = calls.ticker(int(signal.SIGALRM))
-            self._keep_read = calls.keepRead
-            calls.listen(port, create_proxy(connect(port.postMessage)), pyodide_js._api)
+        def on_port(port: Any, helpers: Any) -> None:
+            self._helpers = helpers
+            self._ticker = helpers.ticker(int(signal.SIGALRM))
+            helpers.listen(port, create_proxy(connect(port.postMessage)), pyodide_js._api)
 
         self._loader.provide(create_proxy(on_port))
         self._loader.listen(create_proxy(lambda event, text: emit(event, json.loads(text))))
@@ -101,11 +95,8 @@ class BrowserPage(Page):
     def after(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
         return self._timers.after(seconds, callback)
 
-    def keep(self, call_id: str, state: str, result: str) -> None:
-        self._calls.keep(call_id, state, result)
-
-    def keep_read(self, call_id: str, result: str) -> None:
-        self._keep_read(call_id, result)
+    def presume(self, call_id: str, result: str) -> None:
+        self._helpers.presume(call_id, result)
 
     def foreign(self, value: object) -> Any:
         if value is jsnull:
@@ -113,7 +104,7 @@ class BrowserPage(Page):
         if not isinstance(value, JsProxy):
             return refuse(value)
         try:
-            return json.loads(self._calls.serialize(value))
+            return json.loads(self._helpers.serialize(value))
         except JsException as error:
             raise UnserializableError(error.message) from None
 

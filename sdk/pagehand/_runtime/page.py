@@ -1,7 +1,7 @@
 """What the SDK needs from the page around it.
 
 `Page` is also what plain CPython gets: a page with no chat frame, where tools register and
-nothing calls them. `_browser.BrowserPage` is the real one.
+nothing calls them. `_host.browser.BrowserPage` is the real one.
 """
 
 import asyncio
@@ -29,8 +29,6 @@ class Response:
 
 class Page:
     url = "http://localhost/"
-    #: Whether the visitor is on the way to another page, which aborts this one's requests.
-    leaving = False
     #: A single-page app's router, given in either language.
     on_navigate: Callable[[str], object] | None = None
 
@@ -65,7 +63,7 @@ class Page:
         return {"status": "loading", "ready": False}
 
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:
-        """Call `connect` for each frame, to swap senders with it, and `emit` for each event."""
+        """Call `connect` for the page's host, to swap senders with it, and `emit` for each event."""
 
     # A running call.
 
@@ -80,11 +78,8 @@ class Page:
         """Start a timer. Returns the function that stops it."""
         return asyncio.get_running_loop().call_later(seconds, callback).cancel
 
-    def keep(self, call_id: str, state: str, result: str) -> None:
-        """Store a write's result at once, in case the page is about to unload."""
-
-    def keep_read(self, call_id: str, result: str) -> None:
-        """Store a read's result if the page unloads before the server has it."""
+    def presume(self, call_id: str, result: str) -> None:
+        """Have this count as the call's result if the page goes before the handler returns."""
 
     def foreign(self, value: object) -> Any:
         """A JavaScript value as JSON data."""

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 
-from .._builtins.switches import BuiltIns
 from .._contract.errors import RegistrationError
 from .page import Page
 from .tool import Tool
 
 
 class Registry:
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, built_ins: Callable[[], list[Tool]]) -> None:
         self._page = page
         self._tools: dict[str, Tool] = {}
-        self._built_ins = BuiltIns(page)
+        self._built_ins = built_ins
         self.mask_errors = False
         self.on_change: Callable[[], None] = lambda: None
 
@@ -34,14 +33,14 @@ class Registry:
         """The tool that a call of this name runs."""
         if tool := self._own(name):
             return tool
-        return next((t for t in self._built_ins.active() if t.declaration.name == name), None)
+        return next((t for t in self._built_ins() if t.declaration.name == name), None)
 
     def tools(self) -> list[Tool]:
         """The site's own."""
         return [tool for name in list(self._tools) if (tool := self._own(name))]
 
     def offered(self) -> list[Tool]:
-        return [*self.tools(), *self._built_ins.active()]
+        return [*self.tools(), *self._built_ins()]
 
     def _own(self, name: str) -> Tool | None:
         # JavaScript may have replaced or removed the tool since.

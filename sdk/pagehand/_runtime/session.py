@@ -5,7 +5,6 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from .._builtins.switches import BuiltIn
 from .._contract.json_data import dumps
 from .._contract.outcome import Outcome, failure
 from .._contract.rules import MAX_RESULT_CHARS, PROTOCOL_VERSION, TIMEOUT
@@ -96,16 +95,12 @@ class Session:
 
         def finish(outcome: Outcome) -> None:
             execution = self._running.pop(id, None)
-            text = outcome.text(limit)
-            if tool and not tool.declaration.read_only and "callId" in ours:
-                self._page.keep(call_id, outcome.state, text)
-            elif outcome.state == "succeeded" and "callId" in ours:
-                self._page.keep_read(call_id, text)
-            ending = {"state": outcome.state, "durationMs": (time.monotonic() - started) * 1000}
+            took = (time.monotonic() - started) * 1000
+            ending = {"state": outcome.state, "reason": outcome.reason, "durationMs": took}
             if ours.get("debug") is True:
                 ending |= _details(outcome, limit, execution)
             result = {
-                "content": [{"type": "text", "text": text}],
+                "content": [{"type": "text", "text": outcome.text(limit)}],
                 "isError": outcome.state != "succeeded",
                 "_meta": {"pagehand": ending},
             }
@@ -135,7 +130,7 @@ class Session:
 
 def _listed(tool: Tool) -> Object:
     declaration = tool.declaration
-    built_in = {"builtIn": True} if isinstance(tool, BuiltIn) else {}
+    built_in = {"builtIn": True} if tool.built_in else {}
     return {
         "name": declaration.name,
         "description": declaration.description,
@@ -146,7 +141,7 @@ def _listed(tool: Tool) -> Object:
 
 
 def _details(outcome: Outcome, limit: int, execution: Execution | None) -> Object:
-    """For the inspector, which takes them out before the result goes on to the frame."""
+    """For the inspector. The host takes them out before the result goes on to the frame."""
     length = len(dumps(outcome.value))
     return {
         "traceback": execution and execution.traceback,

@@ -10,9 +10,9 @@ const READ = { name: "get_order", readOnly: true, timeout: 30 };
 let calls = 0;
 
 async function connected() {
-  const page = new Page(await greetPage(origin), site.limits, {});
-  await page.hello();
-  await page.settled(options.signal);
+  const page = new Page(await greetPage(origin), {});
+  await page.ask("hello", site.limits);
+  await page.ask("settled");
   await page.tools();
   const messenger = new WindowMessenger({ remoteWindow: parent, allowedOrigins: [origin] });
   const remote = await connect({ messenger }).promise;

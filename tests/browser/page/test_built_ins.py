@@ -130,7 +130,7 @@ def test_routers_in_both_languages_and_the_url_standards_cases(visitor, stage):
     visitor.open(stage.publish(PROBE))
     assert navigated(visitor, "/a b?c=1#d") == {"opened": "/a%20b?c=1#d"}
     assert page.url == f"{stage.origin}/a%20b?c=1#d"
-    assert json.loads(page.evaluate("__pagehand.context")) == {"tags": ["a", "b"]}
+    assert '{"tags":["a","b"]}' in str(stage.model.requests[-1])
     page.evaluate("void Pagehand.init({onNavigate: async (path) => { throw Error(`No ${path}`) }})")
     assert "No /gone" in navigated(visitor, "/gone")["error"]
 

@@ -2,12 +2,18 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { JSONRPCMessageSchema, ToolListChangedNotificationSchema } from "@modelcontextprotocol/sdk/types.js";
 import { CfWorkerJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/cfworker";
-import { createCalls } from "../../../widget/web/page/host/calls.js";
+import { helpers } from "../../../widget/web/page/python/provider.js";
+
+// The SDK hands the loader a function that opens a session.
+let python;
+addEventListener("DOMContentLoaded", () => {
+  const { provide } = window.__pagehand;
+  window.__pagehand.provide = (connect) => provide((python = connect));
+});
 
 window.connect = async () => {
-  const core = window.__pagehand;
   const { port1, port2 } = new MessageChannel();
-  core.python(port2, createCalls(core.saved));
+  python(port2, helpers);
   window.faults = [];
   const transport = {
     async start() {

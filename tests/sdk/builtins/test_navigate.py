@@ -68,20 +68,20 @@ def test_a_bad_target_is_refused(target, cause):
     assert cause in result["error"]
 
 
-def test_the_router_is_awaited_and_the_result_is_kept_before_it_runs():
+def test_the_router_is_awaited_and_the_result_is_presumed_before_it_runs():
     page, seen = SitePage(), []
 
     async def route(path):
         await asyncio.sleep(0)
-        seen.append((path, list(page.kept)))
+        seen.append((path, list(page.presumed)))
 
     page.on_navigate = route
     assert go(page, "/a?b#c")[0] == "succeeded"
-    assert seen == [("/a?b#c", [("c1", "succeeded", '{"opened":"/a?b#c"}')])]
+    assert seen == [("/a?b#c", [("c1", '{"opened":"/a?b#c"}')])]
     assert page.loaded == []
 
 
 def test_a_router_that_raises_is_a_failure():
     page = SitePage()
     page.on_navigate = lambda path: {}[path]
-    assert go(page, "/a")[0] == page.kept[-1][1] == "failed"
+    assert go(page, "/a")[0] == "failed"

@@ -100,11 +100,15 @@ def test_a_progress_token_that_json_cannot_carry_is_ignored(page):
     asyncio.run(run())
 
 
-def test_a_writes_result_is_kept_within_the_frames_limit(page):
+def test_a_result_is_within_the_frames_limit(page):
     _, value = call(page, "echo", {"text": "x" * 500}, callId="c1", maxResultChars=200)
-    assert page.kept == [("c1", "succeeded", f'"{value}"')] and len(value) == 198
-    call(page, "wait", callId="c2", timeout=0.01)
-    assert len(page.kept) == 1
+    assert len(value) == 198
+
+
+def test_a_failure_names_its_reason(page):
+    frame = Frame(page)
+    frame.post(id=1, method="tools/call", params={"name": "missing"})
+    assert frame.heard[0]["result"]["_meta"]["pagehand"]["reason"] == "notFound"
 
 
 def test_a_call_runs_once_under_its_id_and_ends_unanswered_when_cancelled(page):

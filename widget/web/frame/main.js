@@ -12,7 +12,7 @@ import { localize } from "./view/strings.js";
 /** @type {import("../protocol/types.js").Site} */
 const site = JSON.parse(find("#site").textContent ?? "");
 const pageOrigin = location.hash.slice(1);
-const NOTHING = { token: "", user: "", busy: false, drafts: [], kept: {} };
+const NOTHING = { token: "", user: "", busy: false, drafts: [] };
 
 if (parent !== window && site.origins.includes(pageOrigin)) greetPage(pageOrigin).then(start);
 else console.error(`Pagehand: ${pageOrigin} is not among the origins of the site "${site.key}".`);
@@ -30,7 +30,7 @@ async function start(port) {
    * @type {(handler: (params: any) => void) => (params: any) => void}
    */
   const whenStarted = (handler) => (params) => void started.then(() => handler(params));
-  const page = new Page(port, site.limits, {
+  const page = new Page(port, {
     "frame/send": whenStarted((draft) => {
       told = undefined;
       conversation.send(draft);
@@ -38,13 +38,13 @@ async function start(port) {
     "frame/identify": whenStarted(({ identity }) => identify(identity)),
     "frame/focus": whenStarted(() => panel.focus()),
   });
-  const started = page.hello().then(async (saved) => ({
+  const started = page.ask("hello", site.limits).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
     saved,
     suggestions: await localize(site, saved.language),
   }));
   const { saved, suggestions } = await started;
   let { identity } = saved;
-  /** @type {import("../loader/saved.js").Saved | undefined} A user's, until the page names them. */
+  /** @type {import("../protocol/types.js").Saved | undefined} A user's, until the page names them. */
   let waiting;
 
   const panel = new Panel(site, saved, suggestions, {
@@ -92,7 +92,7 @@ async function start(port) {
     });
   }
 
-  /** @param {import("../loader/saved.js").Saved} from */
+  /** @param {import("../protocol/types.js").Saved} from */
   function begin(from) {
     conversation = new Conversation(site, page, from, identity, {
       changed,

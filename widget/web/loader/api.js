@@ -16,7 +16,7 @@ const EVENTS = ["ready", "status", "message", "call"];
 
 /** @param {import("./core.js").Core} core */
 export function createApi(core) {
-  const { state, names, tools, saved } = core;
+  const { state, registry, saved } = core;
 
   /** @param {unknown} key */
   function setKey(key) {
@@ -49,25 +49,21 @@ export function createApi(core) {
       }
       if (onNavigate && typeof onNavigate !== "function") throw new TypeError("onNavigate must be a function.");
       Object.assign(state.builtInTools, builtInTools);
-      core.onNavigate = onNavigate ?? core.onNavigate;
+      if (onNavigate) window.__pagehand.onNavigate = onNavigate;
       setKey(apiKey);
       for (const tool of tools) api.registerTool(tool);
-      core.changed();
+      registry.changed();
       core.link?.update();
       return api;
     },
 
     /** @param {Definition} definition */
-    registerTool: (definition) => core.addTool(checkTool(definition)),
+    registerTool: (definition) => registry.add(checkTool(definition)),
 
     /** @param {string} name */
-    unregisterTool(name) {
-      name = String(name).trim();
-      tools.delete(name);
-      return names.release(name);
-    },
+    unregisterTool: (name) => registry.release(String(name).trim()),
 
-    getRegisteredTools: () => core.ownTools().map((tool) => ({ ...tool.definition })),
+    getRegisteredTools: () => registry.javascript().map((tool) => ({ ...tool.definition })),
 
     /**
      * @param {string} text
@@ -114,6 +110,7 @@ export function createApi(core) {
     reset() {
       core.identity = core.context = undefined;
       saved.write({ token: "", user: "", busy: false, drafts: [], kept: {} });
+      core.link?.forget();
       core.link?.reset();
       core.setStatus(state.ready ? "idle" : "loading");
     },

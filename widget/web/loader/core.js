@@ -1,21 +1,24 @@
-/** The chat's state in the page. The API, the launcher, page.js and the Python SDK all share it. */
+/** The chat's state in the page. The API, the launcher and page.js share it. */
 
 import { maxTools } from "../../../sdk/pagehand/_contract/rules.json";
 import { createLauncher } from "./launcher.js";
-import { createNames } from "./names.js";
+import { whenParsed } from "./parsed.js";
+import { createRegistry } from "./registry.js";
 import { createSaved } from "./saved.js";
 
 /**
- * @typedef {"loading" | "idle" | "thinking" | "answering"} Status
+ * @typedef {import("../protocol/types.js").Status} Status
  * @typedef {{src: string, dataset: DOMStringMap}} Tag Where the assistant is, and the options.
  * @typedef {object} State Plain data, which Python reads as JSON.
  * @property {Status} status
  * @property {boolean} ready
  * @property {string} [key]
+ * @property {{key?: string, maxTools?: string}} tag What the script tag says, for compat.js.
  * @property {{catalog: boolean, navigate: boolean}} builtInTools
  * @typedef {object} Link What page.js does for the loader, once it has loaded.
  * @property {() => void} update Brings the frame and Python in line with the state.
  * @property {() => void} reset Replaces the frame, and all that it holds, with a new one.
+ * @property {() => void} forget Drops the calls of the conversation that has gone.
  * @property {(method: string, params?: object) => void} notify Tells the frame, if there is one.
  */
 
@@ -25,18 +28,11 @@ const isOn = (value) => !/^(false|0|off|no|none)$/i.test(value?.trim() ?? "no");
 export class Core {
   /** @type {Link | undefined} */
   link;
-  /** @type {((port: MessagePort, calls: object) => void) | undefined} */
+  /** @type {((port: MessagePort, helpers: object) => void) | undefined} Opens a session with the SDK. */
   python;
-  /** @type {Map<string, import("./tools.js").Tool>} */
-  tools = new Map();
   /** @type {Set<(event: string, payload: any) => void>} */
   listeners = new Set();
-  /** @type {Set<() => void>} Told when the page's tools may have changed. */
-  watchers = new Set();
-  /** @type {{timeout?: number, maxResultChars?: number}} The site's, once the frame has said. */
-  limits = {};
-  /** @type {((path: string) => unknown) | undefined} */
-  onNavigate;
+  parsed = whenParsed();
   /** @type {string | undefined} What the site has given `setContext`, as JSON. */
   context;
   /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
@@ -55,13 +51,11 @@ export class Core {
       status: "loading",
       ready: false,
       key: this.options.key,
+      tag: { key: this.options.key, maxTools: this.options.maxTools },
       builtInTools: { catalog: true, navigate: false },
     };
     this.identity = this.options.identity || undefined;
-    this.names = createNames(
-      () => this.maxTools,
-      () => this.changed(),
-    );
+    this.registry = createRegistry(() => this.maxTools);
     /** @type {string[]} The bundles that page.js adds. */
     this.addOns = [];
     if (isOn(this.options.debug)) this.addOns.push("inspector");
@@ -70,12 +64,6 @@ export class Core {
     this.launcher = createLauncher(this.options, {
       intent: () => this.wake(),
       toggle: () => this.show(!this.saved.read().open),
-    });
-    /** Once the page's own scripts, deferred ones too, have run. */
-    this.parsed = new Promise((resolve) => {
-      if (document.readyState === "complete") resolve(0);
-      addEventListener("DOMContentLoaded", resolve);
-      addEventListener("load", resolve);
     });
     /** A page's own PyScript may finish long before page.js could listen. */
     this.pythonDone = new Promise((resolve) => addEventListener("py:all-done", resolve));
@@ -102,11 +90,6 @@ export class Core {
     return id ? document.getElementById(id) : null;
   }
 
-  /** Watchers hear later, since a name is claimed before its tool is stored. */
-  changed() {
-    for (const watcher of this.watchers) queueMicrotask(watcher);
-  }
-
   /** Takes the chat off the page and gives up its key. The same key later finds the conversation. */
   stop() {
     this.#stopped = true;
@@ -125,7 +108,7 @@ export class Core {
     try {
       // A browser remembers a failed import, so each new attempt needs a new URL.
       const url = `${this.base}page.js${this.#attempts++ ? `?${this.#attempts}` : ""}`;
-      this.link = /** @type {Link} */ ((await import(url)).link(this));
+      this.link = /** @type {Link} */ ((await import(url)).connect(this));
       this.link.update();
     } catch (error) {
       this.fail(error);
@@ -140,28 +123,6 @@ export class Core {
     this.launcher.show(open ? (this.state.ready ? "open" : "opening") : "closed");
     if (opening) this.focusWanted = true;
     if (open || this.link) this.wake();
-  }
-
-  /** @param {import("./tools.js").Tool} tool */
-  addTool(tool) {
-    const refusal = this.names.claim(tool.name, "javascript");
-    if (refusal) throw new RangeError(`Tool "${tool.name}": ${refusal}`);
-    this.tools.set(tool.name, tool);
-  }
-
-  /**
-   * Unregisters a tool, unless another has taken its name since.
-   * @param {import("./tools.js").Tool} tool
-   */
-  removeTool(tool) {
-    if (!this.ownTools().includes(tool)) return;
-    this.tools.delete(tool.name);
-    this.names.release(tool.name);
-  }
-
-  /** The JavaScript tools, but for those that Python has replaced or removed since. */
-  ownTools() {
-    return [...this.tools.values()].filter((tool) => this.names.owner(tool.name) === "javascript");
   }
 
   /** @param {unknown} cause */
@@ -192,23 +153,5 @@ export class Core {
         console.error("Pagehand: a callback threw.", error);
       }
     }
-  }
-
-  /**
-   * For Python: `connect` gets a port to each frame.
-   * @param {(port: MessagePort, calls: object) => void} connect
-   */
-  provide(connect) {
-    this.python = connect;
-    this.changed();
-    this.link?.update();
-  }
-
-  /**
-   * For Python: every event, with its payload as JSON.
-   * @param {(event: string, json: string) => void} listener
-   */
-  listen(listener) {
-    this.listeners.add((event, payload) => listener(event, JSON.stringify(payload ?? null)));
   }
 }

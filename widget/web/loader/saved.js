@@ -3,17 +3,7 @@
  * storage is partitioned and may be refused.
  */
 
-/**
- * @typedef {{id: string, text: string}} Draft A message that the server may not have yet.
- * @typedef {{state: string, result: string, durationMs?: number}} Outcome
- * @typedef {object} Saved
- * @property {string} [token] Opens the conversation.
- * @property {string} [user] Whose conversation it is, if the site has said.
- * @property {boolean} [open] Whether the panel is showing.
- * @property {boolean} [busy] Whether a turn is under way.
- * @property {Draft[]} [drafts]
- * @property {Record<string, Outcome>} [kept] By call: results that the server may not have yet.
- */
+/** @typedef {import("../protocol/types.js").Saved} Saved */
 
 /** @param {() => string | undefined} key */
 export function createSaved(key) {

@@ -11,8 +11,7 @@ import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rule
  * @property {object} parameters
  * @property {number} [atMost] Seconds: a bound on the site's time limit, but not on `timeout`.
  * @property {(args: any, call: object) => unknown} handler
- * @property {{label?: string, readOnly?: boolean, confirm?: boolean | string, timeout?: number,
- *   examples?: string[]}} options
+ * @property {import("../protocol/types.js").ToolOptions} options
  */
 
 const TYPES = /^(object|array|string|number|integer|boolean|null)$/;

@@ -3,12 +3,22 @@
 import { words } from "../loader/words.js";
 import { welcomeFrame } from "../protocol/handshake.js";
 import { Peer } from "../protocol/rpc.js";
-import { createCalls } from "./host/calls.js";
 import { describePage } from "./describe.js";
-import { createProviders } from "./host/providers.js";
+import { chatMethods } from "./host/chat.js";
+import { Host } from "./host/host.js";
+import { staying } from "./host/leaving.js";
+import { javascriptProvider } from "./javascript/provider.js";
+import { pythonProvider } from "./python/provider.js";
 import { runPython } from "./python/start.js";
 import { runScriptsOnce } from "./python/swaps.js";
 import { Tab } from "./tab.js";
+
+/**
+ * @typedef {object} Page What an add-on, which is bundled apart, gets to work with.
+ * @property {import("../loader/core.js").Core} core
+ * @property {Host} host
+ * @property {() => Promise<void>} settled Once the page's Python has run, failed or had its time.
+ */
 
 // The frame greets before it finishes loading, but the two events can arrive in either order.
 const GREETING_GRACE_MS = 2000;
@@ -19,17 +29,26 @@ const TICK_MS = 250;
  * @param {import("../loader/core.js").Core} core
  * @returns {import("../loader/core.js").Link}
  */
-export function link(core) {
+export function connect(core) {
   const { state, saved, launcher } = core;
-  const calls = createCalls(saved);
-  const serve = createProviders(core, calls);
+  /** @type {Host} */
+  const host = new Host(core, {
+    python: pythonProvider(core, (id, result) => host.presume(id, result)),
+    javascript: javascriptProvider(core.registry),
+  });
+  /** @type {Page} */
+  const page = { core, host, settled: () => runPython(core) };
+  const addOns = core.addOns.map((name) =>
+    import(`${core.base}${name}.js`)
+      .then(({ start }) => void start(page))
+      .catch((error) => console.error("Pagehand: %s.js could not load.", name, error)),
+  );
   const tab = new Tab();
   /** @type {HTMLIFrameElement | undefined} */
   let frame;
   /** @type {Peer | undefined} Set once the frame has been given the saved state. */
   let peer;
   let answered = false;
-  let pythonConnected = false;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   let patience;
 
@@ -66,13 +85,6 @@ export function link(core) {
     frame = peer = undefined;
   }
 
-  /** @param {import("../loader/names.js").Language} language */
-  function provide(language) {
-    const { port1, port2 } = new MessageChannel();
-    peer?.notify("frame/provider", { language }, [port2]);
-    serve(language, port1);
-  }
-
   function reset() {
     removeFrame();
     update();
@@ -83,10 +95,6 @@ export function link(core) {
     if (!frame && state.key) addFrame();
     const open = saved.read().open;
     if (!peer) return launcher.show(open ? "opening" : "closed");
-    if (core.python && !pythonConnected) {
-      pythonConnected = true;
-      provide("python");
-    }
     launcher.show(open ? "open" : "closed");
     if (open && core.focusWanted) {
       core.focusWanted = false;
@@ -103,22 +111,21 @@ export function link(core) {
     const current = () => peer === greeted;
     /** @type {Peer} */
     const greeted = new Peer(port, {
+      ...chatMethods(host),
       "page/hello": async ({ maxTools, ...limits }) => {
         const source = frame;
         tab.unlock();
-        const alone = await tab.alone();
+        const othersIdle = await tab.othersIdle();
         if (frame !== source) return;
         clearInterval(patience);
         if (!core.options.maxTools) core.maxTools = maxTools;
-        core.limits = limits;
+        Object.assign(host.settings, limits);
         peer = greeted;
-        pythonConnected = false;
-        provide("javascript");
         update();
         const { identity, options } = core;
         const inline = launcher.box.className === "inline";
         const about = { url: location.href, language: document.documentElement.lang, inline };
-        return { ...saved.read(), alone, copied: tab.copied, identity, ...about, color: options.color };
+        return { ...saved.read(), othersIdle, copied: tab.copied, identity, ...about, color: options.color };
       },
       "page/ready": () => {
         if (state.ready || !current()) return;
@@ -126,17 +133,19 @@ export function link(core) {
         core.emit("ready");
       },
       "page/settled": async () => {
-        await runPython(core);
-        const standing = await tab.standing;
-        await calls.staying();
-        return standing;
+        await Promise.all([runPython(core), ...addOns]);
+        const lockState = await tab.lockState;
+        await staying();
+        return lockState;
       },
       "page/lock": ({ id }) => current() && tab.lock(id),
       "page/unlock": ({ id }) => current() && tab.unlock(id),
-      "page/owner": ({ name }) => ({ language: core.names.owner(name) }),
       "page/context": ({ withPage }) => ({ page: withPage && describePage(), site: core.context }),
-      "page/save": (changes) => current() && saved.write(changes),
-      "page/delivered": ({ id }) => calls.forget(id),
+      "page/save": (changes) => {
+        if (!current()) return;
+        if (changes.token !== saved.read().token) host.forget();
+        saved.write(changes);
+      },
       "page/status": ({ status }) => current() && core.setStatus(status),
       "page/event": ({ event, payload }) => current() && core.emit(event, payload),
       "page/close": () => core.show(false),
@@ -153,5 +162,14 @@ export function link(core) {
     if (!state.key) core.fail("Give the script tag a data-key, or call init() with the key.");
   });
 
-  return { update, reset, notify: (method, params) => peer?.notify(method, params) };
+  return { update, reset, forget: () => host.forget(), notify: (method, params) => peer?.notify(method, params) };
+}
+
+/**
+ * What the loader in a saved react.js calls. Today's loader takes its place, and connects anew.
+ * @param {{base: string}} old
+ */
+export function link({ base }) {
+  import(`${base}pagehand.js`);
+  return { update() {}, reset() {}, notify() {} };
 }

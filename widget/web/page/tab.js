@@ -9,12 +9,6 @@
 
 import { newId } from "../protocol/id.js";
 
-/**
- * @typedef {object} Standing
- * @property {boolean} [held] Whether this tab has the lock.
- * @property {boolean} [contended] Whether another tab was at work until then.
- */
-
 const SHOWING = "pagehand-showing";
 const LOCK = "pagehand:";
 // A phone can suspend the tab that holds the lock.
@@ -25,8 +19,8 @@ const HANDOVER_MS = 1000;
 export class Tab {
   /** Whether the storage came from a page that was still showing, or that crashed. */
   copied = false;
-  /** @type {Promise<Standing> | undefined} Settles when the wait for the lock is over. */
-  standing;
+  /** @type {Promise<import("../protocol/types.js").LockState> | undefined} Settles when the wait for the lock is over. */
+  lockState;
   /** @type {{id: string, controller: AbortController} | undefined} */
   #lock;
 
@@ -48,7 +42,7 @@ export class Tab {
   }
 
   /** Whether no other tab is at work, as far as can be told. */
-  async alone() {
+  async othersIdle() {
     try {
       const { held = [] } = await navigator.locks.query();
       return !held.some(({ name }) => name?.startsWith(LOCK));
@@ -64,11 +58,11 @@ export class Tab {
     const controller = new AbortController();
     const since = performance.now();
     this.#lock = { id, controller };
-    this.standing = new Promise((granted, refused) => {
+    this.lockState = new Promise((granted, refused) => {
       const signal = AbortSignal.any([controller.signal, AbortSignal.timeout(PATIENCE_MS)]);
       const released = new Promise((release) => controller.signal.addEventListener("abort", release));
       const hold = () => {
-        granted({ held: true, contended: performance.now() - since > HANDOVER_MS });
+        granted({ held: true, waited: performance.now() - since > HANDOVER_MS });
         return released;
       };
       navigator.locks.request(LOCK + id, { signal }, hold).catch(refused);
@@ -79,7 +73,7 @@ export class Tab {
   unlock(id = this.#lock?.id) {
     if (id !== this.#lock?.id) return;
     this.#lock?.controller.abort();
-    this.#lock = this.standing = undefined;
+    this.#lock = this.lockState = undefined;
   }
 }
 

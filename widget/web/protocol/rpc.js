@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Context
  * @property {AbortSignal} signal Aborted when the other end cancels the request.
- * @property {readonly MessagePort[]} ports
+ * @property {(text: string) => void} onProgress Tells the other end, if it has asked to know.
  * @typedef {(params: any, context: Context) => unknown} Handler
  * @typedef {object} Waiting
  * @property {(result: any) => void} resolve
@@ -37,10 +37,9 @@ export class Peer {
   /**
    * @param {string} method
    * @param {object} [params]
-   * @param {Transferable[]} [transfer]
    */
-  notify(method, params, transfer) {
-    this.#post({ method, params }, transfer);
+  notify(method, params) {
+    this.#post({ method, params });
   }
 
   /**
@@ -70,7 +69,7 @@ export class Peer {
   }
 
   /** @param {MessageEvent} event */
-  async #receive({ data, ports }) {
+  async #receive({ data }) {
     let message;
     try {
       message = JSON.parse(data);
@@ -84,7 +83,12 @@ export class Peer {
     }
     const handler = this.#handlers.get(method);
     const controller = new AbortController();
-    const context = { signal: controller.signal, ports };
+    const progressToken = params?._meta?.progressToken;
+    let progress = 0;
+    /** @param {string} message */
+    const onProgress = (message) =>
+      progressToken && this.notify("notifications/progress", { progressToken, progress: ++progress, message });
+    const context = { signal: controller.signal, onProgress };
     if (id === undefined) return handler?.(params ?? {}, context);
     if (!handler) return this.#post({ id, error: { code: -32601, message: `No method ${method}` } });
     this.#serving.set(id, controller);
@@ -98,11 +102,8 @@ export class Peer {
     if (!controller.signal.aborted) this.#post({ id, ...reply });
   }
 
-  /**
-   * @param {object} message
-   * @param {Transferable[]} [transfer]
-   */
-  #post(message, transfer = []) {
-    this.#port.postMessage(JSON.stringify({ jsonrpc: "2.0", ...message }), transfer);
+  /** @param {object} message */
+  #post(message) {
+    this.#port.postMessage(JSON.stringify({ jsonrpc: "2.0", ...message }));
   }
 }

@@ -1,7 +1,39 @@
 /**
- * What the server says of a conversation. `widget/pagehand_server/core/snapshot.py` writes it.
+ * What the page, the frame and the server say to each other. `core/snapshot.py` writes a Snapshot.
  *
- * @typedef {object} Call
+ * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string, timeout?: number,
+ *   examples?: string[], builtIn?: boolean}} ToolOptions
+ *
+ * @typedef {object} Declaration A tool without its handler.
+ * @property {string} name
+ * @property {string} description
+ * @property {any} parameters
+ * @property {ToolOptions} options
+ * @property {"python" | "javascript"} language
+ *
+ * @typedef {object} Result
+ * @property {string} state
+ * @property {string} result The JSON that the caller gets.
+ * @property {string} [reason] Why it did not succeed: one of the errors in rules.json.
+ * @property {string} [notice] What a visitor may be told of that.
+ * @property {number} [durationMs]
+ *
+ * @typedef {"loading" | "idle" | "thinking" | "answering"} Status
+ * @typedef {{id: string, text: string}} Draft A message that the server may not have yet.
+ *
+ * @typedef {object} Saved What a tab stores. These names are a released format.
+ * @property {string} [token] Opens the conversation.
+ * @property {string} [user] Whose conversation it is, if the site has said.
+ * @property {boolean} [open] Whether the panel is showing.
+ * @property {boolean} [busy] Whether a turn is under way.
+ * @property {Draft[]} [drafts]
+ * @property {Record<string, Result>} [kept] The undelivered results, by call.
+ *
+ * @typedef {object} LockState
+ * @property {boolean} [held] Whether this tab has the conversation's lock.
+ * @property {boolean} [waited] Whether another tab had it until then.
+ *
+ * @typedef {object} CallView A call as the frame sees it.
  * @property {string} id
  * @property {string} name
  * @property {string} label
@@ -17,7 +49,7 @@
  * @property {string} id
  * @property {"user" | "assistant"} role
  * @property {string} text
- * @property {Call[]} [calls]
+ * @property {CallView[]} [calls]
  * @property {Source[]} [sources]
  *
  * @typedef {{id: string, title: string, url: string | null}} Source
@@ -30,8 +62,8 @@
  *
  * @typedef {{strings: Record<string, string>, suggestions: string[] | null}} Wording
  *
- * @typedef {import("../loader/saved.js").Saved & {url: string, color?: string, identity?: string,
- *   language?: string, inline?: boolean}} Hello
+ * @typedef {Saved & {url: string, color?: string, identity?: string,
+ *   language?: string, inline?: boolean, copied?: boolean, othersIdle?: boolean}} Hello
  *
  * @typedef {object} Site
  * @property {string} key
@@ -42,10 +74,7 @@
  * @property {Wording} wording
  * @property {Record<string, Wording>} languages By lower-case tag.
  * @property {{maxTools: number, maxResultChars: number, timeout: number}} limits
- *
- * @typedef {import("../loader/saved.js").Draft} Draft
- * @typedef {import("../loader/saved.js").Outcome} Outcome
  */
 
-/** @param {Call} call */
+/** @param {CallView} call */
 export const isOpen = (call) => ["pending", "awaiting_approval", "claimed"].includes(call.state);

@@ -7,7 +7,7 @@ const MAX_TOOLS = 10;
 const SECONDS = 15;
 
 /**
- * @param {import("../../loader/core.js").Core} core
+ * @param {Window["__pagehand"]} core
  * @param {Window["Pagehand"]} chat
  */
 export function createKookee(core, chat) {
@@ -19,7 +19,7 @@ export function createKookee(core, chat) {
     if (!Array.isArray(definitions)) throw new TypeError("tools must be a list.");
     const tools = definitions.map((given) => ({ ...checkTool(given, NAME_PATTERN), atMost: SECONDS }));
     const count = new Set(tools.map((tool) => tool.name)).size;
-    const limit = Number(core.options.maxTools) || MAX_TOOLS;
+    const limit = Number(core.state.tag.maxTools) || MAX_TOOLS;
     if (count > limit) {
       throw new RangeError(
         `KookeeChat.init takes at most ${limit} tools, but got ${count}; ` +
@@ -38,7 +38,7 @@ export function createKookee(core, chat) {
       if (!apiKey && !core.state.key) throw new TypeError("KookeeChat.init needs an apiKey.");
       const checked = tools && check(tools);
       // The tag's key wins, so that the site's code can keep the key that it had.
-      chat.init({ apiKey: core.options.key || apiKey, builtInTools, onNavigate });
+      chat.init({ apiKey: core.state.tag.key || apiKey, builtInTools, onNavigate });
       if (checked) {
         for (const tool of current) core.removeTool(tool);
         for (const tool of (current = checked)) core.addTool(tool);

@@ -1,13 +1,15 @@
 /** `window.tai`, and the event that announces it. */
 
+import { whenParsed } from "../../loader/parsed.js";
 import { lastingEvent } from "./lasting-event.js";
 
 /**
- * @param {import("../../loader/core.js").Core} core
+ * @param {Window["__pagehand"]} core
  * @param {Window["Pagehand"]} chat
  */
 export function createTeamAI(core, chat) {
   const { registerTool, unregisterTool, getRegisteredTools, sendMessage } = chat;
+  const parsed = whenParsed();
   const instance = { registerTool, unregisterTool, getRegisteredTools, sendMessage };
   /** @type {string | undefined} The key, if neither the tag nor an element has one. */
   let asked;
@@ -19,7 +21,7 @@ export function createTeamAI(core, chat) {
     chat.getInstance(core.state.key || element?.getAttribute("data-chatbot-id")?.trim() || asked);
     if (core.state.key) observer.disconnect();
   }
-  core.parsed.then(() => {
+  parsed.then(() => {
     observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-chatbot-id"] });
     findKey();
   });
@@ -30,7 +32,7 @@ export function createTeamAI(core, chat) {
   const afterLoad = () => setTimeout(announce);
   if (document.readyState === "complete") afterLoad();
   else addEventListener("load", afterLoad);
-  chat.on("ready", () => core.parsed.then(announce));
+  chat.on("ready", () => parsed.then(announce));
 
   return {
     /**
@@ -39,7 +41,7 @@ export function createTeamAI(core, chat) {
      */
     getInstance(id) {
       asked ||= id;
-      if (!core.state.key) core.parsed.then(findKey);
+      if (!core.state.key) parsed.then(findKey);
       return instance;
     },
   };

@@ -3,7 +3,10 @@
 import { element } from "../../frame/view/dom.js";
 import { block, note, pane } from "./parts.js";
 
-/** @typedef {import("../broker/broker.js").Call} Call */
+/**
+ * @typedef {Pick<import("../direct/calls.js").Asked, "id" | "name" | "arguments" | "caller">} About
+ * @typedef {About & Partial<import("../direct/calls.js").Ending>} Row What is known of a call so far.
+ */
 
 const MAX_CALLS = 200;
 const CALLERS = { chat: "from the chat", hand: "by hand", webmcp: "over WebMCP" };
@@ -11,11 +14,12 @@ const CALLERS = { chat: "from the chat", hand: "by hand", webmcp: "over WebMCP" 
 export function createCallList() {
   const empty = note("None yet. Ask the assistant, or call a tool below.");
   const list = element("ol", { className: "calls" });
-  /** @type {Map<string, {call: Call, row: HTMLElement}>} */
+  /** @type {Map<string, {call: Row, row: HTMLElement}>} */
   const shown = new Map();
 
-  /** @param {Call} call */
-  function show(call) {
+  /** @type {(about: About, news: Partial<Row>) => void} */
+  function show(about, news) {
+    const call = { ...about, ...shown.get(about.id)?.call, ...news };
     let row = shown.get(call.id)?.row;
     if (!row) {
       list.prepend((row = element("li", {})));
@@ -34,18 +38,18 @@ export function createCallList() {
   return {
     section: pane("Calls", empty, list),
     show,
-    /** @param {Omit<Call, "result"> & {result?: unknown}} event The chat's `call` event. */
+    /** @param {Omit<Row, "result"> & {result?: unknown}} event The chat's `call` event. */
     showFromChat({ id, name, arguments: args, state, result, durationMs }) {
       if (state === "running") return;
       const known = shown.get(id)?.call;
       const text = known?.result ?? (result == null ? undefined : JSON.stringify(result));
-      show({ id, name, arguments: args, caller: "chat", durationMs, ...known, state, result: text });
+      show({ id, name, arguments: args, caller: "chat" }, { durationMs: known?.durationMs ?? durationMs, state, result: text });
     },
   };
 }
 
-/** @param {Call} call */
-function describe({ name, arguments: args, caller, state, result, durationMs, fullChars, traceback }) {
+/** @param {Row} call */
+function describe({ name, arguments: args, caller, state = "", result, durationMs, fullChars, traceback }) {
   const badge = element("span", { className: "state" }, state.replace("_", " "));
   badge.dataset.state = state;
   const time = typeof durationMs === "number" ? ` · ${Math.round(durationMs)} ms` : "";

@@ -5,11 +5,11 @@ import { element } from "../../frame/view/dom.js";
 const WRITE = "This is a write. Calling it makes a real change, as whoever is signed in.";
 
 /**
- * @param {import("../broker/broker.js").Tool} tool
- * @param {(args: unknown) => Promise<import("../broker/broker.js").Call>} call
+ * @param {import("../direct/calls.js").Declaration} tool
+ * @param {(args: unknown) => Promise<{state: string}>} call
  */
-export function createForm({ inputSchema, annotations }, call) {
-  const { properties = {}, required = [] } = inputSchema;
+export function createForm({ parameters, options }, call) {
+  const { properties = {}, required = [] } = parameters;
   const fields = Object.entries(properties).map(([name, schema]) =>
     createField(name, schema, required.includes(name)),
   );
@@ -26,7 +26,7 @@ export function createForm({ inputSchema, annotations }, call) {
     json.hidden = !(controls.hidden = raw.checked);
   };
   const status = element("span", { role: "status" });
-  const write = !annotations.readOnlyHint;
+  const write = !options.readOnly;
   const submit = element("button", {}, write ? "Call and write" : "Call");
   const toggle = element("label", {}, raw, " Edit as JSON");
   const actions = element("div", { className: "actions" }, submit, toggle, status);

@@ -1,8 +1,8 @@
 /** inspector.js: the page's tools and calls, for the site's developer. `data-debug` loads it. */
 
-import { Broker } from "../broker/broker.js";
-import { createSurface } from "../broker/surface.js";
 import { element } from "../../frame/view/dom.js";
+import { directCalls } from "../direct/calls.js";
+import { createSurface } from "../direct/surface.js";
 import { createCallList } from "./calls.js";
 import css from "./inspector.css";
 import { createToolList } from "./tools.js";
@@ -11,19 +11,19 @@ const FOLDED = "pagehand-inspector-folded";
 // Where there is room beside the open chat.
 const WIDE = "(min-width: 900px)";
 
-/** @param {import("../../page/host/providers.js").Wiring} wiring */
-export async function start(wiring) {
-  const { core } = wiring;
-  const broker = (wiring.broker ??= new Broker(wiring));
-  broker.debug = true;
+/** @param {import("../direct/calls.js").Page} page */
+export async function start(page) {
+  const { core } = page;
+  const direct = directCalls(page);
   const calls = createCallList();
-  const tools = createToolList((name, args) => broker.call("hand", name, args));
+  const tools = createToolList((name, args) => direct.call({ caller: "hand", name, arguments: args }));
 
-  broker.observers.add(calls.show);
+  page.host.settings.debug = true;
+  page.host.observers.add(calls.show);
   // Only the chat knows of a call that ended on the server: declined, invalid, or for an article.
   core.listeners.add((event, call) => event === "call" && calls.showFromChat(call));
-  broker.watchTools(tools.show);
-  wiring.settled().then(tools.settled);
+  direct.watchTools(tools.show);
+  page.settled().then(tools.settled);
 
   await core.parsed;
   const { host, root } = createSurface("pagehand-inspector", css);

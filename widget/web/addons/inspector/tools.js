@@ -5,8 +5,8 @@ import { createForm } from "./form.js";
 import { block, note, pane } from "./parts.js";
 
 /**
- * @typedef {import("../broker/broker.js").Tool} Tool
- * @typedef {(name: string, args: unknown) => Promise<import("../broker/broker.js").Call>} Caller
+ * @typedef {import("../direct/calls.js").Declaration} Tool
+ * @typedef {(name: string, args: unknown) => Promise<{state: string}>} Caller
  */
 
 const LANGUAGES = { python: "Python", javascript: "JavaScript" };
@@ -51,11 +51,11 @@ export function createToolList(call) {
  * @param {Caller} call
  */
 function describe(tool, call) {
-  const { name, description, inputSchema, language, annotations } = tool;
-  const { builtIn, confirm, timeout } = tool._meta.pagehand;
+  const { name, description, parameters, language } = tool;
+  const { builtIn, readOnly, confirm, timeout } = tool.options;
   const facts = [
     builtIn ? "built-in" : LANGUAGES[language],
-    annotations.readOnlyHint ? "read" : "write",
+    readOnly ? "read" : "write",
     confirm && "asks first",
     timeout && `${timeout} s`,
   ];
@@ -66,7 +66,7 @@ function describe(tool, call) {
     element("p", { className: "description" }, description),
     createForm(tool, (args) => call(name, args)),
     element("span", { className: "note" }, "Schema"),
-    block("Schema", JSON.stringify(inputSchema, null, 2)),
+    block("Schema", JSON.stringify(parameters, null, 2)),
   );
   const head = element("summary", {}, element("b", {}, name), " ", summary);
   return element("li", {}, element("details", {}, head, body));

@@ -1,14 +1,14 @@
 /** webmcp.js: publishes the page's tools to the browser's own agents. `data-webmcp` loads it. */
 
-import { Broker } from "../broker/broker.js";
+import { directCalls } from "../direct/calls.js";
 
-/** @param {import("../../page/host/providers.js").Wiring} wiring */
-export function start(wiring) {
-  const broker = (wiring.broker ??= new Broker(wiring));
+/** @param {import("../direct/calls.js").Page} page */
+export function start(page) {
+  const direct = directCalls(page);
   /** @type {Map<string, AbortController>} By the JSON of the tool as it was published. */
   const published = new Map();
 
-  broker.watchTools(async (tools) => {
+  direct.watchTools(async (tools) => {
     const wanted = new Map(tools.map((tool) => [JSON.stringify(tool), tool]));
     for (const [json, registration] of published) {
       if (wanted.has(json)) continue;
@@ -19,31 +19,31 @@ export function start(wiring) {
       if (published.has(json)) continue;
       const registration = new AbortController();
       published.set(json, registration);
-      await publish(broker, tool, registration.signal);
+      await publish(direct, tool, registration.signal);
     }
   });
 }
 
 /**
- * @param {Broker} broker
- * @param {import("../broker/broker.js").Tool} tool
+ * @param {import("../direct/calls.js").DirectCalls} direct
+ * @param {import("../direct/calls.js").Declaration} tool
  * @param {AbortSignal} signal Withdraws the tool.
  */
-async function publish(broker, { name, description, inputSchema, annotations, _meta }, signal) {
-  const { label, confirm } = _meta.pagehand;
+async function publish(direct, { name, description, parameters, options }, signal) {
+  const { label, confirm, readOnly } = options;
   /**
    * A failure is returned, since the browser hides the message of anything thrown.
    * @type {(args: unknown, options?: {signal?: AbortSignal}) => Promise<string | undefined>}
    */
-  const execute = async (args, options) => {
+  const execute = async (args, asked) => {
     // A copy, so that what the visitor allows cannot be changed afterwards.
     const given = JSON.parse(JSON.stringify(args ?? {}));
-    return (await broker.call("webmcp", name, given, options?.signal)).result;
+    return (await direct.call({ caller: "webmcp", name, arguments: given, signal: asked?.signal })).result;
   };
-  const hints = { ...annotations, consequentialHint: !!confirm, untrustedContentHint: true };
+  const hints = { readOnlyHint: !!readOnly, consequentialHint: !!confirm, untrustedContentHint: true };
   try {
     await Reflect.get(document, "modelContext").registerTool(
-      { name, title: label, description, inputSchema, annotations: hints, execute },
+      { name, title: label, description, inputSchema: parameters, annotations: hints, execute },
       { signal },
     );
   } catch (error) {

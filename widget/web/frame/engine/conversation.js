@@ -6,7 +6,7 @@
  */
 
 import { newId } from "../../protocol/id.js";
-import { Dispatcher } from "./dispatch.js";
+import { Claims } from "./claims.js";
 import { Events } from "./events.js";
 import { userOf } from "./identity.js";
 import { Lock } from "./locks.js";
@@ -51,12 +51,12 @@ export class Conversation {
   /**
    * @param {import("../../protocol/types.js").Site} site
    * @param {import("./page.js").Page} page
-   * @param {import("../../loader/saved.js").Saved & {copied?: boolean, alone?: boolean}} saved
+   * @param {Partial<import("../../protocol/types.js").Hello>} saved
    * @param {string | undefined} identity
    * @param {Watcher} watcher
    */
   constructor(site, page, saved, identity, watcher) {
-    const { token, busy = false, drafts = [], kept = {}, copied = false, alone = false } = saved;
+    const { token, busy = false, drafts = [], copied = false, othersIdle = false } = saved;
     this.#site = site;
     this.#used = !!token;
     this.page = page;
@@ -66,8 +66,8 @@ export class Conversation {
     this.#wasBusy = busy;
     this.events = new Events(page);
     this.lock = new Lock(page, (snapshot) => this.adopt(snapshot));
-    this.dispatcher = new Dispatcher(this, alone);
-    this.dispatcher.unsent = new Map(token ? Object.entries(kept) : []);
+    this.claims = new Claims(this, othersIdle);
+    this.claims.undelivered = !!token;
     this.server = new Server(site.key);
     this.server.identity = identity;
     this.server.token = token;
@@ -84,10 +84,10 @@ export class Conversation {
     }
   }
 
-  /** @returns {import("../../loader/core.js").Status} */
+  /** @returns {import("../../protocol/types.js").Status} */
   get status() {
     if (this.#stale && this.driving && !this.#wasBusy && !this.drafts.length) return "loading";
-    if (!this.driving || this.dispatcher.asking) return "idle";
+    if (!this.driving || this.claims.asking) return "idle";
     return this.stream ? "answering" : "thinking";
   }
 
@@ -114,7 +114,7 @@ export class Conversation {
     if (this.drafts.some(({ id }) => id === draft.id)) return;
     this.drafts.push(draft);
     this.#save();
-    this.dispatcher.asking?.answer();
+    this.claims.asking?.answer();
     this.drive();
   }
 
@@ -146,7 +146,7 @@ export class Conversation {
     const stored = new Set(snapshot.messages.map((message) => message.id));
     if (snapshot.version > this.snapshot.version) this.lock.share(snapshot);
     this.snapshot = snapshot;
-    this.dispatcher.seen(snapshot, this.#stale);
+    this.claims.seen(snapshot, this.#stale);
     this.drafts = this.drafts.filter((draft) => !stored.has(draft.id));
     if (this.stream && stored.has(this.stream.id)) this.stream = undefined;
     this.events.seen(snapshot, this.#stale);
@@ -157,7 +157,7 @@ export class Conversation {
 
   /**
    * @param {AbortSignal} signal
-   * @returns {Promise<import("../../page/tab.js").Standing>}
+   * @returns {Promise<import("../../protocol/types.js").LockState>}
    */
   pageSettled(signal) {
     /** @param {boolean} preparing */
@@ -166,7 +166,7 @@ export class Conversation {
       this.changed();
     };
     const timer = setTimeout(show, PREPARING_MS, true);
-    return this.page.settled(signal).finally(() => {
+    return this.page.ask("settled", {}, signal).finally(() => {
       clearTimeout(timer);
       if (this.preparing) show(false);
     });
@@ -197,16 +197,15 @@ export class Conversation {
 
   /** @returns {((signal: AbortSignal) => Promise<unknown>) | undefined} */
   #step() {
-    const { server, dispatcher, snapshot } = this;
-    const [unsent] = dispatcher.unsent.keys();
+    const { server, claims, snapshot } = this;
     const open = snapshot.messages.at(-1)?.calls?.filter(isOpen) ?? [];
     if (this.#wish === "end") return;
-    if (unsent) return (signal) => dispatcher.deliver(unsent, signal);
+    if (claims.undelivered) return (signal) => claims.deliver(signal);
     if (this.#wish === "stop") return (signal) => this.#stop(signal);
     if (this.#stale) return async (signal) => this.adopt(await server.snapshot(signal));
     if (!this.drafts.length && snapshot.turn !== "open" && this.#wish !== "retry") return;
     if (!server.token) return async (signal) => this.adopt(await server.create(signal));
-    if (open.length && !this.drafts.length) return (signal) => dispatcher.dispatch(open, signal);
+    if (open.length && !this.drafts.length) return (signal) => claims.settle(open, signal);
     return (signal) => this.#run(signal);
   }
 
@@ -260,8 +259,8 @@ export class Conversation {
       this.snapshot = EMPTY;
       this.#stale = false;
       this.lock.leave();
-      this.dispatcher.unsent.clear();
-      this.page.tell("save", { kept: {} });
+      this.claims.undelivered = false;
+      this.#save();
       return true;
     }
     // A message that can never be sent would hold up all that follow it.

@@ -14,14 +14,14 @@ export class Events {
     this.#page = page;
   }
 
-  /** @param {import("../../protocol/types.js").Call} call */
+  /** @param {import("../../protocol/types.js").CallView} call */
   started({ id, name, arguments: args }) {
     this.#emit("call", { id, name, arguments: args, state: "running" });
   }
 
   /**
    * @param {string} id
-   * @param {import("../../protocol/types.js").Outcome} outcome
+   * @param {import("../../protocol/types.js").Result} result
    */
   returned(id, { result }) {
     this.#results.set(id, JSON.parse(result));

@@ -6,7 +6,7 @@ import { strings } from "./strings.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
- * @typedef {import("../../protocol/types.js").Call} Call
+ * @typedef {import("../../protocol/types.js").CallView} CallView
  * @typedef {object} Entry
  * @property {string} key
  * @property {unknown} look Whatever `draw` depends on: it is drawn again only if this changes.
@@ -34,7 +34,7 @@ export class Log {
   }
 
   /** @param {import("../engine/conversation.js").Conversation} conversation */
-  draw({ snapshot, stream, drafts, dispatcher, driving }) {
+  draw({ snapshot, stream, drafts, claims, driving }) {
     /** @type {import("../../protocol/types.js").Message[]} */
     const sending = drafts.map((draft) => ({ ...draft, role: "user" }));
     /** @type {Entry[]} */
@@ -49,8 +49,8 @@ export class Log {
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
-        const asking = dispatcher.asking?.id === call.id ? dispatcher.asking : undefined;
-        const progress = dispatcher.progress.get(call.id);
+        const asking = claims.asking?.id === call.id ? claims.asking : undefined;
+        const progress = claims.progress.get(call.id);
         const draw = () => (asking ? card(call, asking.answer) : activity(call, progress));
         entries.push({ key: call.id, look: [call.state, progress, !!asking], draw });
       }
@@ -104,7 +104,7 @@ export class Log {
 }
 
 /**
- * @param {Call} call
+ * @param {CallView} call
  * @param {string} [progress]
  */
 function activity(call, progress) {
@@ -116,7 +116,7 @@ function activity(call, progress) {
 }
 
 /**
- * @param {Call} call
+ * @param {CallView} call
  * @param {(allowed: boolean) => void} answer
  */
 function card({ label, approval, arguments: args }, answer) {

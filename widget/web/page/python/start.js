@@ -32,8 +32,8 @@ export async function runPython(core) {
   const ending = await scripts;
   const { store, builtInTools } = Object.assign(core.state, { store: detectStore() });
   const wanted =
-    (builtInTools.navigate && !core.names.owner("navigate")) ||
-    (builtInTools.catalog && store && !core.names.owner("search_products"));
+    (builtInTools.navigate && !core.registry.tools.has("navigate")) ||
+    (builtInTools.catalog && store && !core.registry.tools.has("search_products"));
   if (wanted && !core.python) builtIns ??= startBuiltIns(core, ending);
   await builtIns;
 }

@@ -1,6 +1,12 @@
 // setTimeout fires at once for anything longer.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+/** @type {(ring: () => void, ms: number) => () => void} Returns what stops it. */
+export function timer(ring, ms) {
+  const id = setTimeout(ring, Math.min(ms, LONGEST_TIMER_MS));
+  return () => clearTimeout(id);
+}
+
 /** Runs tasks one at a time, in the order they came. */
 export function createQueue() {
   /** @type {Promise<unknown>} */
@@ -16,8 +22,8 @@ export function createQueue() {
     last = turn.then(
       () =>
         new Promise((next) => {
-          const timer = setTimeout(next, Math.min(patienceMs, LONGEST_TIMER_MS));
-          Promise.allSettled([result]).then(() => next(clearTimeout(timer)));
+          const stop = timer(() => next(0), patienceMs);
+          Promise.allSettled([result]).then(stop).then(next);
         }),
     );
     return result;

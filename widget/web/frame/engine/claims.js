@@ -1,14 +1,10 @@
-/** Takes one step's calls to the page: approval, claim, handler, result. */
+/** Settles one step's calls with the visitor and the server: approval, claim, and then the result. */
 
-import { errors } from "../../../../sdk/pagehand/_contract/rules.json";
 import { newId } from "../../protocol/id.js";
 import { pause } from "./server.js";
 import { isOpen } from "../../protocol/types.js";
 
-/**
- * @typedef {import("../../protocol/types.js").Call} Call
- * @typedef {import("../../protocol/types.js").Outcome} Outcome
- */
+/** @typedef {import("../../protocol/types.js").CallView} CallView */
 
 // The page keeps a handler's time itself. This is for a page that has stopped answering.
 const GRACE_MS = 10000;
@@ -17,13 +13,13 @@ const OTHER_TAB_MS = 2000;
 // A handler can finish after the visitor has started another conversation, for one.
 const UNDELIVERABLE = ["no_call", "not_claimed", "too_large", "bad_request"];
 
-export class Dispatcher {
+export class Claims {
   /** @type {{id: string, answer: (allowed?: boolean) => void} | undefined} The card on show. */
   asking;
   /** @type {Map<string, string>} By call. */
   progress = new Map();
-  /** @type {Map<string, Outcome>} By call: results that the server does not have yet. */
-  unsent = new Map();
+  /** Whether the page may hold results that the server lacks. */
+  undelivered = false;
   #conversation;
   // Lets the server tell this frame's repeated claim, whose answer was lost, from another frame's.
   #claimant = newId();
@@ -34,11 +30,11 @@ export class Dispatcher {
 
   /**
    * @param {import("./conversation.js").Conversation} conversation
-   * @param {boolean} alone Whether no other tab was at work when this page loaded.
+   * @param {boolean} othersIdle Whether no other tab was at work when this page loaded.
    */
-  constructor(conversation, alone) {
+  constructor(conversation, othersIdle) {
     this.#conversation = conversation;
-    if (!alone) this.#inherited = new Set();
+    if (!othersIdle) this.#inherited = new Set();
   }
 
   /**
@@ -55,10 +51,10 @@ export class Dispatcher {
 
   /**
    * Reads run side by side. Writes, and anything that asks the visitor, go one at a time.
-   * @param {Call[]} calls
+   * @param {CallView[]} calls
    * @param {AbortSignal} signal
    */
-  async dispatch(calls, signal) {
+  async settle(calls, signal) {
     const free = calls.filter((call) => call.readOnly && !call.approval);
     const inOrder = async () => {
       for (const call of calls.filter((other) => !free.includes(other))) {
@@ -73,15 +69,23 @@ export class Dispatcher {
     await Promise.all(work);
   }
 
-  /**
-   * @param {string} id
-   * @param {AbortSignal} signal
-   */
-  async deliver(id, signal) {
-    await this.#post(id, "result", { ...this.unsent.get(id) }, signal).catch((error) => {
+  /** @param {AbortSignal} signal */
+  async deliver(signal) {
+    this.undelivered = false;
+    try {
+      const results = await this.#conversation.page.ask("undelivered", {}, signal);
+      for (const id in results) await this.#report(id, results[id], signal);
+    } catch (error) {
+      this.undelivered = true;
+      throw error;
+    }
+  }
+
+  /** @type {(id: string, result: object, signal: AbortSignal) => Promise<void>} */
+  async #report(id, result, signal) {
+    await this.#post(id, "result", result, signal).catch((error) => {
       if (!UNDELIVERABLE.includes(error.code)) throw error;
     });
-    this.unsent.delete(id);
     this.#conversation.page.tell("delivered", { id });
   }
 
@@ -118,9 +122,9 @@ export class Dispatcher {
     const conversation = this.#conversation;
     if (!this.#inherited?.has(id)) {
       conversation.lock.request();
-      const { held, contended } = await conversation.pageSettled(signal);
+      const { held, waited } = await conversation.pageSettled(signal);
       // The other tab may only have gone to its next page, which brings the result.
-      if (conversation.call(id)?.state === "claimed" && (!held || contended)) {
+      if (conversation.call(id)?.state === "claimed" && (!held || waited)) {
         await pause(OTHER_TAB_MS, signal);
       }
       if (!held) return conversation.adopt(await conversation.server.snapshot(signal));
@@ -148,7 +152,7 @@ export class Dispatcher {
   }
 
   /**
-   * @param {Call} call
+   * @param {CallView} call
    * @param {AbortSignal} signal
    */
   async #run(call, signal) {
@@ -160,21 +164,20 @@ export class Dispatcher {
       conversation.changed();
     };
     conversation.events.started(call);
-    const answered = conversation.page.call(call, { signal, onProgress }).then(async (outcome) => {
-      // If the page is going, that may be the cause. The next page then reports, or reads again.
-      if (mayBeUnload(call, outcome)) await conversation.page.settled(signal);
-      conversation.events.returned(id, outcome);
-      this.unsent.set(id, outcome);
-      // If the wait below has run out, the result is still worth recording.
+    const answered = conversation.page.call(call, { signal, onProgress }).then((result) => {
+      conversation.events.returned(id, result);
+      // If the wait below has run out, or the post fails, the result is still worth recording.
+      this.undelivered = true;
       conversation.drive();
+      return result;
     });
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
     const silence = new Promise((end) => (timer = setTimeout(end, call.timeout * 1000 + GRACE_MS)));
-    await Promise.race([answered, silence]).catch(() => signal.throwIfAborted());
+    const result = await Promise.race([answered, silence]).catch(() => signal.throwIfAborted());
     clearTimeout(timer);
     this.progress.delete(id);
-    await (this.unsent.has(id) ? this.deliver(id, signal) : this.#post(id, "abandon", {}, signal));
+    await (result ? this.#report(id, result, signal) : this.#post(id, "abandon", {}, signal));
   }
 
   /**
@@ -188,14 +191,4 @@ export class Dispatcher {
     this.#conversation.adopt(snapshot);
     return accepted;
   }
-}
-
-/**
- * The page keeps no copy of a read's error, so a read's own error is sent at once.
- * @param {Call} call
- * @param {Outcome} outcome
- */
-function mayBeUnload({ name, readOnly }, { state, result }) {
-  const [interrupted] = errors.interrupted.replace("{name}", name).split("{detail}");
-  return state === "failed" && (!readOnly || `${JSON.parse(result)?.error}`.startsWith(interrupted));
 }

@@ -27,22 +27,21 @@ const WORDS = {
 const shown = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 /**
- * @param {import("./broker.js").Tool} tool
- * @param {import("./broker.js").Call} call
+ * @param {import("./calls.js").Declaration} tool
+ * @param {import("./calls.js").Asked} call Its signal takes the prompt away.
  * @param {boolean} repeat Whether an earlier call of the tool may have happened.
- * @param {AbortSignal} [signal] Takes the prompt away.
  * @returns {Promise<boolean>}
  */
-export function ask({ name, inputSchema, _meta }, call, repeat, signal) {
+export function ask({ name, parameters, options }, call, repeat) {
   const [tag] = document.documentElement.lang.toLowerCase().split(/[-_]/);
   const lang = Object.hasOwn(WORDS, tag) ? tag : "en";
   const [allow, decline, generic, caution, asker] = WORDS[lang];
-  const { confirm, label } = _meta.pagehand;
+  const { confirm, label } = options;
   const given = new Map(Object.entries(call.arguments ?? {}));
   const question =
     typeof confirm === "string"
       ? confirm.replace(/\{([\p{L}\p{N}_]+)\}/gu, (_, key) =>
-          shown(given.has(key) ? given.get(key) : (inputSchema.properties?.[key]?.default ?? "…")),
+          shown(given.has(key) ? given.get(key) : (parameters.properties?.[key]?.default ?? "…")),
         )
       : generic.replace("{label}", () => label || name);
   const fields = [...given].flatMap(([key, value]) => [
@@ -73,7 +72,7 @@ export function ask({ name, inputSchema, _meta }, call, repeat, signal) {
   document.documentElement.append(host);
   dialog.showModal();
   dialog.scrollTop = 0;
-  signal?.addEventListener("abort", () => dialog.close());
+  call.signal?.addEventListener("abort", () => dialog.close());
   return new Promise((answer) => {
     dialog.onclose = () => {
       host.remove();

@@ -1,0 +1,148 @@
+/**
+ * The one way to a handler. Python and JavaScript are its providers; the chat, the inspector and
+ * WebMCP are its callers. It keeps all their writes in one order, and answers only whoever asked.
+ */
+
+import { errors, timeout } from "../../../../sdk/pagehand/_contract/rules.json";
+import { aborting, leaving, staying } from "./leaving.js";
+import { createQueue } from "./queue.js";
+import { failure, toResult, unfinished } from "./result.js";
+import { Undelivered } from "./undelivered.js";
+
+/**
+ * @typedef {import("../../protocol/types.js").Declaration} Declaration
+ * @typedef {import("./result.js").Ending} Ending
+ * @typedef {object} Asked A call, as its caller gives it to the host.
+ * @property {string} id
+ * @property {string} name
+ * @property {unknown} arguments
+ * @property {"chat" | "hand" | "webmcp"} caller
+ * @property {AbortSignal} [signal]
+ * @property {(text: string) => void} [onProgress]
+ * @property {(tool: Declaration) => boolean} [expects] Whether the tool is still the one that was meant.
+ * @typedef {{timeout?: number, maxResultChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
+ * @typedef {object} Provider
+ * @property {() => Promise<Declaration[]>} list
+ * @property {(name: string) => Promise<Declaration | undefined>} find
+ * @property {(call: Asked, settings: Settings) => Promise<Ending>} run Rejects only if it is cancelled.
+ */
+
+// Python that has crashed never answers, and must not hold up the other writes for good.
+const GRACE_MS = 10000;
+
+export class Host {
+  /** @type {Settings} The site's limits, once the frame has said. */
+  settings = {};
+  /** @type {Set<(call: Asked, news: Partial<Ending>) => void>} */
+  observers = new Set();
+  #writes = createQueue();
+  /** @type {Set<Asked>} Calls under way whose callers are still there. */
+  #open = new Set();
+  #registry;
+
+  /**
+   * @param {import("../../loader/core.js").Core} core
+   * @param {{python: Provider, javascript: Provider}} providers
+   */
+  constructor({ registry, saved }, providers) {
+    this.#registry = registry;
+    this.providers = providers;
+    this.undelivered = new Undelivered(saved);
+  }
+
+  async tools() {
+    return (await Promise.all(Object.values(this.providers).map((provider) => provider.list()))).flat();
+  }
+
+  /** @param {string} name One that nobody has registered may be a built-in. */
+  find(name) {
+    return this.providers[typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"].find(name);
+  }
+
+  /**
+   * @param {Asked} call
+   * @returns {Promise<Ending>}
+   */
+  async call(call) {
+    this.#open.add(call);
+    const tool = await this.find(call.name);
+    /** @type {Promise<Ending>} */
+    let running;
+    if (!tool || tool.options.readOnly) running = this.#run(call, tool);
+    else {
+      this.tell(call, { state: "waiting" });
+      const seconds = tool.options.timeout ?? this.settings.timeout ?? timeout;
+      const write = async () => this.#run(call, await staying().then(() => this.find(call.name)));
+      running = this.#writes(write, seconds * 1000 + GRACE_MS);
+    }
+    return this.tell(call, await running.finally(() => this.#open.delete(call)));
+  }
+
+  /**
+   * For a handler that may never return, since a router can load a new page.
+   * @param {string} id
+   * @param {string} result
+   */
+  presume(id, result) {
+    for (const call of this.#open) if (call.id === id) this.#keep(call, { state: "succeeded", result });
+  }
+
+  /** The conversation has gone. Its calls that wait do not start, and none leaves a result behind. */
+  forget() {
+    for (const call of this.#open) if (call.caller === "chat") this.#open.delete(call);
+    this.undelivered.clear();
+  }
+
+  /**
+   * @template {Partial<Ending>} News
+   * @param {Asked} call
+   * @param {News} news
+   */
+  tell(call, news) {
+    for (const observer of this.observers) observer(call, news);
+    return news;
+  }
+
+  /** @type {(call: Asked, tool: Declaration | undefined) => Promise<Ending>} */
+  async #run(call, tool) {
+    const { name, signal, expects } = call;
+    /** @param {string} why */
+    const cancelled = (why) => toResult(failure("notRun", name, why, "cancelled"));
+    if (signal?.aborted || !this.#open.has(call)) return cancelled("it was cancelled");
+    if (expects && !(tool && expects(tool))) return cancelled("it changed or was removed meanwhile");
+    if (!tool) return toResult(failure("notFound", name));
+    const { readOnly } = tool.options;
+    this.tell(call, { state: "running" });
+    let ending;
+    try {
+      ending = await this.providers[tool.language].run(call, this.settings);
+    } catch (error) {
+      if (!signal?.aborted) throw error;
+      const outcome = unfinished("interrupted", tool, "it was cancelled");
+      return toResult(readOnly ? { ...outcome, state: "cancelled" } : outcome);
+    }
+    // No task has passed since the handler ended, whose last act may have been to leave the page.
+    if (ending.reason === "raised" && leaving()) {
+      ending = toResult(unfinished("interrupted", tool, "the visitor left the page"));
+    }
+    if (ending.state === "failed" && (!readOnly || ending.reason === "interrupted")) {
+      // A handler may catch the error of an aborted request, and return it as its own.
+      this.#keep(call, aborting() ? LOST : ending, readOnly);
+      // If the page does go, the next one reports, or reads again.
+      await staying();
+    }
+    this.#keep(call, ending, readOnly);
+    return ending;
+  }
+
+  /** @type {(call: Asked, ending: Ending, readOnly?: boolean) => void} */
+  #keep(call, ending, readOnly) {
+    if (call.caller === "chat" && this.#open.has(call)) this.undelivered.add(call.id, forServer(ending), readOnly);
+  }
+}
+
+const error = errors.unknown.replace("{detail}", "The tool failed as the visitor left the page.");
+const LOST = toResult({ state: "unknown", reason: "interrupted", value: { error, outcome: "unknown" } });
+
+/** @param {Ending} ending A traceback never leaves the page. */
+export const forServer = ({ state, result, reason, notice, durationMs }) => ({ state, result, reason, notice, durationMs });

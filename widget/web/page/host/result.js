@@ -1,0 +1,34 @@
+/** How a call ended, and the JSON that its caller gets, in the words that `outcome.py` uses. */
+
+import { errors, maxResultChars } from "../../../../sdk/pagehand/_contract/rules.json";
+import { truncate } from "./truncate.js";
+
+/**
+ * @typedef {keyof typeof errors} Reason
+ * @typedef {{state: string, value: unknown, reason?: Reason, traceback?: string}} Outcome
+ * @typedef {import("../../protocol/types.js").Result & {traceback?: string, fullChars?: number}} Ending
+ *   A result, with what only the inspector sees: `fullChars` is its length before it was truncated.
+ */
+
+/** @type {(reason: Reason, name: string, detail?: unknown) => string} */
+function wording(reason, name, detail) {
+  return errors[reason].replace(/\{(\w+)\}/g, (_, key) => (key === "name" ? name : `${detail}`));
+}
+
+/** @type {(reason: Reason, name: string, detail?: unknown, state?: string) => Outcome} */
+export function failure(reason, name, detail, state = "failed") {
+  return { state, reason, value: { error: wording(reason, name, detail) } };
+}
+
+/** @type {(reason: Reason, tool: {name: string, options: {readOnly?: boolean}}, detail: unknown) => Outcome} */
+export function unfinished(reason, { name, options }, detail) {
+  if (options.readOnly) return failure(reason, name, detail);
+  const error = wording("unknown", name, wording(reason, name, detail));
+  return { state: "unknown", reason, value: { error, outcome: "unknown" } };
+}
+
+/** @type {(outcome: Outcome, limit?: number) => Ending} */
+export function toResult({ value, ...rest }, limit = maxResultChars) {
+  const [result, whole] = [truncate(value, limit), JSON.stringify(value)];
+  return { ...rest, result, fullChars: whole === result ? undefined : [...whole].length };
+}

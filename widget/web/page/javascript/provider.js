@@ -1,0 +1,76 @@
+/** The page's JavaScript as a provider of tools. */
+
+import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
+import { timer } from "../host/queue.js";
+import { failure, toResult, unfinished } from "../host/result.js";
+import { serialize } from "../host/serialize.js";
+
+/**
+ * @typedef {import("../../loader/tools.js").Tool} Tool
+ * @typedef {import("../host/result.js").Outcome} Outcome
+ */
+
+/**
+ * @param {import("../../loader/core.js").Core["registry"]} registry
+ * @returns {import("../host/host.js").Provider}
+ */
+export function javascriptProvider(registry) {
+  /** @type {(tool: Tool) => import("../../protocol/types.js").Declaration} */
+  const declared = ({ name, description, parameters, options }) => ({ name, description, parameters, options, language: "javascript" });
+  /** @param {string} name */
+  const own = (name) => /** @type {Tool} */ (registry.tools.get(name));
+  return {
+    list: async () => registry.javascript().map(declared),
+    find: async (name) => declared(own(name)),
+    async run(call, { timeout = rules.timeout, maxResultChars }) {
+      const [tool, started] = [own(call.name), performance.now()];
+      const outcome = await execute(tool, call, tool.options.timeout ?? Math.min(timeout, tool.atMost ?? Infinity));
+      return { ...toResult(outcome, maxResultChars), durationMs: performance.now() - started };
+    },
+  };
+}
+
+/**
+ * JavaScript cannot be interrupted, so a handler learns of Stop and its deadline by `call.signal`.
+ * @type {(tool: Tool, call: import("../host/host.js").Asked, seconds: number) => Promise<Outcome>}
+ */
+function execute(tool, { id, arguments: args, signal, onProgress }, seconds) {
+  const controller = new AbortController();
+  /** @param {unknown} text */
+  const progress = (text) => void onProgress?.(String(text));
+  return new Promise((resolve, reject) => {
+    signal?.addEventListener("abort", () => controller.abort(reject(signal.reason)));
+    const stop = timer(() => controller.abort(resolve(unfinished("timedOut", tool, seconds))), seconds * 1000);
+    // A copy, so that the handler cannot change what its caller holds.
+    run(tool, structuredClone(args ?? {}), { id, progress, signal: controller.signal }).then(resolve).then(stop);
+  });
+}
+
+/** @type {(tool: Tool, args: unknown, call: object) => Promise<Outcome>} */
+async function run(tool, args, call) {
+  let value;
+  try {
+    value = await tool.handler.call(tool.definition, args, call);
+  } catch (error) {
+    console.error('Pagehand: tool "%s" raised', tool.name, error);
+    return { ...failure("raised", tool.name, describe(error)), traceback: traceOf(error) };
+  }
+  try {
+    value = JSON.parse(serialize(value));
+  } catch (error) {
+    console.error('Pagehand: tool "%s" returned a value that is not JSON', tool.name, error);
+    return { ...failure("unserializable", tool.name, describe(error)), traceback: traceOf(error) };
+  }
+  return { state: (value?.error ?? false) === false ? "succeeded" : "failed", value };
+}
+
+/** @param {any} error Anything can be thrown. */
+function describe(error) {
+  return error?.message || error?.name || (typeof error === "object" ? "an error" : String(error));
+}
+
+/** @param {any} error Only Chromium starts a stack with the message. */
+function traceOf(error) {
+  const stack = typeof error?.stack === "string" ? error.stack : "";
+  return stack.includes(describe(error)) ? stack : `${describe(error)}\n${stack}`;
+}

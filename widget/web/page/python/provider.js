@@ -1,0 +1,95 @@
+/** The page's Python as a provider of tools: an MCP client of the SDK's session. */
+
+import { fromMcp } from "../../protocol/mcp.js";
+import { Peer } from "../../protocol/rpc.js";
+import { serialize } from "../host/serialize.js";
+
+// Python that has crashed never answers; the page goes on without its tools.
+const LIST_WAIT_MS = 15000;
+const TICK_MS = 50;
+
+/**
+ * @param {import("../../loader/core.js").Core} core
+ * @param {(id: string, result: string) => void} presume
+ * @returns {import("../host/host.js").Provider}
+ */
+export function pythonProvider(core, presume) {
+  /** @type {Peer | undefined} */
+  let peer;
+  /** @type {{version: number, tools: import("../../protocol/types.js").Declaration[]} | undefined} */
+  let listed;
+
+  function connect() {
+    if (peer || !core.python) return peer;
+    // Unlike real ports, these deliver within the task, so a result is in before its page can go.
+    /** @type {any[]} */
+    const ends = [0, 1].map((side) => ({
+      /** @param {string} data */
+      postMessage: (data) => queueMicrotask(() => ends[1 - side].onmessage({ data })),
+    }));
+    core.python(ends[1], { ...helpers, presume });
+    return (peer = new Peer(ends[0]));
+  }
+  core.registry.watchers.add(connect);
+
+  async function list() {
+    const { version } = core.registry;
+    const asked = connect()?.request("tools/list", {}, { signal: AbortSignal.timeout(LIST_WAIT_MS) });
+    /** @type {unknown[]} */
+    const tools = (await asked?.catch(() => {}))?.tools ?? [];
+    listed = { version, tools: tools.map((tool) => ({ ...fromMcp.tool(tool), language: "python" })) };
+    return listed.tools;
+  }
+
+  return {
+    list,
+    async find(name) {
+      const known = listed?.version === core.registry.version && listed.tools.find((tool) => tool.name === name);
+      return known || (await list()).find((tool) => tool.name === name);
+    },
+    async run(call, settings) {
+      const _meta = { pagehand: { ...settings, callId: call.id } };
+      return fromMcp.result(await peer?.request("tools/call", { name: call.name, arguments: call.arguments, _meta }, call));
+    },
+  };
+}
+
+/** What the SDK cannot do from Python. */
+export const helpers = {
+  serialize,
+
+  /**
+   * Gives Python a port's messages on a stack that can be suspended, so that a handler can start
+   * at once and still use `time.sleep` or `run_sync`.
+   * @param {MessagePort} port
+   * @param {import("pyodide/ffi").PyCallable} receive
+   * @param {{scheduleCallback: (resume: () => void) => void}} api Pyodide's own.
+   */
+  listen(port, receive, api) {
+    port.onmessage = ({ data }) => {
+      if (!("Suspending" in WebAssembly)) return receive(data);
+      // `callPromising` posts a message to wait for an empty stack, but a microtask has one too.
+      const { scheduleCallback } = api;
+      api.scheduleCallback = (resume) => resume();
+      receive.callPromising(data);
+      api.scheduleCallback = scheduleCallback;
+    };
+  },
+
+  /**
+   * An interrupt buffer for Pyodide, which polls index 0. A getter that looks at the clock
+   * needs no second thread, and so no SharedArrayBuffer.
+   * @param {number} signal
+   */
+  ticker(signal) {
+    let next = performance.now() + TICK_MS;
+    return {
+      get 0() {
+        if (performance.now() < next) return 0;
+        next = performance.now() + TICK_MS;
+        return signal;
+      },
+      set 0(_cleared) {},
+    };
+  },
+};
