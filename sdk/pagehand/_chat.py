@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Unpack, overload
 
+from ._builtins.switches import BuiltIns
 from ._contract.errors import RegistrationError
 from ._contract.json_data import UnserializableError, plain
 from ._options import Definition, Function, ToolFields, ToolOptions, spelled_out
@@ -18,7 +19,7 @@ class Chat:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._registry = Registry(page)
+        self._registry = Registry(page, BuiltIns(page).active)
         self._events = Events(page)
         page.attach(self._connect, self._events.emit)
 

@@ -29,6 +29,7 @@ class Response:
 
 class Page:
     url = "http://localhost/"
+    leaving = False
     #: A single-page app's router, given in either language.
     on_navigate: Callable[[str], object] | None = None
 
@@ -63,7 +64,7 @@ class Page:
         return {"status": "loading", "ready": False}
 
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:
-        """Call `connect` for the page's host, to swap senders with it, and `emit` for each event."""
+        """Call `connect` for the host, to swap senders with it, and `emit` for each event."""
 
     # A running call.
 

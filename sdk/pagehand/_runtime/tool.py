@@ -25,6 +25,8 @@ class Tool:
     #: As the site gave it, for `get_registered_tools`.
     definition: dict[str, Any]
     run: Callable[[Arguments, Call], object]
+    #: Such a tool claims no name and counts towards no limit.
+    built_in: bool = False
 
     def check_for(self, arguments: object) -> Callable[[], None]:
         """What is left of validating `arguments`: it raises an ArgumentError, and may take long."""
