@@ -19,7 +19,7 @@ const directions = LAYERS.flatMap(([parent, folders]) =>
 );
 
 export default [
-  { ignores: [".venv/", "dist/", "**/_built/"] },
+  { ignores: [".venv/", "dist/", "**/_built/", "tests/released/"] },
   js.configs.recommended,
   {
     rules: {

@@ -259,3 +259,14 @@ def test_a_docked_one_waits_for_intent_and_the_chat_works_without_it(visitor, st
     visitor.launcher.click()
     assert visitor.call("js_echo", value=1) == 1
     assert visitor.logged("inspector", "could not load")
+
+
+def test_a_read_by_hand_never_reaches_the_server_even_after_a_reload(page, stage):
+    developer = Developer(page, stage).open(publish_desk(stage, "data-debug", python=False))
+    developer.ask("Hello")
+    developer.submit("js_echo", value="for my eyes")
+    assert developer.result() == "for my eyes"
+    page.reload()
+    developer.ask("Again")
+    assert not [url for url in developer.requests if url.endswith("/result")]
+    assert "for my eyes" not in page.evaluate("JSON.stringify(sessionStorage)")

@@ -142,3 +142,13 @@ def test_a_wrong_key_says_so_and_covers_nothing(visitor, stage):
     assert visitor.logged('has the site "nope"')
     expect(visitor.page.locator("iframe")).to_have_count(0)
     assert visitor.thrown == []
+
+
+def test_the_page_sees_only_the_bridge_to_the_loader(visitor, stage):
+    visitor.open(stage.publish())
+    for_react = {"state", "names", "onNavigate", "addTool", "removeTool", "stop"}
+    assert set(visitor.page.evaluate("Object.keys(__pagehand)")) == {
+        *for_react,
+        "provide",
+        "listen",
+    }
