@@ -55,3 +55,14 @@ def test_links_lead_to_a_file_and_a_heading(page):
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
             slugs = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
             assert anchor in slugs, f"{path}#{anchor}"
+
+
+def test_the_way_of_a_call_names_real_files_of_at_most_4500_lines():
+    text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    way = text.partition("## One call")[2].partition("## Words")[0]
+    parts = [ROOT / "widget/web", ROOT / "widget/pagehand_server", ROOT / "sdk/pagehand"]
+    lines = 0
+    for name in set(re.findall(r"`(\S+\.(?:js|py))`", way)):
+        [path] = [part / name for part in parts if (part / name).exists()]
+        lines += len(path.read_text(encoding="utf-8").splitlines())
+    assert 1000 < lines <= 4500

@@ -20,7 +20,7 @@ OWN_SEARCH = (
 # Runs the tool on each address, against a router that only notes where it is sent.
 PROBE = """
 import json, js, pagehand
-from pagehand._navigate import navigate
+from pagehand._builtins.navigate import navigate
 from pyodide.ffi import create_proxy
 
 async def route(path):

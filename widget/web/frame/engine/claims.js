@@ -127,7 +127,7 @@ export class Claims {
       if (conversation.call(id)?.state === "claimed" && (!held || waited)) {
         await pause(OTHER_TAB_MS, signal);
       }
-      if (!held) return conversation.adopt(await conversation.server.snapshot(signal));
+      if (!held) return conversation.adopt(await conversation.server.json("conversation", undefined, signal));
     }
     await this.#post(id, "abandon", {}, signal);
   }
@@ -187,7 +187,7 @@ export class Claims {
    * @param {AbortSignal} signal
    */
   async #post(id, action, body, signal) {
-    const { accepted, snapshot } = await this.#conversation.server.call(id, action, body, signal);
+    const { accepted, snapshot } = await this.#conversation.server.json(`calls/${id}/${action}`, body, signal);
     this.#conversation.adopt(snapshot);
     return accepted;
   }

@@ -68,7 +68,7 @@ export class Conversation {
     this.lock = new Lock(page, (snapshot) => this.adopt(snapshot));
     this.claims = new Claims(this, othersIdle);
     this.claims.undelivered = !!token;
-    this.server = new Server(site.key);
+    this.server = new Server();
     this.server.identity = identity;
     this.server.token = token;
     this.server.onConnection = (reconnecting) => {
@@ -133,7 +133,7 @@ export class Conversation {
   end() {
     this.#wish = "end";
     this.#controller.abort();
-    if (this.driving && this.server.token) this.server.stop().catch(() => {});
+    if (this.driving && this.server.token) this.server.json("conversation/stop", {}).catch(() => {});
   }
 
   changed() {
@@ -202,11 +202,18 @@ export class Conversation {
     if (this.#wish === "end") return;
     if (claims.undelivered) return (signal) => claims.deliver(signal);
     if (this.#wish === "stop") return (signal) => this.#stop(signal);
-    if (this.#stale) return async (signal) => this.adopt(await server.snapshot(signal));
+    if (this.#stale) return async (signal) => this.adopt(await server.json("conversation", undefined, signal));
     if (!this.drafts.length && snapshot.turn !== "open" && this.#wish !== "retry") return;
-    if (!server.token) return async (signal) => this.adopt(await server.create(signal));
+    if (!server.token) return (signal) => this.#create(signal);
     if (open.length && !this.drafts.length) return (signal) => claims.settle(open, signal);
     return (signal) => this.#run(signal);
+  }
+
+  /** @param {AbortSignal} signal */
+  async #create(signal) {
+    const { token, snapshot } = await this.server.json("conversations", { site: this.#site.key }, signal);
+    this.server.token = token;
+    this.adopt(snapshot);
   }
 
   /** @param {AbortSignal} signal */
@@ -241,7 +248,7 @@ export class Conversation {
 
   /** @param {AbortSignal} signal */
   async #stop(signal) {
-    if (this.server.token) this.adopt(await this.server.stop(signal));
+    if (this.server.token) this.adopt(await this.server.json("conversation/stop", {}, signal));
     if (this.#wish === "stop") this.#wish = undefined;
     this.#returnDrafts();
   }

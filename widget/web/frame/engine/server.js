@@ -1,7 +1,5 @@
 /** The frame's requests to the server. Each can be repeated safely, so each is retried. */
 
-/** @typedef {import("../../protocol/types.js").Snapshot} Snapshot */
-
 const ATTEMPTS = 20;
 const LONGEST_PAUSE_MS = 4000;
 // A connection can die without a word, as when a phone changes networks.
@@ -28,49 +26,6 @@ export class Server {
   identity;
   /** @type {(reconnecting: boolean) => void} */
   onConnection = () => {};
-  #site;
-
-  /** @param {string} site */
-  constructor(site) {
-    this.#site = site;
-  }
-
-  /**
-   * @param {AbortSignal} signal
-   * @returns {Promise<Snapshot>}
-   */
-  async create(signal) {
-    const { token, snapshot } = await this.#json("conversations", { site: this.#site }, signal);
-    this.token = token;
-    return snapshot;
-  }
-
-  /**
-   * @param {AbortSignal} signal
-   * @returns {Promise<Snapshot>}
-   */
-  snapshot(signal) {
-    return this.#json("conversation", undefined, signal);
-  }
-
-  /**
-   * @param {AbortSignal} [signal]
-   * @returns {Promise<Snapshot>}
-   */
-  stop(signal) {
-    return this.#json("conversation/stop", {}, signal);
-  }
-
-  /**
-   * @param {string} id
-   * @param {"claim" | "decline" | "abandon" | "result"} action
-   * @param {object} body
-   * @param {AbortSignal} signal
-   * @returns {Promise<{accepted: boolean, snapshot: Snapshot}>}
-   */
-  call(id, action, body, signal) {
-    return this.#json(`calls/${encodeURIComponent(id)}/${action}`, body, signal);
-  }
 
   /**
    * One AG-UI run. A stream that ends early starts again from RUN_STARTED.
@@ -95,7 +50,7 @@ export class Server {
    * @param {object | undefined} body
    * @param {AbortSignal} [signal]
    */
-  #json(path, body, signal) {
+  json(path, body, signal) {
     return this.#persist(signal, async () => {
       const limits = [AbortSignal.timeout(ANSWER_WAIT_MS), ...(signal ? [signal] : [])];
       return (await this.#fetch(path, body, AbortSignal.any(limits))).json();
