@@ -20,6 +20,7 @@ def get_order_status(order_id: str) -> dict:
 '''
 
 
+@pytest.mark.opt_in
 @pytest.mark.skipif(not FOLDER, reason="opt-in: set PAGEHAND_LLAMA to a prepared model's folder")
 def test_a_real_model_calls_a_python_tool_and_answers_from_it(page, tmp_path):
     site = {"instructions": "You are a shop's assistant. Use the tools to answer."}
