@@ -1,8 +1,10 @@
 // Bundles the web code: node build.mjs FOLDER RUNTIME_LAYOUT. `python -m tooling.assets` runs it.
+import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { argv, exit } from "node:process";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { minify } from "terser";
 
 /** @type {import("esbuild").Plugin} The loader fetches nothing, so it carries its styles as text. */
 const cssAsText = {
@@ -34,7 +36,7 @@ const ENTRIES = [
     // The directive lets a server component import it.
     { external: ["react"], banner: { js: '"use client";' }, plugins: [cssAsText] },
   ],
-  ["page.js", "page/main.js"],
+  ["page.js", "page/main.js", { plugins: [cssAsText] }],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],
   ["frame.js", "frame/main.js"],
@@ -65,3 +67,8 @@ for (const { reason } of failures) {
   if (!reason.errors) console.error(reason);
 }
 if (failures.length > 0) exit(1);
+
+// Every page fetches the loader, and a second minifier takes another 2% off it.
+const loader = join(argv[2], "pagehand.js");
+const { code = "" } = await minify(await readFile(loader, "utf8"), { ecma: 2020, compress: { passes: 2 }, format: { ascii_only: true } });
+await writeFile(loader, code);

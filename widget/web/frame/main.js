@@ -1,13 +1,13 @@
 /** frame.js: joins the page, the panel and the conversation. */
 
 import { greetPage } from "../protocol/handshake.js";
+import { userOf } from "../protocol/identity.js";
 import { newId } from "../protocol/id.js";
 import { Conversation } from "./engine/conversation.js";
-import { find } from "./view/dom.js";
-import { userOf } from "./engine/identity.js";
+import { element, find } from "./view/dom.js";
 import { Page } from "./engine/page.js";
 import { Panel } from "./view/panel.js";
-import { localize } from "./view/strings.js";
+import { isAssent, localize, strings } from "./view/strings.js";
 
 /** @type {import("../protocol/types.js").Site} */
 const site = JSON.parse(find("#site").textContent ?? "");
@@ -15,7 +15,11 @@ const pageOrigin = location.hash.slice(1);
 const NOTHING = { token: "", user: "", busy: false, drafts: [] };
 
 if (parent !== window && site.origins.includes(pageOrigin)) greetPage(pageOrigin).then(start);
-else console.error(`Pagehand: ${pageOrigin} is not among the origins of the site "${site.key}".`);
+else {
+  console.error(`Pagehand: add ${pageOrigin || "the page's origin"} to the origins of the site "${site.key}".`);
+  document.body.replaceChildren(element("p", { className: "elsewhere" }, strings.elsewhere));
+  document.body.hidden = false;
+}
 
 /** @param {MessagePort} port */
 async function start(port) {
@@ -35,7 +39,11 @@ async function start(port) {
       told = undefined;
       conversation.send(draft);
     }),
-    "frame/identify": whenStarted(({ identity }) => identify(identity)),
+    "frame/identify": whenStarted(({ identity, changed }) => identify(identity, changed)),
+    "frame/python": whenStarted(({ failed }) => {
+      panel.pythonFailed = failed;
+      changed();
+    }),
     "frame/focus": whenStarted(() => panel.focus()),
   });
   const started = page.ask("hello", site.limits).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
@@ -53,6 +61,7 @@ async function start(port) {
     },
     stop: () => conversation.stop(),
     retry: () => conversation.retry(),
+    retryPython: () => page.tell("retry"),
     close: () => page.tell("close"),
     restart,
   });
@@ -64,20 +73,23 @@ async function start(port) {
     begin({});
   }
 
-  /** @param {string | undefined} token */
-  function identify(token) {
-    const [before, user] = [userOf(identity), userOf(token)];
-    const resumed = waiting?.user === user && conversation.blank ? waiting : undefined;
-    const replaced = (before || (conversation.blank && waiting)) && user !== before;
+  /**
+   * Once a page has named a user, any other gets a new frame.
+   * @param {string | undefined} token
+   * @param {boolean} [changed] Whether the browser's last user was another.
+   */
+  function identify(token, changed) {
+    const hidden = conversation.blank && token ? waiting : undefined;
     identity = token;
-    if (resumed) {
+    if (token) waiting = undefined;
+    if (hidden?.user === userOf(token) && !changed) {
       conversation.end();
-      waiting = undefined;
-      begin(resumed);
-    } else if (replaced) {
+      begin(hidden);
+    } else if (changed && conversation.begun) {
       panel.clear();
       restart();
-    } else conversation.identify(token);
+    } else if (hidden) restart();
+    else conversation.identify(token);
   }
 
   function changed() {
@@ -96,6 +108,7 @@ async function start(port) {
   function begin(from) {
     conversation = new Conversation(site, page, from, identity, {
       changed,
+      isAssent,
       returned: (text) => panel.giveBack(text),
     });
     conversation.drive();

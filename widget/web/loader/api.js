@@ -1,7 +1,7 @@
 /** `window.Pagehand`. Every method works before the frame has loaded. */
 
 import { newId } from "../protocol/id.js";
-import { checkTool } from "./tools.js";
+import { checkTool, isText, need } from "./tools.js";
 
 /**
  * @typedef {import("./tools.js").Definition} Definition
@@ -9,14 +9,15 @@ import { checkTool } from "./tools.js";
  * @property {string} [apiKey]
  * @property {Definition[]} [tools]
  * @property {{catalog?: boolean, navigate?: boolean}} [builtInTools]
+ * @property {boolean} [maskErrors]
  * @property {(path: string) => unknown} [onNavigate]
  */
 
-const EVENTS = ["ready", "status", "message", "call"];
+const EVENTS = ["ready", "status", "message", "call", "error"];
 
 /** @param {import("./core.js").Core} core */
 export function createApi(core) {
-  const { state, registry, saved } = core;
+  const { state, registry, saved, user } = core;
 
   /** @param {unknown} key */
   function setKey(key) {
@@ -41,13 +42,14 @@ export function createApi(core) {
     },
 
     /** @param {Options} [options] */
-    init({ apiKey, tools = [], builtInTools = {}, onNavigate } = {}) {
+    init({ apiKey, tools = [], builtInTools = {}, onNavigate, maskErrors } = {}) {
       for (const [name, on] of Object.entries(builtInTools)) {
-        if (!(name in state.builtInTools) || typeof on !== "boolean") {
-          throw new TypeError(`The built-in tools are catalog and navigate, each true or false; got ${name}: ${on}.`);
-        }
+        const known = name in state.builtInTools && typeof on === "boolean";
+        need(known, `builtInTools must be ${Object.keys(state.builtInTools).join(", ")}, each true or false, not ${name}: ${on}`);
       }
-      if (onNavigate && typeof onNavigate !== "function") throw new TypeError("onNavigate must be a function.");
+      need(!onNavigate || typeof onNavigate === "function", "onNavigate must be a function");
+      need(typeof (maskErrors ?? true) === "boolean", "maskErrors must be true or false");
+      core.maskErrors = maskErrors ?? core.maskErrors;
       Object.assign(state.builtInTools, builtInTools);
       if (onNavigate) window.__pagehand.onNavigate = onNavigate;
       setKey(apiKey);
@@ -70,10 +72,12 @@ export function createApi(core) {
      * @returns {"sent" | "busy"}
      */
     sendMessage(text) {
-      if (typeof text !== "string" || !text.trim()) throw new TypeError("A message needs text.");
+      need(isText(text), "A message needs text");
+      user.sync();
       if (state.status === "thinking" || state.status === "answering") return "busy";
       const draft = { id: newId(), text: text.trim() };
       saved.write({ busy: true, drafts: [...(saved.read().drafts ?? []), draft] });
+      core.early.push(draft);
       core.link?.notify("frame/send", draft);
       core.show(true);
       core.setStatus("thinking");
@@ -85,9 +89,7 @@ export function createApi(core) {
      * @param {(payload: any) => void} callback
      */
     on(event, callback) {
-      if (!EVENTS.includes(event) || typeof callback !== "function") {
-        throw new TypeError(`on() takes one of ${EVENTS.join(", ")}, and a function.`);
-      }
+      need(EVENTS.includes(event) && typeof callback === "function", `on() takes one of ${EVENTS.join(", ")}, and a function`);
       /** @type {(name: string, payload: unknown) => void} */
       const listener = (name, payload) => name === event && callback(payload);
       core.listeners.add(listener);
@@ -102,18 +104,14 @@ export function createApi(core) {
 
     /** @param {string | null} token */
     identify(token) {
-      if (typeof (token ?? "") !== "string") throw new TypeError("identify() takes a token from sign_identity.");
-      core.identity = token || undefined;
-      core.link?.notify("frame/identify", { identity: core.identity });
+      need(typeof (token ?? "") === "string", "identify() takes a token from sign_identity");
+      user.identify(token || undefined);
+      // The first user to be named takes over what is saved.
+      saved.write({});
+      core.link?.notify("frame/identify", { identity: user.identity });
     },
 
-    reset() {
-      core.identity = core.context = undefined;
-      saved.write({ token: "", user: "", busy: false, drafts: [], kept: {} });
-      core.link?.forget();
-      core.link?.reset();
-      core.setStatus(state.ready ? "idle" : "loading");
-    },
+    reset: user.reset,
 
     open: () => core.show(true),
     close: () => core.show(false),

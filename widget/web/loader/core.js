@@ -5,6 +5,7 @@ import { createLauncher } from "./launcher.js";
 import { whenParsed } from "./parsed.js";
 import { createRegistry } from "./registry.js";
 import { createSaved } from "./saved.js";
+import { createUser } from "./user.js";
 
 /**
  * @typedef {import("../protocol/types.js").Status} Status
@@ -13,12 +14,12 @@ import { createSaved } from "./saved.js";
  * @property {Status} status
  * @property {boolean} ready
  * @property {string} [key]
- * @property {{key?: string, maxTools?: string}} tag What the script tag says, for compat.js.
+ * @property {DOMStringMap} tag What the script tag says, for compat.js.
  * @property {{catalog: boolean, navigate: boolean}} builtInTools
  * @typedef {object} Link What page.js does for the loader, once it has loaded.
  * @property {() => void} update Brings the frame and Python in line with the state.
  * @property {() => void} reset Replaces the frame, and all that it holds, with a new one.
- * @property {() => void} forget Drops the calls of the conversation that has gone.
+ * @property {(onlyNamed?: boolean) => void} forget Drops all that it holds of the last user.
  * @property {(method: string, params?: object) => void} notify Tells the frame, if there is one.
  */
 
@@ -30,11 +31,15 @@ export class Core {
   link;
   /** @type {((port: MessagePort, helpers: object) => void) | undefined} Opens a session with the SDK. */
   python;
-  /** @type {Set<(event: string, payload: any) => void>} */
+  /** @type {Set<(event: string, payload: any, exact?: any) => void>} */
   listeners = new Set();
   parsed = whenParsed();
   /** @type {string | undefined} What the site has given `setContext`, as JSON. */
   context;
+  /** Whether a JavaScript tool's exception stays in the page. */
+  maskErrors = false;
+  /** @type {import("../protocol/types.js").Draft[]} What this page has sent that no frame has taken yet. */
+  early = [];
   /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
   focusWanted = false;
   #waking = false;
@@ -44,24 +49,24 @@ export class Core {
   /** @param {Tag} script */
   constructor(script) {
     this.base = new URL(".", script.src).href;
-    this.options = script.dataset;
-    this.maxTools = Number(this.options.maxTools) || maxTools;
+    const options = (this.options = script.dataset);
+    this.maxTools = Number(options.maxTools) || maxTools;
     /** @type {State} */
     this.state = {
       status: "loading",
       ready: false,
-      key: this.options.key,
-      tag: { key: this.options.key, maxTools: this.options.maxTools },
+      key: options.key,
+      tag: options,
       builtInTools: { catalog: true, navigate: false },
     };
-    this.identity = this.options.identity || undefined;
+    this.user = createUser((onlyNamed) => this.#forget(onlyNamed));
     this.registry = createRegistry(() => this.maxTools);
     /** @type {string[]} The bundles that page.js adds. */
     this.addOns = [];
-    if (isOn(this.options.debug)) this.addOns.push("inspector");
-    if (isOn(this.options.webmcp) && "modelContext" in document) this.addOns.push("webmcp");
-    this.saved = createSaved(() => this.state.key);
-    this.launcher = createLauncher(this.options, {
+    if (isOn(options.debug)) this.addOns.push("inspector");
+    if (isOn(options.webmcp) && "modelContext" in document) this.addOns.push("webmcp");
+    this.saved = createSaved(() => this.state.key, this.user);
+    this.launcher = createLauncher(options, {
       intent: () => this.wake(),
       toggle: () => this.show(!this.saved.read().open),
     });
@@ -69,6 +74,17 @@ export class Core {
     this.pythonDone = new Promise((resolve) => addEventListener("py:all-done", resolve));
     // Back from the browser's page cache, the tab may have a turn under way that this page never saw.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.#stopped && this.start());
+    if (options.identity) this.user.fromTag(options.identity);
+  }
+
+  /** @param {boolean} [onlyNamed] What a page said before it named anyone is its new user's. */
+  #forget(onlyNamed) {
+    this.saved.write(onlyNamed ? { drafts: this.early } : {});
+    this.link?.forget(onlyNamed);
+    if (onlyNamed) return;
+    this.context = undefined;
+    this.early = [];
+    this.setStatus(this.state.ready ? "idle" : "loading");
   }
 
   /** Shows the launcher, and picks up a conversation that a page load interrupted. */
@@ -132,6 +148,7 @@ export class Core {
     this.launcher.show(this.saved.read().open || this.options.inline ? "failed" : "closed");
     this.saved.write({ open: false });
     this.setStatus("loading");
+    this.emit("error", { code: "offline", message: `${cause}` });
   }
 
   /** @param {Status} status */
@@ -144,11 +161,12 @@ export class Core {
   /**
    * @param {string} event
    * @param {unknown} [payload]
+   * @param {unknown} [exact] The payload with its numbers as JSON has them, where that differs.
    */
-  emit(event, payload) {
+  emit(event, payload, exact) {
     for (const listener of [...this.listeners]) {
       try {
-        listener(event, payload);
+        listener(event, payload, exact);
       } catch (error) {
         console.error("Pagehand: a callback threw.", error);
       }

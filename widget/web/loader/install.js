@@ -31,7 +31,7 @@ export function createBridge(core) {
     },
     /** @param {(event: string, json: string) => void} listener */
     listen(listener) {
-      core.listeners.add((event, payload) => listener(event, JSON.stringify(payload ?? null)));
+      core.listeners.add((event, payload, exact) => listener(event, JSON.stringify(exact ?? payload ?? null)));
     },
   };
 }
@@ -52,7 +52,7 @@ export function install(script = /** @type {HTMLScriptElement} */ (document.curr
     Object.assign(old, bridge);
     // The site may hold on to this object too.
     Object.defineProperties(window.Pagehand, Object.getOwnPropertyDescriptors(api)).init(given);
-    if (old.identity) api.identify(old.identity);
+    if (old.identity !== old.options.identity) api.identify(old.identity);
   } else {
     Object.defineProperty(window, "__pagehand", { value: bridge });
     window.Pagehand = api;

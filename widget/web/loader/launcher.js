@@ -16,16 +16,20 @@ const CHEVRON = "M6 9l6 6 6-6";
 export function createLauncher({ color, position, label, inline }, { intent, toggle }) {
   const host = document.createElement("pagehand-chat");
   const root = host.attachShadow({ mode: "open" });
-  // Unlike a <style>, a constructed sheet needs no allowance in the site's CSP.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(css);
-  root.adoptedStyleSheets = [sheet];
+  /** @param {string} text Unlike a <style>, a constructed sheet needs no allowance in the site's CSP. */
+  function style(text) {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(text);
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+  }
+  style(css);
 
-  const box = root.appendChild(document.createElement("div"));
-  const button = box.appendChild(document.createElement("button"));
-  const note = box.appendChild(document.createElement("p"));
-  const icon = button.appendChild(document.createElementNS(SVG, "svg"));
-  const path = icon.appendChild(document.createElementNS(SVG, "path"));
+  const [box, button, note] = ["div", "button", "p"].map((tag) => document.createElement(tag));
+  const [icon, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
+  root.append(box);
+  box.append(button, note);
+  button.append(icon);
+  icon.append(path);
   icon.setAttribute("viewBox", "0 0 24 24");
   icon.setAttribute("aria-hidden", "true");
   note.setAttribute("role", "status");
@@ -39,7 +43,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   function show(look) {
     // An inline chat never closes. Its button stays only as the way to try again.
     if (box.className === "inline" && look !== "failed") look = "open";
-    const [open, , unavailable] = words();
+    const [open, unavailable] = words();
     if (!label) button.setAttribute("aria-label", open);
     const leftFocused = look !== "open" && box.dataset.look === "open" && root.activeElement;
     box.dataset.look = look;
@@ -54,6 +58,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   const swaps = new MutationObserver(() => launcher.mount());
   const launcher = {
     box,
+    style,
     show,
     /** Beside <body>, not in it, so that the chat outlives a swap of the body. */
     mount() {

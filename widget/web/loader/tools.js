@@ -16,10 +16,22 @@ import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rule
 
 const TYPES = /^(object|array|string|number|integer|boolean|null)$/;
 
+/** @type {Set<string>} React registers its tools on every render. */
+const warned = new Set();
+
+/** @param {string} key Whether it and "confirm" have four fifths of their letters in common, as Python's SDK asks. */
+const nearConfirm = (key) =>
+  /^c|onf/.test(key) && [..."confirm"].filter((letter) => key.includes(letter)).length * 5 >= (key.length + 7) * 2;
+
 /** @param {unknown} value */
-const isText = (value) => typeof value === "string" && value.trim() !== "";
+export const isText = (value) => typeof value === "string" && value.trim() !== "";
 /** @param {unknown} value */
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** @type {(holds: unknown, rule: string) => void} */
+export function need(holds, rule) {
+  if (!holds) throw new TypeError(`${rule}.`);
+}
 
 /**
  * @param {Definition} definition
@@ -27,46 +39,51 @@ const isObject = (value) => typeof value === "object" && value !== null && !Arra
  * @returns {Tool}
  */
 export function checkTool(definition, pattern = namePattern) {
-  const { description, confirm, timeout, examples, ...rest } = definition ?? {};
-  const name = isText(rest.name) ? rest.name.trim() : "";
-  const handler = rest.execute ?? rest.handler;
-  const label = rest.displayName ?? rest.label;
-  const readOnly = rest.readOnly ?? rest.read_only;
-  const given = rest.parameters ?? {};
-  const parameters = JSON.stringify(given) === "{}" ? { type: "object", properties: {} } : given;
+  const { name: named, description, parameters: schema, confirm, timeout, examples, ...spellings } = definition ?? {};
+  const { execute, handler: run, displayName, label: title, readOnly: reads, read_only, ...unknown } = spellings;
+  const name = isText(named) ? named.trim() : "";
+  const [handler, label, readOnly] = [execute ?? run, displayName ?? title, reads ?? read_only];
+  const parameters = JSON.stringify(schema ?? {}) === "{}" ? { type: "object", properties: {} } : schema;
 
   /** @type {(holds: unknown, rule: string) => void} */
-  const need = (holds, rule) => {
-    if (!holds) throw new TypeError(`Tool "${name}": ${rule}.`);
-  };
+  const check = (holds, rule) => need(holds, `Tool "${name}": ${rule}`);
   /** @type {(schema: any, path: string) => void} */
   const checkSchema = (schema, path) => {
     if (typeof schema === "boolean") return;
-    need(isObject(schema), `${path} must be a JSON Schema, such as {type: "string"}`);
+    check(isObject(schema), `${path} must be a JSON Schema`);
     const { type = [], required = [], properties = {}, items } = schema;
-    need([type].flat().every((t) => TYPES.test(t)), `${path}.type must be a JSON type, not ${type}`);
-    need(Array.isArray(required), `${path}.required must be a list of names`);
-    need(Array.isArray(schema.enum ?? []), `${path}.enum must be a list`);
-    need(isObject(properties), `${path}.properties must be an object`);
+    check([type].flat().every((t) => TYPES.test(t)), `${path}.type must be a JSON type, not ${type}`);
+    check(Array.isArray(required), `${path}.required must be a list`);
+    check(Array.isArray(schema.enum ?? []), `${path}.enum must be a list`);
+    check(isObject(properties), `${path}.properties must be an object`);
     for (const key in properties) checkSchema(properties[key], `${path}.properties.${key}`);
     if (items && !Array.isArray(items)) checkSchema(items, `${path}.items`);
   };
 
-  need(RegExp(`^${pattern}$`).test(name), `name must match ${pattern}, like "get_order"`);
-  need(!reservedNames.includes(name), "that name is reserved for articles; choose another");
-  need(isText(description), "description is missing; say what the tool does and when to use it");
-  need(typeof handler === "function", "handler (or execute) must be a function");
-  need(!rest.inputSchema, "inputSchema is called parameters here");
-  need(
+  check(RegExp(`^${pattern}$`).test(name), `name must match ${pattern}`);
+  check(!reservedNames.includes(name), "name is reserved");
+  check(isText(description), "description must be text");
+  check(typeof handler === "function", "handler (or execute) must be a function");
+  check(!unknown.inputSchema, "unknown field inputSchema; write parameters");
+  check(
     parameters.type === "object",
     'parameters must be a JSON Schema: {type: "object", properties: {…}}',
   );
   checkSchema(parameters, "parameters");
-  need(typeof (label ?? "") === "string", "label must be text");
-  need(typeof (readOnly ?? true) === "boolean", "readOnly must be true or false");
-  need(typeof (confirm ?? true) === "boolean" || isText(confirm), "confirm must be true or text");
-  need(Number.isFinite(timeout ?? 1) && (timeout ?? 1) > 0, "timeout must be seconds, above 0");
-  need(Array.isArray(examples ?? []) && (examples ?? []).every(isText), "examples must be texts");
+  check(typeof (label ?? "") === "string", "label must be text");
+  check(typeof (readOnly ?? true) === "boolean", "readOnly must be true or false");
+  check(typeof (confirm ?? true) === "boolean" || isText(confirm), "confirm must be true or text");
+  for (const [, field] of `${confirm}`.matchAll(/\{([\p{L}\p{N}_]+)\}/gu)) {
+    check(Object.hasOwn(parameters.properties ?? {}, field), `confirm's {${field}} must be a parameter`);
+  }
+  for (const key in unknown) {
+    // A page may carry keys of its own, but a lost `confirm` would skip the approval.
+    check(confirm != null || !nearConfirm(key.toLowerCase()), `unknown field ${key}; write confirm`);
+    if (!warned.has(key)) console.warn('Pagehand: tool "%s": unknown field %s.', name, key);
+    warned.add(key);
+  }
+  check(Number.isFinite(timeout ?? 1) && (timeout ?? 1) > 0, "timeout must be seconds, above 0");
+  check(Array.isArray(examples ?? []) && (examples ?? []).every(isText), "examples must be a list of texts");
   return {
     definition: { ...definition, name },
     name,

@@ -1,14 +1,14 @@
 /** The few words that the page shows before the frame has loaded. All but English are model-translated. */
 
-/** @type {Record<string, [open: string, title: string, unavailable: string]>} */
+/** @type {Record<string, [open: string, unavailable: string]>} */
 const WORDS = {
-  en: ["Open chat", "Chat", "Chat is unavailable. Please try again later."],
-  es: ["Abrir el chat", "Chat", "El chat no está disponible."],
-  fr: ["Ouvrir le chat", "Chat", "Le chat est indisponible."],
-  de: ["Chat öffnen", "Chat", "Der Chat ist nicht verfügbar."],
-  ja: ["チャットを開く", "チャット", "チャットを利用できません。"],
-  ar: ["فتح الدردشة", "الدردشة", "الدردشة غير متاحة."],
+  en: ["Open chat", "Chat is unavailable. Please try again later."],
+  es: ["Abrir el chat", "El chat no está disponible."],
+  fr: ["Ouvrir le chat", "Le chat est indisponible."],
+  de: ["Chat öffnen", "Der Chat ist nicht verfügbar."],
+  ja: ["チャットを開く", "チャットを利用できません。"],
+  ar: ["فتح الدردشة", "الدردشة غير متاحة."],
 };
 
-export const words = () =>
-  WORDS[document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? ""] ?? WORDS.en;
+export const language = () => document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? "";
+export const words = () => WORDS[language()] ?? WORDS.en;

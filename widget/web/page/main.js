@@ -1,15 +1,17 @@
 /** page.js: loaded on intent. Joins the page to its chat frame and starts Python. */
 
-import { words } from "../loader/words.js";
+import { language } from "../loader/words.js";
 import { welcomeFrame } from "../protocol/handshake.js";
+import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
 import { describePage } from "./describe.js";
+import css from "./frame.css";
 import { chatMethods } from "./host/chat.js";
 import { Host } from "./host/host.js";
 import { staying } from "./host/leaving.js";
 import { javascriptProvider } from "./javascript/provider.js";
 import { pythonProvider } from "./python/provider.js";
-import { runPython } from "./python/start.js";
+import { Python } from "./python/start.js";
 import { runScriptsOnce } from "./python/swaps.js";
 import { Tab } from "./tab.js";
 
@@ -17,27 +19,30 @@ import { Tab } from "./tab.js";
  * @typedef {object} Page What an add-on, which is bundled apart, gets to work with.
  * @property {import("../loader/core.js").Core} core
  * @property {Host} host
- * @property {() => Promise<void>} settled Once the page's Python has run, failed or had its time.
+ * @property {Python} python
  */
 
 // The frame greets before it finishes loading, but the two events can arrive in either order.
 const GREETING_GRACE_MS = 2000;
 const FRAME_WAIT_MS = 30000;
 const TICK_MS = 250;
+/** @type {Record<string, string>} Model-translated. */
+const TITLES = { ja: "チャット", ar: "الدردشة" };
 
 /**
  * @param {import("../loader/core.js").Core} core
  * @returns {import("../loader/core.js").Link}
  */
 export function connect(core) {
-  const { state, saved, launcher } = core;
+  const { state, saved, launcher, user } = core;
   /** @type {Host} */
   const host = new Host(core, {
     python: pythonProvider(core, (id, result) => host.presume(id, result)),
-    javascript: javascriptProvider(core.registry),
+    javascript: javascriptProvider(core),
   });
+  const python = new Python(core);
   /** @type {Page} */
-  const page = { core, host, settled: () => runPython(core) };
+  const page = { core, host, python };
   const addOns = core.addOns.map((name) =>
     import(`${core.base}${name}.js`)
       .then(({ start }) => void start(page))
@@ -48,7 +53,8 @@ export function connect(core) {
   let frame;
   /** @type {Peer | undefined} Set once the frame has been given the saved state. */
   let peer;
-  let answered = false;
+  /** @type {Peer | undefined} Set once the frame has greeted. */
+  let greeted;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   let patience;
 
@@ -68,11 +74,12 @@ export function connect(core) {
 
   function addFrame() {
     frame = document.createElement("iframe");
-    frame.title = words()[1];
+    frame.title = TITLES[language()] ?? "Chat";
     const key = encodeURIComponent(state.key ?? "");
     frame.src = `${core.base}frame.html?key=${key}#${location.origin}`;
-    answered = false;
-    frame.onload = () => answered || giveUpAfter(GREETING_GRACE_MS);
+    // Until it answers, it may hold the browser's own error page.
+    frame.style.visibility = "hidden";
+    frame.onload = () => greeted || giveUpAfter(GREETING_GRACE_MS);
     giveUpAfter(FRAME_WAIT_MS);
     launcher.box.append(frame);
     launcher.mount();
@@ -82,7 +89,8 @@ export function connect(core) {
     clearInterval(patience);
     tab.unlock();
     frame?.remove();
-    frame = peer = undefined;
+    greeted?.close();
+    frame = peer = greeted = undefined;
   }
 
   function reset() {
@@ -91,7 +99,7 @@ export function connect(core) {
   }
 
   function update() {
-    runPython(core);
+    python.settled();
     if (!frame && state.key) addFrame();
     const open = saved.read().open;
     if (!peer) return launcher.show(open ? "opening" : "closed");
@@ -106,63 +114,78 @@ export function connect(core) {
   /** @param {MessagePort} port */
   function onPort(port) {
     giveUpAfter(FRAME_WAIT_MS);
-    answered = true;
-    // Messages from a frame that `reset` has removed may still be on their way.
-    const current = () => peer === greeted;
-    /** @type {Peer} */
-    const greeted = new Peer(port, {
+    greeted?.close();
+    greeted = new Peer(port, {
       ...chatMethods(host),
       "page/hello": async ({ maxTools, ...limits }) => {
-        const source = frame;
+        const source = greeted;
         tab.unlock();
         const othersIdle = await tab.othersIdle();
-        if (frame !== source) return;
+        user.sync();
+        if (greeted !== source) return;
+        frame?.removeAttribute("style");
+        core.early = [];
         clearInterval(patience);
         if (!core.options.maxTools) core.maxTools = maxTools;
         Object.assign(host.settings, limits);
         peer = greeted;
         update();
-        const { identity, options } = core;
         const inline = launcher.box.className === "inline";
         const about = { url: location.href, language: document.documentElement.lang, inline };
-        return { ...saved.read(), othersIdle, copied: tab.copied, identity, ...about, color: options.color };
+        const tabs = { othersIdle, copied: tab.copied };
+        const pythonFailed = python.failures.length > 0;
+        return { ...saved.read(), ...tabs, ...about, identity: user.identity, color: core.options.color, pythonFailed };
       },
       "page/ready": () => {
-        if (state.ready || !current()) return;
+        if (state.ready) return;
         state.ready = true;
         core.emit("ready");
       },
       "page/settled": async () => {
-        await Promise.all([runPython(core), ...addOns]);
+        await Promise.all([python.settled(), ...addOns]);
         const lockState = await tab.lockState;
         await staying();
+        user.sync();
         return lockState;
       },
-      "page/lock": ({ id }) => current() && tab.lock(id),
-      "page/unlock": ({ id }) => current() && tab.unlock(id),
+      "page/lock": ({ id }) => tab.lock(id),
+      "page/unlock": ({ id }) => tab.unlock(id),
       "page/context": ({ withPage }) => ({ page: withPage && describePage(), site: core.context }),
       "page/save": (changes) => {
-        if (!current()) return;
+        core.early = [];
         if (changes.token !== saved.read().token) host.forget();
         saved.write(changes);
       },
-      "page/status": ({ status }) => current() && core.setStatus(status),
-      "page/event": ({ event, payload }) => current() && core.emit(event, payload),
+      "page/status": ({ status }) => core.setStatus(status),
+      "page/event": ({ event, payload }) => core.emit(event, forScripts(payload), payload),
+      "page/retry": () => python.retry(),
       "page/close": () => core.show(false),
       "page/warn": ({ text }) => console.error("Pagehand: %s", text),
     });
   }
 
+  /** @param {boolean} [onlyNamed] The frame stays, with what is being typed, and drops only a conversation. */
+  function forget(onlyNamed) {
+    host.newEra();
+    if (onlyNamed) peer?.notify("frame/identify", { identity: user.identity, changed: true });
+    else reset();
+  }
+
+  python.watchers.add((failure) => {
+    peer?.notify("frame/python", { failed: python.failures.length > 0 });
+    if (failure) core.emit("error", { code: "python", message: failure.message });
+  });
+  launcher.style(css);
   welcomeFrame(() => frame?.contentWindow, new URL(core.base).origin, onPort);
   // In the browser's page cache, the frame would keep its lock and fall behind the conversation.
   addEventListener("pagehide", ({ persisted }) => persisted && removeFrame());
   addEventListener("pageshow", ({ persisted }) => persisted && reset());
   core.parsed.then(runScriptsOnce);
-  runPython(core).then(() => {
+  python.settled().then(() => {
     if (!state.key) core.fail("Give the script tag a data-key, or call init() with the key.");
   });
 
-  return { update, reset, forget: () => host.forget(), notify: (method, params) => peer?.notify(method, params) };
+  return { update, reset, forget, notify: (method, params) => peer?.notify(method, params) };
 }
 
 /**

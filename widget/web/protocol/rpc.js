@@ -1,5 +1,7 @@
 /** JSON-RPC 2.0 strings over a MessagePort, with MCP's cancellation and progress. */
 
+import { parseExact } from "./json.js";
+
 /**
  * @typedef {object} Context
  * @property {AbortSignal} signal Aborted when the other end cancels the request.
@@ -68,11 +70,17 @@ export class Peer {
     }
   }
 
+  /** Whatever is still on its way here is dropped. */
+  close() {
+    this.#port.onmessage = null;
+    this.#port.close();
+  }
+
   /** @param {MessageEvent} event */
   async #receive({ data }) {
     let message;
     try {
-      message = JSON.parse(data);
+      message = parseExact(data);
     } catch {
       return this.#post({ id: null, error: { code: -32700, message: "Expected a string of JSON" } });
     }

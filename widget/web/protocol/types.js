@@ -21,9 +21,12 @@
  * @typedef {"loading" | "idle" | "thinking" | "answering"} Status
  * @typedef {{id: string, text: string}} Draft A message that the server may not have yet.
  *
+ * @typedef {{id?: string, user?: string}} Era The time between two changes of user. See `loader/user.js`.
+ *
  * @typedef {object} Saved What a tab stores. These names are a released format.
  * @property {string} [token] Opens the conversation.
  * @property {string} [user] Whose conversation it is, if the site has said.
+ * @property {Era} [era] When it was stored.
  * @property {boolean} [open] Whether the panel is showing.
  * @property {boolean} [busy] Whether a turn is under way.
  * @property {Draft[]} [drafts]
@@ -51,6 +54,7 @@
  * @property {string} text
  * @property {CallView[]} [calls]
  * @property {Source[]} [sources]
+ * @property {"cut" | "refused" | "filtered" | null} [ending] If the model did not finish.
  *
  * @typedef {{id: string, title: string, url: string | null}} Source
  *
@@ -63,7 +67,7 @@
  * @typedef {{strings: Record<string, string>, suggestions: string[] | null}} Wording
  *
  * @typedef {Saved & {url: string, color?: string, identity?: string,
- *   language?: string, inline?: boolean, copied?: boolean, othersIdle?: boolean}} Hello
+ *   language?: string, inline?: boolean, copied?: boolean, othersIdle?: boolean, pythonFailed?: boolean}} Hello
  *
  * @typedef {object} Site
  * @property {string} key

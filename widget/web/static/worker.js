@@ -67,6 +67,5 @@ async function start(key, settings) {
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
 async function loadPython(url) {
-  const { loadPyodide, failed } = await import(url.href);
-  return Promise.race([loadPyodide({ indexURL: new URL(".", url).href }), failed]);
+  return (await import(url.href)).loadPyodide();
 }

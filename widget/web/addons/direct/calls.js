@@ -1,7 +1,7 @@
 /** Calls that do not pass the server. Its checks and its approval are therefore made here. */
 
 import { createQueue } from "../../page/host/queue.js";
-import { failure, toResult } from "../../page/host/result.js";
+import { failure, inexact, toResult } from "../../page/host/result.js";
 import { newId } from "../../protocol/id.js";
 import { ask } from "./prompt.js";
 import { problemsWith } from "./validate.js";
@@ -34,7 +34,7 @@ export class DirectCalls {
 
   /** @param {(tools: Declaration[]) => unknown} callback Gets them now, and after every change. */
   watchTools(callback) {
-    const { core, host, settled } = this.#page;
+    const { core, host, python } = this.#page;
     const queue = createQueue();
     let due = false;
     const refresh = () => {
@@ -48,7 +48,7 @@ export class DirectCalls {
     const changed = () => {
       refresh();
       // Whether a built-in is active is known only once the page's scripts have run.
-      settled().then(refresh);
+      python.settled().then(refresh);
     };
     core.registry.watchers.add(changed);
     changed();
@@ -61,18 +61,21 @@ export class DirectCalls {
   async call(asked) {
     const { host } = this.#page;
     const { name, signal } = asked;
+    this.#page.core.user.sync();
+    const era = host.era.signal;
     const tool = await host.find(name);
     /** @type {Asked} What was checked and allowed must be what runs. */
-    const call = { ...asked, id: `page_${newId()}`, expects: (now) => JSON.stringify(now) === JSON.stringify(tool) };
+    const call = { ...asked, era, id: `page_${newId()}`, expects: (now) => JSON.stringify(now) === JSON.stringify(tool) };
     if (!tool) return host.tell(call, toResult(failure("notFound", name)));
     const { confirm, readOnly } = tool.options;
     const take = async () => {
       const refusal = await this.#check(tool, call);
       if (refusal) return host.tell(call, refusal);
       const repeat = this.#doubtful.has(name);
-      if ((confirm || repeat) && !signal?.aborted) {
+      const gone = AbortSignal.any([era, signal ?? era]);
+      if ((confirm || repeat) && !gone.aborted) {
         host.tell(call, { state: "awaiting_approval" });
-        if (!(await ask(tool, call, repeat)) && !signal?.aborted) {
+        if (!(await ask(tool, call, repeat, gone)) && !gone.aborted) {
           return host.tell(call, toResult(failure("notRun", name, "the visitor declined it", "declined")));
         }
       }
@@ -84,6 +87,9 @@ export class DirectCalls {
 
   /** @type {(tool: Declaration, call: Asked) => Promise<Ending | undefined>} */
   async #check({ language, name, parameters }, call) {
+    // A browser's agent hands over JavaScript's numbers, so a long one has been rounded already.
+    const rounded = (language === "javascript" || call.caller === "webmcp") && inexact(name, call.arguments);
+    if (rounded) return toResult(rounded);
     if (language === "javascript") {
       const problems = problemsWith(parameters, call.arguments);
       return problems ? toResult(failure("invalid", name, problems)) : undefined;

@@ -28,11 +28,12 @@ const shown = (value) => (typeof value === "string" ? value : JSON.stringify(val
 
 /**
  * @param {import("./calls.js").Declaration} tool
- * @param {import("./calls.js").Asked} call Its signal takes the prompt away.
+ * @param {import("./calls.js").Asked} call
  * @param {boolean} repeat Whether an earlier call of the tool may have happened.
+ * @param {AbortSignal} signal Takes the prompt away.
  * @returns {Promise<boolean>}
  */
-export function ask({ name, parameters, options }, call, repeat) {
+export function ask({ name, parameters, options }, call, repeat, signal) {
   const [tag] = document.documentElement.lang.toLowerCase().split(/[-_]/);
   const lang = Object.hasOwn(WORDS, tag) ? tag : "en";
   const [allow, decline, generic, caution, asker] = WORDS[lang];
@@ -52,7 +53,9 @@ export function ask({ name, parameters, options }, call, repeat) {
   const dialog = element("dialog", { lang, dir: lang === "ar" ? "rtl" : "ltr", role: "alertdialog" });
   // The visitor may be typing as it opens, so a stray key must not allow anything.
   const safe = element("button", { autofocus: true, onclick: () => dialog.close() }, decline);
-  const risky = element("button", { className: "primary", onclick: () => dialog.close("allow") }, allow);
+  /** @param {MouseEvent} event The second click of two could land on the next call's prompt. */
+  const confirmed = (event) => event.detail < 2 && dialog.close("allow");
+  const risky = element("button", { className: "primary", onclick: confirmed }, allow);
   dialog.append(
     call.caller === "webmcp" ? element("p", { className: "asker" }, asker) : "",
     element("h2", { id: "question", dir: "auto" }, question),
@@ -72,7 +75,7 @@ export function ask({ name, parameters, options }, call, repeat) {
   document.documentElement.append(host);
   dialog.showModal();
   dialog.scrollTop = 0;
-  call.signal?.addEventListener("abort", () => dialog.close());
+  signal.addEventListener("abort", () => dialog.close());
   return new Promise((answer) => {
     dialog.onclose = () => {
       host.remove();

@@ -1,6 +1,7 @@
 /** A form for one tool. It checks nothing itself, so that bad input meets the real validation. */
 
 import { element } from "../../frame/view/dom.js";
+import { parseExact } from "../../protocol/json.js";
 
 const WRITE = "This is a write. Calling it makes a real change, as whoever is signed in.";
 
@@ -34,6 +35,9 @@ export function createForm({ parameters, options }, call) {
   form.append(controls, json, actions);
   if (write) actions.before(element("p", { className: "caution" }, WRITE));
 
+  // A quick call is over before the second click of two, or before a key that is held repeats.
+  submit.onclick = (event) => event.detail < 2;
+  form.onkeydown = (event) => !(event.repeat && event.key === "Enter");
   let busy = false;
   form.onsubmit = async (event) => {
     event.preventDefault();
@@ -41,7 +45,7 @@ export function createForm({ parameters, options }, call) {
     if (busy) return;
     let args;
     try {
-      args = raw.checked ? JSON.parse(json.value.trim() || "{}") : typed();
+      args = raw.checked ? parseExact(json.value.trim() || "{}") : typed();
     } catch (error) {
       status.textContent = `Not called. ${error}`;
       return;
@@ -81,7 +85,7 @@ function createField(name, schema, required) {
   function read() {
     if (!control.value) return undefined;
     try {
-      return isText && !choices ? control.value : JSON.parse(control.value);
+      return isText && !choices ? control.value : parseExact(control.value);
     } catch {
       return control.value;
     }

@@ -13,21 +13,35 @@ const WIDE = "(min-width: 900px)";
 
 /** @param {import("../direct/calls.js").Page} page */
 export async function start(page) {
-  const { core } = page;
+  const { core, python } = page;
   const direct = directCalls(page);
-  const calls = createCallList();
-  const tools = createToolList((name, args) => direct.call({ caller: "hand", name, arguments: args }));
+  const panes = element("div", { className: "panes" });
+  /** @type {ReturnType<typeof createCallList>} */
+  let calls;
+  /** @type {ReturnType<typeof createToolList>} */
+  let tools;
+
+  /** Each user starts with empty panes: no call, and nothing typed. */
+  function begin() {
+    calls = createCallList();
+    tools = createToolList((name, args) => direct.call({ caller: "hand", name, arguments: args }));
+    panes.replaceChildren(calls.section, tools.section);
+    tools.showFailures(python.failures);
+    python.settled().then(tools.settled);
+    page.host.era.signal.addEventListener("abort", begin);
+    core.registry.changed();
+  }
 
   page.host.settings.debug = true;
-  page.host.observers.add(calls.show);
+  page.host.observers.add((call, news) => calls.show(call, news));
   // Only the chat knows of a call that ended on the server: declined, invalid, or for an article.
-  core.listeners.add((event, call) => event === "call" && calls.showFromChat(call));
-  direct.watchTools(tools.show);
-  page.settled().then(tools.settled);
+  core.listeners.add((event, _, call) => event === "call" && calls.showFromChat(call));
+  python.watchers.add(() => tools.showFailures(python.failures));
+  direct.watchTools((declared) => tools.show(declared));
+  begin();
 
   await core.parsed;
   const { host, root } = createSurface("pagehand-inspector", css);
-  const panes = element("div", { className: "panes" }, calls.section, tools.section);
   const mount = () => {
     const place = core.inspectorPlace();
     if (host.isConnected && (!place || place === host.parentNode)) return;

@@ -14,6 +14,7 @@ const LANGUAGES = { python: "Python", javascript: "JavaScript" };
 /** @param {Caller} call */
 export function createToolList(call) {
   const list = element("ul", { className: "tools" });
+  const failed = element("div", { className: "field traceback" });
   const loading = note("Waiting for the page’s scripts…");
   const empty = Object.assign(note("No tool is registered. The console shows any error."), { hidden: true });
   /** @type {Map<string, HTMLElement>} By the tool's JSON. */
@@ -21,7 +22,14 @@ export function createToolList(call) {
   const explain = () => (empty.hidden = rows.size > 0 || !loading.hidden);
 
   return {
-    section: pane("Tools", list, loading, empty),
+    section: pane("Tools", failed, list, loading, empty),
+
+    /** @param {{message: string}[]} failures */
+    showFailures(failures) {
+      const caution = element("p", { className: "caution" }, "Python failed, so tools may be missing.");
+      const traces = failures.map(({ message }) => block("Traceback", message.trimEnd()));
+      failed.replaceChildren(...(traces.length ? [caution, ...traces] : []));
+    },
 
     /** @param {Tool[]} tools */
     show(tools) {

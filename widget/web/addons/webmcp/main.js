@@ -1,5 +1,6 @@
 /** webmcp.js: publishes the page's tools to the browser's own agents. `data-webmcp` loads it. */
 
+import { parseExact } from "../../protocol/json.js";
 import { directCalls } from "../direct/calls.js";
 
 /** @param {import("../direct/calls.js").Page} page */
@@ -37,7 +38,7 @@ async function publish(direct, { name, description, parameters, options }, signa
    */
   const execute = async (args, asked) => {
     // A copy, so that what the visitor allows cannot be changed afterwards.
-    const given = JSON.parse(JSON.stringify(args ?? {}));
+    const given = parseExact(JSON.stringify(args ?? {}));
     return (await direct.call({ caller: "webmcp", name, arguments: given, signal: asked?.signal })).result;
   };
   const hints = { readOnlyHint: !!readOnly, consequentialHint: !!confirm, untrustedContentHint: true };

@@ -14,10 +14,12 @@ const OTHER_TAB_MS = 2000;
 const UNDELIVERABLE = ["no_call", "not_claimed", "too_large", "bad_request"];
 
 export class Claims {
-  /** @type {{id: string, answer: (allowed?: boolean) => void} | undefined} The card on show. */
+  /** @type {{id: string, answer: (allowed?: boolean) => void, hint?: boolean} | undefined} The card on show. */
   asking;
   /** @type {Map<string, string>} By call. */
   progress = new Map();
+  /** Whether the last request was about a call that had not started. */
+  beforeStart = false;
   /** Whether the page may hold results that the server lacks. */
   undelivered = false;
   #conversation;
@@ -187,7 +189,9 @@ export class Claims {
    * @param {AbortSignal} signal
    */
   async #post(id, action, body, signal) {
+    this.beforeStart = action === "claim" || action === "decline";
     const { accepted, snapshot } = await this.#conversation.server.json(`calls/${id}/${action}`, body, signal);
+    this.beforeStart = false;
     this.#conversation.adopt(snapshot);
     return accepted;
   }

@@ -6,9 +6,9 @@
  */
 
 import { newId } from "../../protocol/id.js";
+import { userOf } from "../../protocol/identity.js";
 import { Claims } from "./claims.js";
 import { Events } from "./events.js";
-import { userOf } from "./identity.js";
 import { Lock } from "./locks.js";
 import { Refusal, Server } from "./server.js";
 import { isOpen } from "../../protocol/types.js";
@@ -18,6 +18,7 @@ import { isOpen } from "../../protocol/types.js";
  * @typedef {import("../../protocol/types.js").Draft} Draft
  * @typedef {object} Watcher
  * @property {() => void} changed
+ * @property {(text: string) => boolean} isAssent Whether it is a bare "yes".
  * @property {(text: string) => void} returned A message was not sent; the visitor gets it back.
  */
 
@@ -91,6 +92,11 @@ export class Conversation {
     return this.stream ? "answering" : "thinking";
   }
 
+  /** Whether it holds, or may turn out to hold, anything that was said. */
+  get begun() {
+    return this.#stale || this.snapshot.messages.length > 0;
+  }
+
   get blank() {
     return !this.server.token && !this.drafts.length;
   }
@@ -112,9 +118,16 @@ export class Conversation {
   /** @param {Draft} draft */
   send(draft) {
     if (this.drafts.some(({ id }) => id === draft.id)) return;
+    const { asking } = this.claims;
+    // As a message it would decline the call, and the visitor would think it done.
+    if (asking && this.#watcher.isAssent(draft.text)) {
+      asking.hint = true;
+      this.#save();
+      return this.changed();
+    }
     this.drafts.push(draft);
     this.#save();
-    this.claims.asking?.answer();
+    asking?.answer();
     this.drive();
   }
 
@@ -260,21 +273,27 @@ export class Conversation {
   #recover(error) {
     let code = error instanceof Refusal ? error.code : "frame";
     this.stream = undefined;
+    const message = error instanceof Error ? error.message : String(error);
     if (code === "no_conversation" || code === "other_user") {
       // It has been deleted, or is not this visitor's. What the visitor is sending starts a new one.
+      const noticed = this.snapshot.messages.length > 0 && !this.drafts.length;
       this.server.token = undefined;
       this.snapshot = EMPTY;
       this.#stale = false;
       this.lock.leave();
       this.claims.undelivered = false;
+      this.#wish = undefined;
       this.#save();
-      return true;
+      if (!noticed) return true;
+      this.problem = this.claims.beforeStart ? "ended_unrun" : "ended";
+      this.events.failed(code, message);
+      return false;
     }
     // A message that can never be sent would hold up all that follow it.
     if (code === "too_large" && this.drafts[0]?.text.length > LONG_MESSAGE_CHARS) code = "message_too_long";
     if (["message_too_long", "too_large", "bad_request"].includes(code)) this.#returnDrafts();
     this.problem = code;
-    this.page.tell("warn", { text: error instanceof Error ? error.message : String(error) });
+    this.events.failed(code, message);
     return false;
   }
 

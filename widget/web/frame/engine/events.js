@@ -1,5 +1,6 @@
 /** Tells the page's `on("message")` and `on("call")` listeners what is new, once each. */
 
+import { parseExact } from "../../protocol/json.js";
 import { isOpen } from "../../protocol/types.js";
 
 export class Events {
@@ -24,7 +25,7 @@ export class Events {
    * @param {import("../../protocol/types.js").Result} result
    */
   returned(id, { result }) {
-    this.#results.set(id, JSON.parse(result));
+    this.#results.set(id, parseExact(result));
   }
 
   /**
@@ -44,6 +45,12 @@ export class Events {
         this.#emit("call", { id: call.id, name, arguments: call.arguments, state, result, durationMs });
       }
     }
+  }
+
+  /** @type {(code: string, message: string) => void} */
+  failed(code, message) {
+    this.#page.tell("warn", { text: message });
+    this.#emit("error", { code, message });
   }
 
   /**

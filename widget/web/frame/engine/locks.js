@@ -1,5 +1,7 @@
 /** The frame's share in letting one tab at a time carry a conversation. `page/tab.js` has the lock. */
 
+import { parseExact } from "../../protocol/json.js";
+
 /** @typedef {import("../../protocol/types.js").Snapshot} Snapshot */
 
 export class Lock {
@@ -25,7 +27,7 @@ export class Lock {
     this.#id = id;
     try {
       this.#channel = new BroadcastChannel(`pagehand:${id}`);
-      this.#channel.onmessage = ({ data }) => this.#onNews(data);
+      this.#channel.onmessage = ({ data }) => this.#onNews(parseExact(data));
     } catch {
       // Storage is blocked. A card that another tab has answered then stays until it is pressed.
     }
@@ -33,7 +35,7 @@ export class Lock {
 
   /** @param {Snapshot} snapshot */
   share(snapshot) {
-    this.#channel?.postMessage(snapshot);
+    this.#channel?.postMessage(JSON.stringify(snapshot));
   }
 
   /** From now on the page is not settled until it has the lock, or has given up on it. */

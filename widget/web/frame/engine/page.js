@@ -56,8 +56,8 @@ export class Page {
    * @param {import("../../protocol/types.js").CallView} call
    * @param {{signal: AbortSignal, onProgress: (text: string) => void}} options
    */
-  async call({ id, name, arguments: args }, options) {
-    const params = { name, arguments: args, _meta: { pagehand: { callId: id } } };
+  async call({ id, name, arguments: args, readOnly, approval }, options) {
+    const params = { name, arguments: args, _meta: { pagehand: { callId: id, readOnly, approved: !!approval } } };
     return fromMcp.result(await this.#peer.request("tools/call", params, options));
   }
 }

@@ -1,9 +1,13 @@
 /** The frame's requests to the server. Each can be repeated safely, so each is retried. */
 
+import { parseExact } from "../../protocol/json.js";
+
 const ATTEMPTS = 20;
 const LONGEST_PAUSE_MS = 4000;
 // A connection can die without a word, as when a phone changes networks.
 const ANSWER_WAIT_MS = 30000;
+// The server sends a heartbeat every 10 s while the model is silent.
+const SILENCE_MS = 35000;
 // Browsers let a request of up to 64 KB outlive its page.
 const KEEPALIVE_CHARS = 20000;
 
@@ -18,6 +22,8 @@ export class Refusal extends Error {
     this.code = code;
   }
 }
+
+class Silence extends Error {}
 
 export class Server {
   /** @type {string | undefined} */
@@ -35,11 +41,26 @@ export class Server {
    */
   run(input, onEvent, signal) {
     return this.#persist(signal, async () => {
-      for await (const event of events(await this.#fetch("runs", input, signal))) {
-        this.onConnection(false);
-        if (event.type === "RUN_ERROR") throw new Refusal(event.code, event.message);
-        onEvent(event);
-        if (event.type === "RUN_FINISHED") return;
+      const silence = new AbortController();
+      /** @type {ReturnType<typeof setTimeout> | undefined} */
+      let timer;
+      const heard = () => {
+        clearTimeout(timer);
+        timer = setTimeout(() => silence.abort(new Silence("The stream fell silent.")), SILENCE_MS);
+      };
+      try {
+        heard();
+        const response = await this.#fetch("runs", input, AbortSignal.any([signal, silence.signal]));
+        for await (const event of events(response, heard)) {
+          this.onConnection(false);
+          if (event.type === "RUN_ERROR") throw new Refusal(event.code, event.message);
+          onEvent(event);
+          if (event.type === "RUN_FINISHED") return;
+        }
+      } catch (error) {
+        throw silence.signal.reason ?? error;
+      } finally {
+        clearTimeout(timer);
       }
       throw new Error("The stream ended early.");
     });
@@ -53,7 +74,7 @@ export class Server {
   json(path, body, signal) {
     return this.#persist(signal, async () => {
       const limits = [AbortSignal.timeout(ANSWER_WAIT_MS), ...(signal ? [signal] : [])];
-      return (await this.#fetch(path, body, AbortSignal.any(limits))).json();
+      return parseExact(await (await this.#fetch(path, body, AbortSignal.any(limits))).text());
     });
   }
 
@@ -97,7 +118,9 @@ export class Server {
           return await attempt();
         } catch (error) {
           if (error instanceof Refusal || signal?.aborted) throw error;
-          if (failures === ATTEMPTS) throw new Refusal("offline", String(error));
+          // Each such attempt may cost a request to the model, so there are few.
+          if (error instanceof Silence) failures += ATTEMPTS / 2 - 1;
+          if (failures >= ATTEMPTS) throw new Refusal("offline", String(error));
           this.onConnection(true);
           await pause(Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS), signal);
         }
@@ -122,13 +145,15 @@ export function pause(ms, signal) {
 /**
  * The server writes each event as one `data:` line.
  * @param {Response} response
+ * @param {() => void} heard Called for anything that arrives.
  */
-async function* events(response) {
+async function* events(response, heard) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let chunk; (chunk = (await reader?.read())?.value) !== undefined; ) {
+    heard();
     const lines = (rest + chunk).split("\n");
     rest = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5));
+    for (const line of lines) if (line.startsWith("data:")) yield parseExact(line.slice(5));
   }
 }

@@ -40,19 +40,23 @@ export class Log {
     /** @type {Entry[]} */
     const entries = [];
     for (const message of [...snapshot.messages, ...(stream ? [stream] : []), ...sending]) {
-      const { id, text, sources, calls = [] } = message;
+      const { id, text, sources, ending, calls = [] } = message;
       const streaming = driving && message === stream;
       if (text.trim() || sources?.length) {
         const look = [text, sources?.length ?? 0, streaming];
         entries.push({ key: id, look, draw: () => this.#bubble(message, streaming) });
+      }
+      if (ending) {
+        const draw = () => element("p", { className: "activity" }, strings[`ending_${ending}`]);
+        entries.push({ key: `${id} ending`, look: ending, draw });
       }
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
         const asking = claims.asking?.id === call.id ? claims.asking : undefined;
         const progress = claims.progress.get(call.id);
-        const draw = () => (asking ? card(call, asking.answer) : activity(call, progress));
-        entries.push({ key: call.id, look: [call.state, progress, !!asking], draw });
+        const draw = () => (asking ? card(call, asking) : activity(call, progress));
+        entries.push({ key: call.id, look: [call.state, progress, !!asking, asking?.hint], draw });
       }
     }
     this.#reconcile(entries);
@@ -117,9 +121,9 @@ function activity(call, progress) {
 
 /**
  * @param {CallView} call
- * @param {(allowed: boolean) => void} answer
+ * @param {{answer: (allowed: boolean) => void, hint?: boolean}} asking
  */
-function card({ label, approval, arguments: args }, answer) {
+function card({ label, approval, arguments: args }, { answer, hint }) {
   const question = approval?.question ?? strings.confirm.replace("{label}", () => label);
   /** @param {MouseEvent} event The second click of two could land on the next call's card. */
   const allow = (event) => event.detail < 2 && answer(true);
@@ -133,6 +137,7 @@ function card({ label, approval, arguments: args }, answer) {
     element("p", { className: "question", dir: "auto" }, question),
     approval?.repeat ? element("p", { className: "caution" }, strings.repeat) : "",
     fields.length ? element("dl", {}, ...fields) : "",
+    hint ? element("p", { className: "caution" }, strings.press_allow.replace("{allow}", () => strings.allow)) : "",
     element(
       "div",
       { className: "choices" },

@@ -6,6 +6,8 @@ import { element } from "./dom.js";
 
 const TAGS = "p br hr a em strong del code pre blockquote ul ol li h2";
 const TABLE_TAGS = "table thead tbody tr th td";
+// Each quote or list within another is parsed anew, and indented further.
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){20}/m;
 
 /** @param {string} text */
 const escape = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
@@ -29,6 +31,16 @@ const marked = new Marked({
  * @param {string} pageUrl Relative links are the page's, not the frame's.
  */
 export function markdown(text, pageUrl) {
+  try {
+    if (!TOO_DEEP.test(text)) return render(text, pageUrl);
+  } catch {
+    // One message that cannot be rendered must not take the chat with it.
+  }
+  return element("p", { className: "plain" }, text);
+}
+
+/** @type {(text: string, pageUrl: string) => DocumentFragment} */
+function render(text, pageUrl) {
   const clean = DOMPurify.sanitize(marked.parse(text, { async: false }), {
     ALLOWED_TAGS: `${TAGS} ${TABLE_TAGS}`.split(" "),
     ALLOWED_ATTR: ["href", "start", "align"],

@@ -11,26 +11,33 @@ import { isOpen } from "../../protocol/types.js";
  * @property {(text: string) => void} send
  * @property {() => void} stop
  * @property {() => void} retry
+ * @property {() => void} retryPython
  * @property {() => void} restart
  * @property {() => void} close
  */
 
 // Within this distance of the end, the visitor is following the answer rather than reading above.
 const FOLLOWING_PX = 40;
+// Trying again would not help with these.
+const FINAL = ["message_too_long", "too_many_steps", "ended", "ended_unrun"];
 
 export class Panel {
   #input = /** @type {HTMLTextAreaElement} */ (find("textarea"));
   #scroller = find("#scroller");
   #following = true;
   #log;
+  #actions;
+  pythonFailed;
 
   /**
    * @param {import("../../protocol/types.js").Site} site
-   * @param {{url: string, color?: string, inline?: boolean}} page
+   * @param {{url: string, color?: string, inline?: boolean, pythonFailed?: boolean}} page
    * @param {string[]} suggestions
    * @param {Actions} actions
    */
-  constructor(site, { url, color, inline }, suggestions, actions) {
+  constructor(site, { url, color, inline, pythonFailed }, suggestions, actions) {
+    this.pythonFailed = pythonFailed;
+    this.#actions = actions;
     this.#log = new Log(find("#log"), url, site);
     if (color && CSS.supports("color", color)) document.body.style.setProperty("--accent", color);
     document.documentElement.dataset.theme = site.theme;
@@ -48,7 +55,7 @@ export class Panel {
         return element("button", { onclick, dir: "auto" }, text);
       }),
     );
-    for (const action of /** @type {const} */ (["stop", "retry", "restart"])) {
+    for (const action of /** @type {const} */ (["stop", "restart"])) {
       find(`#${action}`).onclick = () => {
         actions[action]();
         this.focus();
@@ -82,7 +89,7 @@ export class Panel {
 
   /** @param {Conversation} conversation */
   draw(conversation) {
-    const { status, problem, snapshot, driving } = conversation;
+    const { status } = conversation;
     const busy = status === "thinking" || status === "answering";
     const focusedInLog = find("#log").contains(document.activeElement);
     this.#log.draw(conversation);
@@ -94,14 +101,16 @@ export class Panel {
     find("#stop").hidden = !busy;
     setText(find("#waiting"), waitingText(conversation));
 
-    let notice = "";
-    if (problem) notice = strings[`error_${problem}`] ?? strings.error;
-    else if (!driving && snapshot.turn === "failed") notice = strings.error;
-    else if (!driving && snapshot.turn === "stopped") notice = strings.stopped;
-    find("#notice").hidden = !notice;
-    find("#notice").classList.toggle("problem", notice !== strings.stopped);
-    find("#retry").hidden = problem === "message_too_long" || problem === "too_many_steps";
-    setText(find("#notice p"), notice);
+    const { text = "", calm, action, label = strings.retry } = noticeOf(conversation, this.pythonFailed) ?? {};
+    find("#notice").hidden = !text;
+    find("#notice").classList.toggle("problem", !calm);
+    find("#retry").hidden = !action;
+    find("#retry").onclick = () => {
+      if (action) this.#actions[action]();
+      this.focus();
+    };
+    setText(find("#retry"), label);
+    setText(find("#notice p"), text);
     this.#follow();
   }
 
@@ -147,6 +156,21 @@ export class Panel {
   #follow() {
     if (this.#following) this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
+}
+
+/**
+ * @param {Conversation} conversation
+ * @param {boolean} [pythonFailed]
+ * @returns {{text?: string, calm?: boolean, action?: "retry" | "retryPython", label?: string} | undefined}
+ */
+function noticeOf({ problem, driving, snapshot: { turn, messages } }, pythonFailed) {
+  if (problem) return { text: strings[`error_${problem}`] ?? strings.error, action: FINAL.includes(problem) ? undefined : "retry" };
+  if (!driving && turn === "failed") return { text: strings.error, action: "retry" };
+  if (!driving && turn === "stopped") return { text: strings.stopped, calm: true, action: "retry" };
+  if (!driving && messages.at(-1)?.ending === "cut") {
+    return { text: strings.unfinished, calm: true, action: "retry", label: strings.continue };
+  }
+  if (pythonFailed) return { text: strings.error_python, action: "retryPython" };
 }
 
 /** @param {Conversation} conversation */

@@ -41,3 +41,14 @@ function load(language) {
     .then((response) => response.json())
     .catch(() => undefined);
 }
+
+/** @param {string} text */
+const words = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}👍]+/gu, " ").trim();
+
+/** @param {string} text Whether it says no more than yes, in the page's language or in English. */
+export function isAssent(text) {
+  const phrases = `${english.assent},${strings.assent}`.split(",").map(words);
+  const longestFirst = phrases.sort((a, b) => b.length - a.length).join("|");
+  const said = words(text);
+  return !!said && !`${said} `.replace(RegExp(`(${longestFirst}) `, "gy"), "");
+}

@@ -19,7 +19,8 @@ import { Undelivered } from "./undelivered.js";
  * @property {"chat" | "hand" | "webmcp"} caller
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onProgress]
- * @property {(tool: Declaration) => boolean} [expects] Whether the tool is still the one that was meant.
+ * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still holds.
+ * @property {AbortSignal} [era] The host's mark: aborted once the user who made the call has gone.
  * @typedef {{timeout?: number, maxResultChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
  * @typedef {object} Provider
  * @property {() => Promise<Declaration[]>} list
@@ -35,16 +36,19 @@ export class Host {
   settings = {};
   /** @type {Set<(call: Asked, news: Partial<Ending>) => void>} */
   observers = new Set();
+  era = new AbortController();
   #writes = createQueue();
   /** @type {Set<Asked>} Calls under way whose callers are still there. */
   #open = new Set();
   #registry;
+  #user;
 
   /**
    * @param {import("../../loader/core.js").Core} core
    * @param {{python: Provider, javascript: Provider}} providers
    */
-  constructor({ registry, saved }, providers) {
+  constructor({ registry, saved, user }, providers) {
+    this.#user = user;
     this.#registry = registry;
     this.providers = providers;
     this.undelivered = new Undelivered(saved);
@@ -64,6 +68,7 @@ export class Host {
    * @returns {Promise<Ending>}
    */
   async call(call) {
+    call.era ??= this.era.signal;
     this.#open.add(call);
     const tool = await this.find(call.name);
     /** @type {Promise<Ending>} */
@@ -93,13 +98,22 @@ export class Host {
     this.undelivered.clear();
   }
 
+  /** The user has gone. Nobody hears any more of their calls, whoever made them. */
+  newEra() {
+    const { era } = this;
+    this.era = new AbortController();
+    this.forget();
+    era.abort();
+  }
+
   /**
    * @template {Partial<Ending>} News
    * @param {Asked} call
    * @param {News} news
    */
   tell(call, news) {
-    for (const observer of this.observers) observer(call, news);
+    call.era ??= this.era.signal;
+    if (!call.era.aborted) for (const observer of this.observers) observer(call, news);
     return news;
   }
 
@@ -108,8 +122,10 @@ export class Host {
     const { name, signal, expects } = call;
     /** @param {string} why */
     const cancelled = (why) => toResult(failure("notRun", name, why, "cancelled"));
-    if (signal?.aborted || !this.#open.has(call)) return cancelled("it was cancelled");
-    if (expects && !(tool && expects(tool))) return cancelled("it changed or was removed meanwhile");
+    // A handler acts with whatever login the browser has at that moment.
+    this.#user.sync();
+    if (signal?.aborted || call.era?.aborted || !this.#open.has(call)) return cancelled("it was cancelled");
+    if (expects && !expects(tool)) return cancelled("it changed or was removed meanwhile");
     if (!tool) return toResult(failure("notFound", name));
     const { readOnly } = tool.options;
     this.tell(call, { state: "running" });
@@ -121,6 +137,7 @@ export class Host {
       const outcome = unfinished("interrupted", tool, "it was cancelled");
       return toResult(readOnly ? { ...outcome, state: "cancelled" } : outcome);
     }
+    this.#user.sync();
     // No task has passed since the handler ended, whose last act may have been to leave the page.
     if (ending.reason === "raised" && leaving()) {
       ending = toResult(unfinished("interrupted", tool, "the visitor left the page"));

@@ -1,6 +1,7 @@
 /** How a call ended, and the JSON that its caller gets, in the words that `outcome.py` uses. */
 
 import { errors, maxResultChars } from "../../../../sdk/pagehand/_contract/rules.json";
+import { forScripts } from "../../protocol/json.js";
 import { truncate } from "./truncate.js";
 
 /**
@@ -31,4 +32,11 @@ export function unfinished(reason, { name, options }, detail) {
 export function toResult({ value, ...rest }, limit = maxResultChars) {
   const [result, whole] = [truncate(value, limit), JSON.stringify(value)];
   return { ...rest, result, fullChars: whole === result ? undefined : [...whole].length };
+}
+
+/** @type {(name: string, args: unknown) => Outcome | undefined} A refusal, if JavaScript would round an argument. */
+export function inexact(name, args) {
+  let number;
+  forScripts(args, (digits) => (number ??= digits));
+  return number && failure("invalid", name, `JavaScript cannot hold ${number} exactly; the tool must take it as a string`);
 }

@@ -2,7 +2,7 @@ import { maxResultDepth } from "../../../../sdk/pagehand/_contract/rules.json";
 
 /**
  * The JSON of a result. Unlike JSON.stringify, it throws where that would quietly lose the
- * value: an element or a Response as `{}`, NaN as `null`.
+ * value: an element or a Response as `{}`.
  * @param {unknown} result
  */
 export function serialize(result) {
@@ -21,11 +21,7 @@ function plain(value, depth) {
   if (typeof value?.toJSON === "function") value = value.toJSON();
   if (value == null) return null;
   if (typeof value === "bigint") return String(value);
-  if (typeof value === "string" || typeof value === "boolean") return value;
-  if (typeof value === "number") {
-    if (Number.isFinite(value)) return value;
-    throw new TypeError(`JSON has no number ${value}`);
-  }
+  if (["string", "boolean", "number"].includes(typeof value)) return value;
   if (Array.isArray(value) || value instanceof Set) {
     return Array.from(value, (item) => plain(item, depth + 1));
   }

@@ -2,7 +2,7 @@
 
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
 import { timer } from "../host/queue.js";
-import { failure, toResult, unfinished } from "../host/result.js";
+import { failure, inexact, toResult, unfinished } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
 
 /**
@@ -11,10 +11,11 @@ import { serialize } from "../host/serialize.js";
  */
 
 /**
- * @param {import("../../loader/core.js").Core["registry"]} registry
+ * @param {import("../../loader/core.js").Core} core
  * @returns {import("../host/host.js").Provider}
  */
-export function javascriptProvider(registry) {
+export function javascriptProvider(core) {
+  const { registry } = core;
   /** @type {(tool: Tool) => import("../../protocol/types.js").Declaration} */
   const declared = ({ name, description, parameters, options }) => ({ name, description, parameters, options, language: "javascript" });
   /** @param {string} name */
@@ -24,7 +25,8 @@ export function javascriptProvider(registry) {
     find: async (name) => declared(own(name)),
     async run(call, { timeout = rules.timeout, maxResultChars }) {
       const [tool, started] = [own(call.name), performance.now()];
-      const outcome = await execute(tool, call, tool.options.timeout ?? Math.min(timeout, tool.atMost ?? Infinity));
+      const seconds = tool.options.timeout ?? Math.min(timeout, tool.atMost ?? Infinity);
+      const outcome = inexact(tool.name, call.arguments) ?? (await execute(tool, call, seconds, core.maskErrors));
       return { ...toResult(outcome, maxResultChars), durationMs: performance.now() - started };
     },
   };
@@ -32,9 +34,9 @@ export function javascriptProvider(registry) {
 
 /**
  * JavaScript cannot be interrupted, so a handler learns of Stop and its deadline by `call.signal`.
- * @type {(tool: Tool, call: import("../host/host.js").Asked, seconds: number) => Promise<Outcome>}
+ * @type {(tool: Tool, call: import("../host/host.js").Asked, seconds: number, masked: boolean) => Promise<Outcome>}
  */
-function execute(tool, { id, arguments: args, signal, onProgress }, seconds) {
+function execute(tool, { id, arguments: args, signal, onProgress }, seconds, masked) {
   const controller = new AbortController();
   /** @param {unknown} text */
   const progress = (text) => void onProgress?.(String(text));
@@ -42,24 +44,29 @@ function execute(tool, { id, arguments: args, signal, onProgress }, seconds) {
     signal?.addEventListener("abort", () => controller.abort(reject(signal.reason)));
     const stop = timer(() => controller.abort(resolve(unfinished("timedOut", tool, seconds))), seconds * 1000);
     // A copy, so that the handler cannot change what its caller holds.
-    run(tool, structuredClone(args ?? {}), { id, progress, signal: controller.signal }).then(resolve).then(stop);
+    run(tool, structuredClone(args ?? {}), { id, progress, signal: controller.signal }, masked).then(resolve).then(stop);
   });
 }
 
-/** @type {(tool: Tool, args: unknown, call: object) => Promise<Outcome>} */
-async function run(tool, args, call) {
+/** @type {(tool: Tool, args: unknown, call: object, masked: boolean) => Promise<Outcome>} */
+async function run(tool, args, call, masked) {
+  /** @type {(reason: "raised" | "unserializable", error: unknown) => Outcome} */
+  const thrown = (reason, error) => ({
+    ...failure(reason, tool.name, masked ? rules.errors.masked : describe(error)),
+    traceback: traceOf(error),
+  });
   let value;
   try {
     value = await tool.handler.call(tool.definition, args, call);
   } catch (error) {
     console.error('Pagehand: tool "%s" raised', tool.name, error);
-    return { ...failure("raised", tool.name, describe(error)), traceback: traceOf(error) };
+    return thrown("raised", error);
   }
   try {
     value = JSON.parse(serialize(value));
   } catch (error) {
     console.error('Pagehand: tool "%s" returned a value that is not JSON', tool.name, error);
-    return { ...failure("unserializable", tool.name, describe(error)), traceback: traceOf(error) };
+    return thrown("unserializable", error);
   }
   return { state: (value?.error ?? false) === false ? "succeeded" : "failed", value };
 }

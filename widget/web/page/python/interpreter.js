@@ -1,6 +1,6 @@
 /**
- * runtime/interpreter.js: Pyodide with the SDK installed. Importing this starts it, so that its
- * files download beside PyScript's and not after them.
+ * runtime/interpreter.js: Pyodide with the SDK installed. The page starts it with `attempt`, so that
+ * its files download beside PyScript's and not after them.
  */
 
 /* global RUNTIME_LAYOUT */
@@ -23,9 +23,13 @@ import asyncio""", {})`;
 export const version = LAYOUT.version;
 export const pyscript = `${FOLDER}pyscript/`;
 
-const started = start();
-/** Rejects as soon as it is clear that Python will not start. */
-export const failed = started.then(() => new Promise(() => {}));
+let attempts = 0;
+/** @type {(pyodide: import("pyodide").PyodideAPI) => void} */
+let succeed;
+const started = new Promise((resolve) => (succeed = resolve));
+
+/** Rejects as soon as it is clear that Python will not start. It may then be called again. */
+export const attempt = () => start(attempts++ ? `?${attempts}` : "").then(succeed);
 
 /**
  * What PyScript calls. There is one Python, however often it is asked for.
@@ -33,19 +37,21 @@ export const failed = started.then(() => new Promise(() => {}));
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
 export async function loadPyodide({ stdout, stderr, packages } = {}) {
-  // Rejecting would throw into the site's page.
-  const pyodide = await started.catch(() => new Promise(() => {}));
+  if (!attempts) await attempt();
+  // It waits through failed attempts, since rejecting would throw into the site's page.
+  const pyodide = await started;
   if (stdout) pyodide.setStdout({ batched: stdout });
   if (stderr) pyodide.setStderr({ batched: stderr });
   if (packages) await pyodide.loadPackage(packages);
   return pyodide;
 }
 
-async function start() {
+/** @param {string} fresh A browser remembers a failed import, so each new attempt needs a new URL. */
+async function start(fresh) {
   // Pyodide only warns, and then waits for ever, if its WebAssembly is forbidden or missing.
   await WebAssembly.compile(EMPTY_MODULE);
   const [pyodide, sdk] = await Promise.all([
-    boot(),
+    boot(fresh),
     get(LAYOUT.sdk).then((response) => response.arrayBuffer()),
     get(`${FOLDER}pyodide.asm.wasm`, "HEAD"),
   ]);
@@ -56,10 +62,10 @@ async function start() {
   return pyodide;
 }
 
-/** @returns {Promise<import("pyodide").PyodideAPI>} */
-async function boot() {
-  const emscripten = import(`${FOLDER}pyodide.asm.mjs`);
-  const booted = import(`${FOLDER}pyodide.mjs`).then(({ loadPyodide: load }) =>
+/** @type {(fresh: string) => Promise<import("pyodide").PyodideAPI>} */
+async function boot(fresh) {
+  const emscripten = import(`${FOLDER}pyodide.asm.mjs${fresh}`);
+  const booted = import(`${FOLDER}pyodide.mjs${fresh}`).then(({ loadPyodide: load }) =>
     load({
       indexURL: FOLDER,
       packageBaseUrl: FOLDER,

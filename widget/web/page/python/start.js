@@ -1,148 +1,174 @@
 /** Runs the page's `py` scripts, and the built-in tools, on the assistant's own copy of PyScript. */
 
 import { readConfig } from "./config.js";
+import { revalidate, watchScripts } from "./scripts.js";
+import { standInForBlockedStorage } from "./storage.js";
 import { detectStore } from "./stores.js";
 
-/**
- * @typedef {import("../../loader/core.js").Core} Core
- * @typedef {"done" | "failed" | "late"} Ending
- */
+/** @typedef {{message: string, again: () => unknown}} Failure `again` takes up what failed. */
 
 const WAIT_MS = 30000;
 // It defines no name among the site's globals, and a page's own PyScript may lack the SDK.
 const START_SDK = `if __import__("importlib.util").util.find_spec("pagehand"):
     __import__("pagehand").get_instance()`;
 
-/** @type {Promise<Ending> | undefined} */
-let scripts;
-/** @type {Promise<unknown> | undefined} */
-let builtIns;
-
 const pyTags = () => [...document.querySelectorAll("script[type=py], py-script")];
 const hasPyScript = () => Symbol.for("@pyscript/core") in globalThis;
+// PyScript starts only once in a page.
+const reload = () => location.reload();
 
-/**
- * Starts Python, once, as soon as the page has a use for it. Resolves when it has run, has failed,
- * or has had its time. It never rejects: the chat works without it.
- * @param {Core} core
- */
-export async function runPython(core) {
-  await core.parsed;
-  if (!scripts && pyTags().length) scripts = runScripts(core);
-  const ending = await scripts;
-  const { store, builtInTools } = Object.assign(core.state, { store: detectStore() });
-  const wanted =
-    (builtInTools.navigate && !core.registry.tools.has("navigate")) ||
-    (builtInTools.catalog && store && !core.registry.tools.has("search_products"));
-  if (wanted && !core.python) builtIns ??= startBuiltIns(core, ending);
-  await builtIns;
-}
+export class Python {
+  /** @type {Failure[]} Why the page lacks some of its tools. */
+  failures = [];
+  /** @type {Set<(failure?: Failure) => void>} Told whenever `failures` changes. */
+  watchers = new Set();
+  /** @type {Promise<unknown> | undefined} */
+  #scripts;
+  /** @type {Promise<unknown> | undefined} */
+  #builtIns;
+  /** Whether the page's scripts are through. */
+  #done = false;
+  /** Whether PyScript has stopped for good. */
+  #broken = false;
+  /** @type {Promise<{url: string, pyscript: string, loadPyodide: () => Promise<any>}> | undefined} */
+  #loaded;
+  /** Ends the wait that is under way. */
+  #giveUp = () => {};
+  #attempts = 0;
+  #core;
 
-/** @param {Core} core */
-function runScripts(core) {
-  const failure = hasPyScript() ? [] : [boot(`${core.base}runtime/`, pyTags())];
-  return endingOf(Promise.race([core.pythonDone, ...failure]));
-}
-
-/**
- * Imports the SDK, which no script of the page's has done. It goes into the Python that those
- * scripts use, now or later, so that the page has only one.
- * @param {Core} core
- * @param {Ending | undefined} ending How the page's scripts ended, if it has any.
- */
-async function startBuiltIns(core, ending) {
-  if (ending ? ending !== "failed" : !hasPyScript()) {
-    const tag = document.createElement("script");
-    tag.type = "py";
-    tag.append(START_SDK);
-    const ran = new Promise((resolve) => tag.addEventListener("py:done", resolve));
-    document.head.append(tag);
-    // The visitor has waited long enough; the built-ins come when PyScript gets to them.
-    if (ending === "late") return;
-    if ((await (ending ? endingOf(ran) : (scripts = runScripts(core)))) === "late") return;
+  /** @param {import("../../loader/core.js").Core} core */
+  constructor(core) {
+    this.#core = core;
+    core.pythonDone.then(() => (this.#done = true));
   }
-  // The site's config has stopped PyScript, or the page's own PyScript has no SDK.
-  if (!core.python) await endingOf(bootAlone(`${core.base}runtime/`));
-}
 
-/**
- * @param {Promise<unknown>} work
- * @returns {Promise<Ending>}
- */
-function endingOf(work) {
-  return new Promise((resolve) => {
-    setTimeout(resolve, WAIT_MS, "late");
-    work.then(
-      () => resolve("done"),
-      (error) => {
-        console.error("Pagehand: Python could not load.", error);
-        resolve("failed");
-      },
+  /**
+   * Starts Python, once, as soon as the page has a use for it. Resolves when it has run, has failed,
+   * or has had its time. It never rejects: the chat works without it.
+   */
+  async settled() {
+    const core = this.#core;
+    await core.parsed;
+    if (pyTags().length) this.#scripts ??= this.#runScripts();
+    await this.#scripts;
+    const { store, builtInTools } = Object.assign(core.state, { store: detectStore() });
+    const { tools } = core.registry;
+    const wanted =
+      (builtInTools.navigate && !tools.has("navigate")) ||
+      (builtInTools.catalog && store && !tools.has("search_products"));
+    if (wanted && !core.python) this.#builtIns ??= this.#startBuiltIns();
+    await this.#builtIns;
+  }
+
+  retry() {
+    const again = Promise.all(this.failures.splice(0).map(({ again }) => again()));
+    this.#tell();
+    this.#scripts = this.#wait(again.then(() => this.#core.pythonDone));
+  }
+
+  /** @param {Failure} [failure] */
+  #tell(failure) {
+    for (const watcher of this.watchers) watcher(failure);
+  }
+
+  /** @type {(message: string, again: () => unknown) => Failure} */
+  #fail(message, again) {
+    const failure = { message, again };
+    this.failures.push(failure);
+    this.#tell(failure);
+    return failure;
+  }
+
+  /** @type {(error: unknown, again?: () => unknown) => void} */
+  #failToLoad(error, again = reload) {
+    console.error("Pagehand: Python could not load.", error);
+    this.#fail(`Python could not load. ${error}`, again);
+    this.#broken ||= again === reload;
+    this.#giveUp();
+  }
+
+  /** @param {Promise<unknown>} work */
+  async #wait(work) {
+    /** @type {Failure | undefined} */
+    let late;
+    /** @type {ReturnType<typeof setTimeout> | undefined} */
+    let timer;
+    await new Promise((end) => {
+      this.#giveUp = () => end(0);
+      timer = setTimeout(() => end((late = this.#fail(`Python has not run after ${WAIT_MS / 1000} s.`, () => {}))), WAIT_MS);
+      work.then(
+        () => {
+          this.failures = this.failures.filter((failure) => failure !== late);
+          end(late && this.#tell());
+        },
+        (error) => this.#failToLoad(error),
+      );
+    });
+    clearTimeout(timer);
+  }
+
+  #runScripts() {
+    const starting = hasPyScript() ? [] : [this.#startPyScript()];
+    return this.#wait(Promise.race([this.#core.pythonDone, ...starting]));
+  }
+
+  /**
+   * Imports the SDK, which no script of the page's has done. It goes into the Python that those
+   * scripts use, now or later, so that the page has only one.
+   */
+  async #startBuiltIns() {
+    if (!this.#broken && (this.#scripts || !hasPyScript())) {
+      const tag = document.createElement("script");
+      tag.type = "py";
+      tag.append(START_SDK);
+      const ran = new Promise((resolve) => tag.addEventListener("py:done", resolve));
+      document.head.append(tag);
+      if (!this.#scripts) await (this.#scripts = this.#runScripts());
+      else if (this.#done) await this.#wait(ran);
+      // The visitor has waited long enough; the built-ins come when PyScript gets to them.
+      if (!this.#done && !this.#broken) return;
+    }
+    if (this.#core.python) return;
+    // The site's config has stopped PyScript, or the page's own PyScript has no SDK.
+    await this.#wait(this.#interpreter().then(async ({ loadPyodide }) => (await loadPyodide()).runPython(START_SDK)));
+  }
+
+  /** Resolves once its module is here, after any number of retries. */
+  #interpreter() {
+    return (this.#loaded ??= new Promise((resolve) => {
+      const load = () => {
+        // A browser remembers a failed import, so each new attempt needs a new URL.
+        const url = `${this.#core.base}runtime/interpreter.js${this.#attempts++ ? `?${this.#attempts}` : ""}`;
+        import(url).then((module) => {
+          const watch = () => void module.attempt().catch((/** @type {unknown} */ error) => this.#failToLoad(error, watch));
+          watch();
+          resolve({ ...module, url });
+        }, (error) => this.#failToLoad(error, load));
+      };
+      load();
+    }));
+  }
+
+  /** Rejects if PyScript cannot start; by itself it would only fall silent. Never resolves. */
+  async #startPyScript() {
+    const [{ pyscript, url }, site] = await Promise.all([this.#interpreter(), readConfig(pyTags()), standInForBlockedStorage()]);
+    const tags = pyTags();
+    // Without `interpreter` PyScript goes to a CDN, and its error plugin paints on the site's page.
+    const config = { ...site, interpreter: url, plugins: [...(site.plugins ?? []), "!error"] };
+    for (const tag of tags) tag.setAttribute("config", JSON.stringify(config));
+    await revalidate([...tags.map((tag) => tag.getAttribute("src")), ...Object.keys(site.files ?? {})]);
+
+    const { hooks } = await import(`${pyscript}core.js`);
+    // This hook is turned into a string and evaluated, which would need `unsafe-eval`.
+    hooks.worker.onBeforeRunAsync.clear();
+    hooks.main.onReady.add(watchScripts((message, again) => this.#fail(message, again)));
+    await new Promise((_, reject) =>
+      addEventListener("unhandledrejection", (event) => {
+        if (!String(event.reason?.stack).includes(pyscript)) return;
+        event.preventDefault();
+        reject(event.reason);
+      }),
     );
-  });
-}
-
-/** @param {string} runtime */
-async function bootAlone(runtime) {
-  const { loadPyodide, failed } = await import(`${runtime}interpreter.js`);
-  const pyodide = await Promise.race([failed, loadPyodide()]);
-  pyodide.runPython(START_SDK);
-}
-
-/**
- * Rejects if Python cannot start; PyScript itself would only fall silent.
- * @param {string} runtime
- * @param {Element[]} tags
- */
-async function boot(runtime, tags) {
-  const interpreter = `${runtime}interpreter.js`;
-  const python = import(interpreter);
-  const stopped = python.then(({ failed }) => failed);
-  await Promise.race([stopped, startPyScript(interpreter, python, tags)]);
-}
-
-/**
- * Never resolves.
- * @param {string} interpreter
- * @param {Promise<{pyscript: string}>} python
- * @param {Element[]} tags
- */
-async function startPyScript(interpreter, python, tags) {
-  const [{ pyscript }, site] = await Promise.all([python, readConfig(tags)]);
-  // Without `interpreter` PyScript goes to a CDN, and its error plugin paints on the site's page.
-  const config = { ...site, interpreter, plugins: [...(site.plugins ?? []), "!error"] };
-  for (const tag of tags) tag.setAttribute("config", JSON.stringify(config));
-  await revalidate([...tags.map((tag) => tag.getAttribute("src")), ...Object.keys(site.files ?? {})]);
-
-  const { hooks } = await import(`${pyscript}core.js`);
-  // This hook is turned into a string and evaluated, which would need `unsafe-eval`.
-  hooks.worker.onBeforeRunAsync.clear();
-  hooks.main.onReady.add(nameTheFile);
-  await new Promise((_, reject) =>
-    addEventListener("unhandledrejection", (event) => {
-      if (!String(event.reason?.stack).includes(pyscript)) return;
-      event.preventDefault();
-      reject(event.reason);
-    }),
-  );
-}
-
-/**
- * A reload refreshes only what a page fetches as it loads, so an edited file would stay stale.
- * @param {(string | null)[]} urls
- */
-function revalidate(urls) {
-  const sources = urls.flatMap((url) => (url && /^[^{]*\.py(\?|$)/.test(url) ? [url] : []));
-  return Promise.allSettled(sources.map(async (url) => (await fetch(url, { cache: "no-cache" })).blob()));
-}
-
-/**
- * Tracebacks would otherwise call every script "<exec>".
- * @param {{runAsync: (code: string, options?: object) => unknown, original?: Function}} wrap
- * @param {Element} tag
- */
-function nameTheFile(wrap, tag) {
-  const run = (wrap.original ??= wrap.runAsync);
-  const filename = tag.getAttribute("src")?.split(/[?#]/)[0] || "<inline script>";
-  wrap.runAsync = (code) => run(code, { filename });
+  }
 }

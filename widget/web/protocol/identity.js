@@ -1,5 +1,5 @@
 /**
- * Whom an identity token names. Only the server can tell whether it is true; the frame needs it to
+ * Whom an identity token names. Only the server can tell whether it is true; the browser needs it to
  * know a renewed token from another user's.
  * @param {string | undefined} identity
  * @returns {string} Empty for an anonymous visitor.

@@ -1,0 +1,83 @@
+/**
+ * Who is at this browser, as all tabs of the origin agree through localStorage. docs/guarantees.md
+ * has the rule: a sign-out or a change of user starts a new era, and nothing of a chat outlasts its era.
+ */
+
+import { newId } from "../protocol/id.js";
+import { userOf } from "../protocol/identity.js";
+
+/** @typedef {import("../protocol/types.js").Era} Era */
+
+const RECORD = "pagehand-user";
+
+/** @type {(now: Era, before?: Era) => boolean} The first user to be named inherits an anonymous era. */
+export const continues = (now, before = {}) => now.id === before.id && (!before.user || now.user === before.user);
+
+/** @param {(onlyNamed?: boolean) => void} forget `onlyNamed`: the page had named nobody until now. */
+export function createUser(forget) {
+  /** Whether localStorage holds the era. Where it is blocked or full, a page knows only its own. */
+  let shared = true;
+  /** @type {((token: string) => boolean) | undefined} Whether a token dates from before another tab's change. */
+  let outdated;
+
+  /** @returns {Era | undefined} */
+  function read() {
+    try {
+      if (shared) return JSON.parse(localStorage.getItem(RECORD) ?? "{}");
+    } catch {
+      shared = false;
+    }
+  }
+
+  /** @type {(id: string | undefined, token?: string) => void} */
+  function write(id, token) {
+    user.identity = token;
+    user.era = { id, user: userOf(token) };
+    try {
+      localStorage.setItem(RECORD, JSON.stringify(user.era));
+    } catch {
+      shared = false;
+    }
+  }
+
+  const user = {
+    era: read() ?? {},
+    identity: /** @type {string | undefined} */ (undefined),
+
+    /** Catches up with the other tabs. */
+    sync() {
+      const { era, identity } = user;
+      user.era = read() ?? era;
+      if (continues(user.era, era)) return;
+      outdated = (token) => (identity ? token === identity : userOf(token) === era.user);
+      user.identity = undefined;
+      forget();
+    },
+
+    /** @param {string | undefined} token */
+    identify(token) {
+      user.sync();
+      const { era, identity } = user;
+      const changed = token ? era.user && era.user !== userOf(token) : identity;
+      // Nobody can tell whose login such a page has now, so it goes on as nobody's.
+      if (changed && token && outdated?.(token)) token = undefined;
+      if (token || changed) write(changed ? newId() : era.id, token);
+      if (changed) forget(!identity);
+    },
+
+    /** @param {string} token A tag's. Back can bring a page from the cache, with an earlier user's. */
+    fromTag(token) {
+      const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+      const cached = load?.type === "back_forward" && !load.transferSize;
+      if (!cached || !user.era.id || user.era.user === userOf(token)) user.identify(token);
+    },
+
+    reset() {
+      write(newId());
+      forget();
+    },
+  };
+  // A tab that was frozen, or in the page cache, hears of no change until it shows again.
+  for (const event of ["storage", "pageshow", "visibilitychange"]) addEventListener(event, user.sync);
+  return user;
+}
