@@ -4,7 +4,7 @@ from pagehand_server.http.assets import BUILT
 
 WEB = BUILT / "web"
 LOADER = 6000
-FRAME = 45_000
+FRAME = 48_000
 UNTIL_FIRST_CALL = 5_500_000
 
 

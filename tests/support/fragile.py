@@ -8,6 +8,7 @@ from anyio import to_thread
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse
 from starlette.routing import Route
 
+from pagehand_server import sign_identity
 from support.outages import Gate, ServerProcess, relayed
 from support.provider_mocks import mock_provider
 from support.script import obey
@@ -15,6 +16,7 @@ from support.servers import serving
 from support.site import Site
 from support.stage import Stage
 
+SECRET = "s" * 32
 OPENING = "Let me see to that for you."
 LINKS = '<a href="/">Home</a> <a href="/other">Other</a>'
 
@@ -99,17 +101,30 @@ class GatedSite(Site):
         self.page = Gate()
         self.app.router.routes[:0] = [
             Route("/api/read", self.read, methods=["POST"]),
+            Route("/become", self.become),
             Route("/slow", self.slow),
             Route("/slow-login", self.slow_login),
         ]
 
     async def write(self, request):
-        self.writes.append(await request.json())
+        self.writes.append(await request.json() | {"user": request.cookies.get("user") or None})
         return await self.read(request)
 
     async def read(self, request):
         await to_thread.run_sync(self.answer.cross)
         return JSONResponse({})
+
+    async def become(self, request):
+        response = RedirectResponse("/")
+        response.set_cookie("user", request.query_params["user"])
+        return response
+
+    async def file(self, request):
+        response = await super().file(request)
+        if not (user := request.cookies.get("user")) or response.media_type != "text/html":
+            return response
+        named = f'data-key="shop" data-identity="{sign_identity(user, secret=SECRET)}"'
+        return HTMLResponse(response.body.decode().replace('data-key="shop"', named))
 
     async def slow(self, request):
         await to_thread.run_sync(self.page.cross)
@@ -193,7 +208,7 @@ def fragile(folder):
             "[limits]\nrequests_per_visitor = 10000\nrequests_per_address = 10000\n"
             f'[sites.shop]\norigins = ["{stage.origin}"]\n'
         )
-        stage.server = ServerProcess(config)
+        stage.server = ServerProcess(config, {"PAGEHAND_IDENTITY_SECRET": SECRET})
         stack.callback(stage.server.kill)
         stage.server.start()
         stage.line = stack.enter_context(relayed(stage.server.port))

@@ -1,6 +1,7 @@
 """A server that can be killed, and a line to it that can be held up or cut."""
 
 import multiprocessing
+import os
 import socket
 import socketserver
 import threading
@@ -44,10 +45,16 @@ class Gate:
             opened.wait(120)
 
 
+def _serve(arguments, environment):
+    os.environ.update(environment)
+    main(arguments)
+
+
 class ServerProcess:
     """`pagehand serve`, always on the same port and database."""
 
-    def __init__(self, config):
+    def __init__(self, config, environment=None):
+        self._environment = environment or {}
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self._arguments = ["serve", "--config", str(config), "--port", str(self.port)]
@@ -55,7 +62,9 @@ class ServerProcess:
 
     def start(self):
         if not self._process:
-            self._process = _FORKS.Process(target=main, args=[self._arguments], daemon=True)
+            self._process = _FORKS.Process(
+                target=_serve, args=[self._arguments, self._environment], daemon=True
+            )
             self._process.start()
             eventually(self._listening, seconds=90)
 

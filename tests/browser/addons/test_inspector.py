@@ -118,6 +118,21 @@ def test_bad_arguments_meet_the_real_validation(developer, name, field):
     assert developer.page.evaluate("trace") == []
 
 
+def test_a_double_click_is_one_write(developer):
+    tool = developer.tool("js_order")
+    tool.get_by_role("textbox", name="quantity").fill("1")
+    before = developer.calls.count()
+    tool.get_by_role("button").dblclick(delay=100)
+    expect(developer.latest).to_contain_text("succeeded")
+    assert developer.calls.count() == before + 1
+
+
+def test_a_long_number_typed_by_hand_is_not_rounded(developer):
+    developer.submit("js_order", quantity="1234567890123456789")
+    expect(developer.shown("Arguments")).to_have_text('{"quantity":1234567890123456789}')
+    assert "cannot hold" in developer.result()["error"]
+
+
 def test_arguments_as_json(developer):
     tool = developer.tool("js_echo")
     tool.get_by_label("Edit as JSON").check()

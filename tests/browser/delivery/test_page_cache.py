@@ -1,10 +1,8 @@
 """Going back to a page that the browser has kept alive."""
 
-import os
-import shutil
-
 import pytest
 
+from support.chromium import QUIET, chromium
 from support.turns import STEPS
 
 RESTORED = "addEventListener('pageshow', (event) => { window.restored = event.persisted })"
@@ -13,7 +11,8 @@ RESTORED = "addEventListener('pageshow', (event) => { window.restored = event.pe
 @pytest.fixture(scope="module")
 def caching(browser):
     caching = browser.browser_type.launch(
-        executable_path=os.environ.get("PAGEHAND_CHROMIUM") or shutil.which("chromium"),
+        executable_path=chromium(),
+        args=QUIET,
         ignore_default_args=["--disable-back-forward-cache"],
     )
     yield caching

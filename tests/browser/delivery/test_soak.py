@@ -6,30 +6,39 @@ from collections import Counter
 
 from playwright.sync_api import Error
 
+from support.household import CHANGES, Household
 from support.turns import STEPS, UPSETS, Shopper
 
 TURNS = int(os.environ.get("PAGEHAND_SOAK_TURNS", "6"))
 SEED = os.environ.get("PAGEHAND_SOAK_SEED", "0")
 TURNS_A_CONVERSATION = 6
+TOOLS = ["write"] * 4 + ["read"]
 FAULTS = [
     "repeated writes",
     "lost messages",
     "stuck conversations",
     "wrong unknowns",
     "wrong results",
+    "crossed users",
 ]
 
 
 def converse(shopper, plan, tally):
-    stage, asked = shopper.stage, []
+    stage, asked, household = shopper.stage, [], Household(shopper)
     for step, upset, tool in plan:
         tally["turns"] += 1
         try:
-            turn, result = shopper.suffer(step, upset, tool)
+            turn, result = (household if upset in CHANGES else shopper).suffer(step, upset, tool)
         except (AssertionError, Error) as error:
             print(f"Stuck at {step}, after {upset}, with {tool}: {error}")
             tally["stuck conversations"] += 1
             return
+        household.speakers.setdefault(turn.n, household.person)
+        tally["crossed users"] += household.on_screen()
+        tally["changes of user"] += upset in CHANGES
+        if household.speakers[turn.n] is not household.person:
+            asked.clear()
+            continue
         asked.append(turn)
         state = stage.call(turn.n)["state"]
         tally["interrupted writes"] += turn.interrupted
@@ -40,7 +49,11 @@ def converse(shopper, plan, tally):
             tally["wrong results"] += result != turn.n
             tally["wrong results"] += turn.tool != "read" and not stage.written(turn.n)
     shown = shopper.log.locator(".user").all_text_contents()
-    heard = [m.content for m in stage.model.requests[-1].messages if m.role == "user"]
+    prompts = (
+        [m.content for m in r.messages if m.role == "user"] for r in stage.model.requests[::-1]
+    )
+    heard = next((said for said in prompts if asked and asked[-1].message in said), [])
+    tally["crossed users"] += household.mixed()
     tally["lost messages"] += sum(
         (shown.count(turn.message), heard.count(turn.message)) != (1, 1) for turn in asked
     )
@@ -52,7 +65,7 @@ def test_soak(browser, stage):
     for first in range(0, TURNS, TURNS_A_CONVERSATION):
         language = "python" if first >= TURNS * 0.8 else "javascript"
         plan = [
-            (chance.choice(STEPS), chance.choice(UPSETS), chance.choice(["write"] * 4 + ["read"]))
+            (chance.choice(STEPS), chance.choice(UPSETS + CHANGES), chance.choice(TOOLS))
             for _ in range(min(TURNS_A_CONVERSATION, TURNS - first))
         ]
         with browser.new_context() as context:
@@ -64,3 +77,10 @@ def test_soak(browser, stage):
         print(dict(tally))
     assert {fault: tally[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
     assert stage.model.refusals == []
+
+
+def test_each_change_of_user(shopper):
+    tally = Counter()
+    changes = ["sign in", "change user", "sign out", "sign out", "sign in"]
+    converse(shopper, [(s, c, "write") for s, c in zip(STEPS, changes, strict=True)], tally)
+    assert +tally == {"turns": 5, "changes of user": 5}

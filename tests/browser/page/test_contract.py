@@ -20,6 +20,7 @@ def opened(request, browser, stage):
         visitor = Visitor(context.new_page(), stage)
         visitor.open(stage.publish(**{request.param: source}))
         visitor.offered()
+        visitor.language = request.param
         yield visitor
 
 
@@ -109,9 +110,35 @@ def test_bad_arguments_name_the_field_and_run_nothing(visitor, arguments):
     assert trace(visitor) == []
 
 
-@pytest.mark.parametrize("name", ["circular", "not_a_number", "element"])
+@pytest.mark.parametrize("name", ["circular", "element"])
 def test_a_value_that_cannot_be_serialized(visitor, name):
     assert "ran to its end, but its result could not be serialized" in visitor.call(name)["error"]
+
+
+def test_a_number_that_json_lacks_becomes_null(visitor):
+    assert visitor.call("not_a_number") == [1, None, None]
+
+
+def test_masked_errors_stay_in_the_page(visitor):
+    visitor.page.evaluate("mask(true)")
+    result = visitor.call("fail", message="Secret")
+    visitor.page.evaluate("mask(false)")
+    assert result == {"error": "Error executing tool: the tool failed"}
+
+
+@pytest.mark.parametrize("number", [1234567890123456789, -(2**53) - 1])
+def test_a_long_number_is_exact_or_refused(visitor, stage, number):
+    visitor.page.evaluate("calls = []; void Pagehand.on('call', (call) => calls.push(call))")
+    visitor.send(calling(("checked_echo", {"value": [number]})))
+    expect(visitor.log.get_by_role("group")).to_contain_text(f"value[{number}]")
+    visitor.button("Allow").click()
+    expect(visitor.log).to_contain_text(DONE)
+    assert visitor.page.evaluate("calls.at(-1).arguments") == {"value": [str(number)]}
+    if visitor.language == "python":
+        assert stage.results == [[number]]
+        assert visitor.page.evaluate("heard()") == f"[{number}] [{number}]"
+    else:
+        assert f"cannot hold {number} exactly" in stage.results[0]["error"]
 
 
 def test_a_read_that_runs_out_of_time_fails(visitor):
@@ -209,11 +236,20 @@ def test_registered_tools_can_be_registered_again(visitor):
         ({"timeout": 0}, "timeout"),
         ({"readOnly": "yes"}, "nly must be"),
         ({"examples": "Where?"}, "examples"),
+        *(({key: True}, "confirm") for key in ("confrim", "Confirm", "comfirm", "confirmed")),
+        ({"confirm": "Cancel {order}?"}, "order"),
     ],
 )
 def test_registration_raises_at_once_and_names_the_field(visitor, definition, named):
     assert named in register(visitor, **definition)
     assert unregister(visitor, "extra") is False
+
+
+@pytest.mark.parametrize("key", ["config", "category", "uniform", "icon"])
+def test_a_key_of_the_sites_own_is_allowed(visitor, key):
+    assert register(visitor, **{key: 1}) == ""
+    assert unregister(visitor, "extra") is True
+    assert visitor.language == "python" or visitor.logged("unknown field", key)
 
 
 def test_one_tool_too_many(visitor):

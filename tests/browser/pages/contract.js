@@ -36,7 +36,8 @@ add("circular", () => {
   value.push(value);
   return value;
 });
-add("not_a_number", () => NaN);
+add("not_a_number", () => [1, NaN, -Infinity]);
+add("checked_echo", ({ value }) => value, { confirm: true });
 add("element", () => document.body);
 add("promise", () => Promise.resolve({ a: [1, null] }));
 add("many", ({ count }) => Array.from({ length: count }, (_, n) => ({ n, text: "x".repeat(50) })));
@@ -57,6 +58,7 @@ window.register = (text) => {
   }
   return "";
 };
+window.mask = (maskErrors) => void chat.init({ maskErrors });
 window.unregister = chat.unregisterTool;
 window.registerAgain = () => {
   chat.getRegisteredTools().forEach(chat.registerTool);

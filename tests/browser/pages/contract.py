@@ -53,7 +53,8 @@ QUANTITY = {
 add("echo", lambda arguments: arguments.get("value"), read_only=True)
 add("fail", fail)
 add("circular", circular)
-add("not_a_number", lambda arguments: float("nan"))
+add("not_a_number", lambda arguments: [1, float("nan"), -float("inf")])
+add("checked_echo", lambda arguments: arguments["value"], confirm=True)
 add("element", lambda arguments: js.document.body)
 add("promise", lambda arguments: js.Promise.resolve(js.JSON.parse('{"a": [1, null]}')))
 add("many", lambda arguments: [{"n": n, "text": "x" * 50} for n in range(arguments["count"])])
@@ -86,3 +87,8 @@ def register_again():
 js.register = create_proxy(register)
 js.unregister = create_proxy(chat.unregisterTool)
 js.registerAgain = create_proxy(register_again)
+js.mask = create_proxy(lambda on: pagehand.init(mask_errors=on) and None)
+
+calls = []
+chat.on("call", calls.append)
+js.heard = create_proxy(lambda: f"{calls[-1]['arguments']['value']} {calls[-1]['result']}")

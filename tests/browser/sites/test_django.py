@@ -22,6 +22,7 @@ from support.servers import serving
 from support.visitor import Visitor
 
 PASSWORD = "a-password-for-the-test"
+NEW_USER = "createsuperuser --no-input --email= --username"
 STRICT = """
 from todo.settings import *
 
@@ -52,7 +53,7 @@ def port(tmp_path, monkeypatch):
 
 def manage(folder, *commands):
     """In one process, since each would spend most of its time on importing Django."""
-    commands = ("migrate", "createsuperuser --no-input --username=demo --email=", *commands)
+    commands = ("migrate", *(f"{NEW_USER}={name}" for name in ("demo", "other")), *commands)
     script = "from django.core.management import call_command\n"
     script += "".join(f"call_command(*{command.split()})\n" for command in commands)
     subprocess.run([sys.executable, "manage.py", "shell", "-c", script], cwd=folder, check=True)
@@ -81,6 +82,16 @@ def sign_in_and_use_both_tools(visitor, origin, assistant):
     assert conversation_status(visitor, assistant, "todo") == 403
 
 
+def change_user_in_another_tab(visitor, origin):
+    with visitor.page.context.new_page() as tab:
+        tab.goto(origin)
+        tab.get_by_role("button", name="Sign out").click()
+        sign_in(tab, "other", PASSWORD)
+    expect(visitor.log.locator(".bubble")).to_have_count(0)
+    expect(answer(visitor, "What are my tasks?")).not_to_contain_text("water the plants")
+    assert conversation_status(visitor, f"{origin}/assistant", "todo") == 200
+
+
 def expire_the_login(visitor, folder):
     sql(folder, "UPDATE django_session SET expire_date = '2000-01-01'")
     expired = re.compile(r"login (has|may have) expired")
@@ -94,6 +105,7 @@ def test_mounted_on_the_same_origin_with_no_lifespan(tmp_path, port, page):
     with uvicorn("todo.asgi:application", port, tmp_path) as origin:
         visitor = Visitor(page)
         sign_in_and_use_both_tools(visitor, origin, f"{origin}/assistant")
+        change_user_in_another_tab(visitor, origin)
         expire_the_login(visitor, tmp_path)
 
         page.get_by_role("button", name="Sign out").click()
