@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Mapping
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ._chat import Chat
 from ._contract.errors import RegistrationError, RequestError, ToolError
@@ -13,11 +13,18 @@ from ._runtime.page import Page
 from ._runtime.tool import unmirrored
 from ._signature.call import Call
 
+if TYPE_CHECKING:
+    from ._contract.displays import Cards, Chart, File, Table
+
 __all__ = [
     "Call",
+    "Cards",
+    "Chart",
     "Chat",
+    "File",
     "RegistrationError",
     "RequestError",
+    "Table",
     "ToolError",
     "getInstance",
     "get_instance",
@@ -32,6 +39,16 @@ _MIRRORS = {
     "onNavigate": "on_navigate",
     "maskErrors": "mask_errors",
 }
+
+if not TYPE_CHECKING:  # Or a type checker would take any misspelt name for one of these.
+
+    def __getattr__(name: str) -> Any:
+        """A page that shows nothing does not wait for the displays' module."""
+        if name not in __all__:
+            raise AttributeError(f"module 'pagehand' has no attribute {name!r}")
+        from ._contract import displays
+
+        return getattr(displays, name)
 
 
 @functools.cache

@@ -57,6 +57,7 @@ class Chat:
             confirm: True, or a question such as "Cancel order {order_id}?", to ask first.
             timeout: Seconds that the handler may take.
             examples: Questions that the tool answers, which guide the `basic` model.
+            packages: Those of the site's packages to load before the first call.
         """
         check_keywords(options)
 
@@ -86,7 +87,7 @@ class Chat:
         return str(self._page.command("sendMessage", text))
 
     def on(self, event: str, callback: Callback) -> Callable[[], None]:
-        """Follow "ready", "status", "message" or "call". Returns a function that unsubscribes."""
+        """Follow "ready", "status", "message", "call" or "error". Returns what unsubscribes."""
         return self._events.on(event, callback)
 
     def open(self) -> None:

@@ -17,6 +17,7 @@ class ToolOptions(TypedDict, total=False):
     confirm: bool | str | None
     timeout: float | None
     examples: list[str] | tuple[str, ...] | None
+    packages: list[str] | tuple[str, ...] | None
     displayName: str | None
     readOnly: bool | None
 

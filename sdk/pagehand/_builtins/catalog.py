@@ -3,8 +3,10 @@
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from .._contract.displays import Cards
 from .._contract.errors import ToolError
 from .._runtime.page import Page
+from .._signature.call import Call
 from . import shopify as _shopify
 from . import woocommerce as _woocommerce
 from .products import Search
@@ -56,7 +58,7 @@ DECLARATION = {
 }
 
 
-async def search_products(page: Page, arguments: dict[str, Any]) -> dict[str, Any]:
+async def search_products(page: Page, arguments: dict[str, Any], call: Call) -> dict[str, Any]:
     low, high = (
         None if (limit := arguments.get(name)) is None else Decimal(str(limit))
         for name in ("min_price", "max_price")
@@ -73,6 +75,9 @@ async def search_products(page: Page, arguments: dict[str, Any]) -> dict[str, An
         notes = ["No product matches.", *notes]
     elif len(found.products) > MAX_PRODUCTS:
         notes = [*notes, f"More products match; these are the first {MAX_PRODUCTS}."]
+    products = found.products[:MAX_PRODUCTS]
+    if cards := [product.card() for product in products if product.name]:
+        call.show(Cards(cards))
     # The message comes first, so that it survives if the result has to be cut.
     message = {"message": " ".join(notes)} if notes else {}
-    return {**message, "products": [product.row() for product in found.products[:MAX_PRODUCTS]]}
+    return {**message, "products": [product.row() for product in products]}

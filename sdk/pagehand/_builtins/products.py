@@ -25,6 +25,12 @@ class Product:
     #: What else it can be found by: categories, tags, the brand.
     keywords: str = ""
     sku: str = ""
+    image: str | None = None
+
+    def card(self) -> dict[str, str | None]:
+        """As the visitor sees it."""
+        about = filter(None, [self.prices and self._money(*self.prices), self.availability])
+        return {"title": self.name, "text": " · ".join(about), "url": self.url, "image": self.image}
 
     def row(self) -> dict[str, str | None]:
         """As the model gets it."""

@@ -89,6 +89,7 @@ class _Shop:
             self._currency,
             "in stock" if record["available"] else "sold out",
             was=Decimal(record.get("compare_at_price_min") or 0),
+            image=record.get("image"),
         )
 
     def _listed(self, record: Record) -> Product:
@@ -105,4 +106,5 @@ class _Shop:
             was=Decimal(variants[0].get("compare_at_price") or 0) if variants else None,
             keywords=" ".join(filter(None, about)),
             sku=" ".join(variant.get("sku") or "" for variant in variants),
+            image=(record.get("images") or [{}])[0].get("src"),
         )

@@ -10,6 +10,7 @@ from .._contract.errors import RequestError
 from .._runtime.page import Page, Response
 
 MAX_RETRY_SECONDS = 3
+_UNAVAILABLE = "The store's search is not available"
 
 
 async def get(page: Page, address: str, params: Mapping[str, object]) -> Any:
@@ -25,12 +26,12 @@ async def get(page: Page, address: str, params: Mapping[str, object]) -> Any:
     if status == 429 or (status == 400 and "rate_limit_exceeded" in response.text):
         raise RequestError("The store is getting too many searches. Try again shortly.", status)
     if status >= 400:
-        raise RequestError(f"The store's search is not available (it answered {status}).", status)
+        raise RequestError(f"{_UNAVAILABLE} (it answered {status}).", status, f"{_UNAVAILABLE}.")
     try:
         return json.loads(response.text)
     except ValueError:
-        message = "The store's search is not available (its answer was not JSON)."
-        raise RequestError(message, status) from None
+        message = f"{_UNAVAILABLE} (its answer was not JSON)."
+        raise RequestError(message, status, f"{_UNAVAILABLE}.") from None
 
 
 async def _fetch(page: Page, url: str) -> Response:

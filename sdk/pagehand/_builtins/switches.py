@@ -1,12 +1,10 @@
 """The tools that a page gets without writing them. Each is imported only where it is on."""
 
 from functools import cached_property, partial
-from typing import Any
 
 from .._contract.declaration import declare
 from .._runtime.page import Page
 from .._runtime.tool import Tool
-from .._signature.call import Call
 
 
 class BuiltIns:
@@ -25,9 +23,7 @@ class BuiltIns:
     def _search_products(self) -> Tool:
         from . import catalog as _catalog
 
-        def run(arguments: dict[str, Any], _call: Call) -> object:
-            return _catalog.search_products(self._page, arguments)
-
+        run = partial(_catalog.search_products, self._page)
         return Tool(
             declare({"name": "search_products", **_catalog.DECLARATION}), {}, run, built_in=True
         )

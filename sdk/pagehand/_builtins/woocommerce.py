@@ -26,7 +26,7 @@ MAX_CATEGORIES = 2
 MAX_OPTION_CHARS = 120
 _FIELDS = (
     "name,permalink,sku,prices,on_sale,is_purchasable,is_in_stock,is_on_backorder,"
-    "categories,tags,brands,attributes"
+    "categories,tags,brands,attributes,images"
 )
 
 
@@ -104,6 +104,7 @@ def _product(record: Record) -> Product:
     )
     options = unescape(options)
     groups = [group for kind in ("categories", "tags", "brands") for group in record.get(kind, ())]
+    image = (record.get("images") or [{}])[0]
     return Product(
         unescape(record["name"]),
         record["permalink"],
@@ -115,6 +116,7 @@ def _product(record: Record) -> Product:
         options=options if len(options) <= MAX_OPTION_CHARS else "",
         keywords=" ".join([options, *(unescape(group["name"]) for group in groups)]),
         sku=record.get("sku", ""),
+        image=image.get("thumbnail") or image.get("src"),
     )
 
 

@@ -14,6 +14,7 @@ from .rules import NAME, RESERVED_NAMES
 Schema = dict[str, Any]
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_PACKAGE = r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class Declaration:
     confirm: bool | str = False
     timeout: float | None = None
     examples: tuple[str, ...] = ()
+    #: What the page loads before the first call.
+    packages: tuple[str, ...] = ()
+    #: The parameters that the visitor fills on the card, each {"name": …, "required": …}.
+    files: tuple[dict[str, Any], ...] = ()
 
     def options(self) -> dict[str, Any]:
         """What the wires carry beside the name, description and schema."""
@@ -35,6 +40,8 @@ class Declaration:
             "confirm": self.confirm,
             "timeout": self.timeout,
             "examples": list(self.examples),
+            **({"packages": list(self.packages)} if self.packages else {}),
+            **({"files": list(self.files)} if self.files else {}),
         }
 
 
@@ -43,15 +50,18 @@ def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declar
     name = _name(fields.get("name"))
     try:
         parameters = _parameters(fields.get("parameters"), check_patterns)
+        files = _files(fields.get("files"), parameters)
         return Declaration(
             name,
             _description(fields.get("description")),
             parameters,
             label=_label(fields.get("label")),
             read_only=_read_only(fields.get("read_only")),
-            confirm=_confirm(fields.get("confirm"), parameters),
+            confirm=_confirm(fields.get("confirm"), parameters) or bool(files),
             timeout=_timeout(fields.get("timeout")),
             examples=_examples(fields.get("examples")),
+            packages=_packages(fields.get("packages")),
+            files=files,
         )
     except RegistrationError as error:
         raise RegistrationError(f'Tool "{name}": {error}.') from None
@@ -139,3 +149,33 @@ def _examples(examples: object) -> tuple[str, ...]:
     if not isinstance(examples, list | tuple) or not all(isinstance(e, str) for e in examples):
         raise RegistrationError(f"examples must be a list of questions; got {examples!r}")
     return tuple(examples)
+
+
+def _packages(packages: object) -> tuple[str, ...]:
+    if packages is None:
+        return ()
+    if not isinstance(packages, list | tuple) or not all(
+        isinstance(name, str) and re.fullmatch(_PACKAGE, name) for name in packages
+    ):
+        raise RegistrationError(
+            f'packages must be a list of names, like ["numpy"]; got {packages!r}. '
+            "Versions go in the site's config"
+        )
+    return tuple(dict.fromkeys(packages))
+
+
+def _files(files: object, parameters: Schema) -> tuple[dict[str, Any], ...]:
+    if files is None:
+        return ()
+    found, taken = [], set(parameters.get("properties", {}))
+    for file in files if isinstance(files, list | tuple) else [None]:
+        match file:
+            case {"name": str(name), "required": bool(required)} if name and name not in taken:
+                found.append({"name": name, "required": required})
+                taken.add(name)
+            case _:
+                raise RegistrationError(
+                    'each file needs "required" and a "name" that no other parameter has; '
+                    f"got {files!r}"
+                )
+    return tuple(found)

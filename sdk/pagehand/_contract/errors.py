@@ -6,15 +6,23 @@ class ToolError(Exception):
 
 
 class RequestError(ToolError):
-    """The site's API did not answer with JSON and a good status."""
+    """The site did not give the answer that was asked for.
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    The message is for the model and the console, and `notice` for the visitor.
+    """
+
+    def __init__(self, message: str, status: int | None = None, notice: str | None = None) -> None:
         super().__init__(message)
         self.status = status
+        self.notice = notice or message
 
 
 class UnansweredWriteError(RequestError):
     """A request that changes something got no answer, so nobody knows whether it arrived."""
+
+
+class CutShortError(Exception):
+    """A generator had to be stopped before its end."""
 
 
 class RegistrationError(ValueError, TypeError):

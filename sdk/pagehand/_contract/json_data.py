@@ -45,14 +45,19 @@ def plain(value: Any, foreign: Callable[[object], Any] = refuse, depth: int = 0)
 
     if isinstance(value, enum.Enum):
         return inner(value.value)
-    if isinstance(value, float) and not math.isfinite(value):
-        raise UnserializableError(f"JSON has no number {value}")
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
     if isinstance(value, int) and value.bit_length() > _MAX_INT_BITS:
         raise UnserializableError("a number in it has over 4,000 digits")
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
+        return value.isoformat() if value == value else None  # pandas' NaT equals nothing.
+    if isinstance(value, datetime.timedelta):
+        seconds = f"{abs(value).total_seconds():f}".rstrip("0").rstrip(".")
+        return f"{'-' * (value.days < 0)}PT{seconds}S"
+    if isinstance(value, decimal.Decimal) and not value.is_finite():
+        return None
     if isinstance(value, decimal.Decimal | uuid.UUID):
         return str(value)
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
@@ -63,7 +68,9 @@ def plain(value: Any, foreign: Callable[[object], Any] = refuse, depth: int = 0)
         return [inner(item) for item in value]  # type: ignore[union-attr]
     if isinstance(value, Set):
         return _in_order([inner(item) for item in value])
-    return foreign(value)
+    from .libraries import simpler
+
+    return foreign(value) if (other := simpler(value)) is value else inner(other)
 
 
 def _object(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:

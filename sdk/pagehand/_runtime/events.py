@@ -10,7 +10,7 @@ from .page import Page
 
 Callback = Callable[..., object]
 
-EVENTS = ("ready", "status", "message", "call")
+EVENTS = ("ready", "status", "message", "call", "error")
 
 
 class Events:

@@ -4,10 +4,17 @@ import asyncio
 import inspect
 import traceback
 from collections.abc import Callable
-from types import FrameType
+from dataclasses import replace
+from types import AsyncGeneratorType, FrameType, GeneratorType
 from typing import Any
 
-from .._contract.errors import ArgumentError, ToolError, UnansweredWriteError
+from .._contract.errors import (
+    ArgumentError,
+    CutShortError,
+    RequestError,
+    ToolError,
+    UnansweredWriteError,
+)
 from .._contract.json_data import UnserializableError, plain
 from .._contract.outcome import Outcome, failure, returned, unfinished
 from .._contract.rules import ERRORS
@@ -15,6 +22,8 @@ from .._signature.call import Call
 from .deadline import Deadline
 from .page import Page
 from .tool import Tool
+
+_NOTICE_CHARS = 500
 
 
 class Execution:
@@ -26,6 +35,7 @@ class Execution:
         tool: Tool,
         *,
         timeout: float,
+        max_chars: int,
         mask_errors: bool,
         finish: Callable[[Outcome], None],
     ) -> None:
@@ -33,6 +43,7 @@ class Execution:
         self._tool = tool
         self._name = tool.declaration.name
         self._timeout = timeout
+        self._max_chars = max_chars
         self._mask_errors = mask_errors
         self._finish: Callable[[Outcome], None] | None = finish
         self._deadline = Deadline(timeout)
@@ -69,10 +80,15 @@ class Execution:
                 value = self._tool.run(arguments, call)
                 while inspect.isawaitable(value):
                     value = await value
+                if isinstance(value, GeneratorType | AsyncGeneratorType):
+                    value = await self._collect(value)
         except BaseException as error:  # Even `sys.exit()` in a handler must not go unanswered.
             if self._started and not isinstance(error, ArgumentError):
                 self.traceback = _trace(error)
-            outcome = self._timed_out() if self._deadline.passed else self._raised(error)
+            if self._deadline.passed:
+                outcome = self._timed_out()
+            else:
+                outcome = replace(self._raised(error), notice=_notice(error))
         else:
             outcome = self._returned(value)
         finally:
@@ -80,6 +96,12 @@ class Execution:
         stop_timer()
         # Nothing is awaited after the handler, whose last act may have been to leave the page.
         self._settle(outcome)
+
+    async def _collect(self, generator: Any) -> list[Any]:
+        from .generators import collect
+
+        read_only = self._tool.declaration.read_only
+        return await collect(generator, self._page.foreign, self._max_chars, read_only=read_only)
 
     def _time_out(self) -> None:
         self._settle(self._timed_out())
@@ -102,8 +124,8 @@ class Execution:
         if isinstance(error, ArgumentError):
             return failure("invalid", self._name, error)
         self._log("raised", error)
-        if self._page.leaving:
-            return self._unfinished("interrupted", "the visitor left the page")
+        if isinstance(error, CutShortError):
+            return self._unfinished("interrupted", str(error))
         if isinstance(error, UnansweredWriteError):
             return self._unfinished("raised", str(error))
         if self._mask_errors and not isinstance(error, ToolError):
@@ -121,6 +143,13 @@ class Execution:
     def _log(self, what: str, error: BaseException) -> None:
         self.traceback = self.traceback or _trace(error)
         self._page.log_error(f'Pagehand: tool "{self._name}" {what}\n{self.traceback}')
+
+
+def _notice(error: BaseException) -> str | None:
+    """Only a ToolError has words that were written for the visitor."""
+    if not isinstance(error, ToolError):
+        return None
+    return (error.notice if isinstance(error, RequestError) else str(error))[:_NOTICE_CHARS] or None
 
 
 def _trace(error: BaseException) -> str:

@@ -29,7 +29,6 @@ class Response:
 
 class Page:
     url = "http://localhost/"
-    leaving = False
     #: A single-page app's router, given in either language.
     on_navigate: Callable[[str], object] | None = None
 

@@ -93,10 +93,16 @@ class Session:
                 progress = {"progressToken": meta["progressToken"], "progress": reports}
                 self._post(method="notifications/progress", params=progress | {"message": text})
 
+        def display(encoded: str) -> None:
+            if id in self._running:
+                self._post(method="pagehand/display", params={"requestId": id, "display": encoded})
+
         def finish(outcome: Outcome) -> None:
             execution = self._running.pop(id, None)
             took = (time.monotonic() - started) * 1000
             ending = {"state": outcome.state, "reason": outcome.reason, "durationMs": took}
+            if outcome.notice:
+                ending["notice"] = outcome.notice
             if ours.get("debug") is True:
                 ending |= _details(outcome, limit, execution)
             result = {
@@ -116,10 +122,12 @@ class Session:
             self._page,
             tool,
             timeout=tool.declaration.timeout or _positive(ours.get("timeout"), TIMEOUT),
+            max_chars=limit,
             mask_errors=self._registry.mask_errors,
             finish=finish,
         )
-        execution.start({} if arguments is None else arguments, Call(call_id, report))
+        call = Call(call_id, report, _display=display, _files=_object(ours.get("files")))
+        execution.start({} if arguments is None else arguments, call)
 
     def _refuse(self, id: Id | None, code: int, message: str) -> None:
         self._post(id=id, error={"code": code, "message": message})

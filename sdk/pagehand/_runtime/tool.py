@@ -14,7 +14,8 @@ from .._signature.function import inspect_function
 
 Arguments = dict[str, Any]
 
-_FIELDS = (*Declaration.__dataclass_fields__, "handler")
+# Files come from a function's hints alone.
+_FIELDS = (*(name for name in Declaration.__dataclass_fields__ if name != "files"), "handler")
 _MIRRORS = {"execute": "handler", "displayName": "label", "readOnly": "read_only"}
 _OTHER_APIS = {"inputSchema": "parameters", "input_schema": "parameters", "schema": "parameters"}
 
@@ -44,8 +45,10 @@ class Tool:
 def from_definition(definition: Mapping[str, Any]) -> Tool:
     fields = unmirrored(definition, _MIRRORS)
     _refuse_misspellings(fields)
-    declaration = declare(fields)
-    run = _runner(declaration, fields.get("handler"))
+    handler = fields.get("handler")
+    files = vars(handler).get("file_parameters") if inspect.isfunction(handler) else None
+    declaration = declare(fields | {"files": files})
+    run = _runner(declaration, handler)
     return Tool(declaration, {**definition, "name": declaration.name}, run)
 
 
@@ -65,7 +68,7 @@ def definition_of(function: Callable[..., object], options: Mapping[str, Any]) -
             raise ArgumentError(str(error)) from None
         return function(**keywords)
 
-    handler.function = function  # type: ignore[attr-defined]
+    vars(handler).update(function=function, file_parameters=signature.files)
     named = function.func if isinstance(function, functools.partial) else function
     return {
         "name": getattr(named, "__name__", None),
@@ -101,7 +104,9 @@ def _refuse_misspellings(fields: Collection[str]) -> None:
         if key not in _FIELDS:
             import difflib  # Few pages need it, and all would wait for it.
 
-            close = difflib.get_close_matches(str(key).lower(), [*_FIELDS, *_MIRRORS], 1, 0.8)
+            # A site's own "package" is too likely, and a lost `packages` shows at the first call.
+            known = [name for name in (*_FIELDS, *_MIRRORS) if name != "packages"]
+            close = difflib.get_close_matches(str(key).lower(), known, 1, 0.8)
             if meant := _OTHER_APIS.get(key) or next(iter(close), None):
                 raise RegistrationError(f"A tool has no field {key!r}; did you mean {meant!r}?")
 

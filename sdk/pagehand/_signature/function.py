@@ -3,6 +3,7 @@
 import copy
 import functools
 import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 from .._contract.errors import RegistrationError
 from .call import Call
 from .docstring import parse_docstring
-from .hints import HintError, Scope, field_shape, is_call, names_seen_by, signature_of
-from .shapes import Shape, record
+from .hints import field_shape, is_file, is_required, members_of
+from .scope import Scope, names_seen_by, signature_of
+from .shapes import HintError, Shape, record
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,8 @@ class Signature:
     description: str
     parameters: dict[str, Any]
     bind: Callable[[dict[str, Any], Call], dict[str, Any]]
+    #: As in a Declaration.
+    files: list[dict[str, Any]]
 
 
 def inspect_function(function: Callable[..., Any]) -> Signature:
@@ -38,6 +42,9 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
     fields: dict[str, Shape] = {}
     required: list[str] = []
     takes_call: list[str] = []
+    files: list[dict[str, Any]] = []
+    #: What an optional file is when the visitor chose none.
+    no_files: dict[str, Any] = {}
     extra: Shape | None = None
     for name, parameter in parameters.items():
         if name in fixed:
@@ -47,8 +54,18 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
                 raise HintError("is *args, but a model sends arguments by name. Take a list")
             if parameter.kind is parameter.POSITIONAL_ONLY:
                 raise HintError("is positional-only, but arguments come by name. Remove the /")
-            if parameter.kind is not parameter.VAR_KEYWORD and is_call(parameter.annotation, scope):
+            named = parameter.kind is not parameter.VAR_KEYWORD
+            members = members_of(parameter.annotation, scope) if named else []
+            types = [member for member in members if member is not type(None)]
+            if len(types) == 1 and types[0] is Call:
                 takes_call.append(name)
+                continue
+            if len(types) == 1 and is_file(types[0]):
+                if not is_required(parameter.default):
+                    no_files[name] = parameter.default
+                elif len(members) > 1:
+                    no_files[name] = None
+                files.append({"name": name, "required": name not in no_files})
                 continue
             note = doc.parameters.get(name)
             shape = field_shape(parameter.annotation, scope, note, parameter.default)
@@ -58,19 +75,40 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
             extra = shape
             continue
         fields[name] = shape
-        if parameter.default is parameter.empty:
+        if is_required(parameter.default):
             required.append(name)
-    arguments_shape = record(fields, required, extra=extra)
+    try:
+        arguments_shape = record(fields, required, extra=extra)
+        schema = copy.deepcopy(arguments_shape.schema)
+        if models := sys.modules.get(f"{__package__}.models"):
+            models.lift_definitions(schema)
+    except HintError as error:
+        raise RegistrationError(f"{title} {error}.") from None
     # With **kwargs the schema admits any name, even one whose value is not the model's to choose.
-    reserved = fixed.union(takes_call)
+    reserved = fixed.union(takes_call, (file["name"] for file in files))
 
     def bind(arguments: dict[str, Any], call: Call) -> dict[str, Any]:
         if taken := reserved.intersection(arguments):
             raise ValueError(f"{min(taken)}: this name is reserved; leave it out")
         keywords: dict[str, Any] = arguments_shape.convert(arguments, "")
+        for name in (file["name"] for file in files):
+            keywords[name] = _file(name, call._files.get(name), no_files)
         return keywords | dict.fromkeys(takes_call, call)
 
-    return Signature(doc.description, copy.deepcopy(arguments_shape.schema), bind)
+    return Signature(doc.description, schema, bind, files)
+
+
+def _file(name: str, given: object, no_files: dict[str, Any]) -> object:
+    from .._contract.displays import received
+
+    if given is None and name in no_files:
+        return no_files[name]
+    if given is None:
+        raise ValueError(f"{name}: the visitor chose no file")
+    try:
+        return received(given)
+    except ValueError as error:
+        raise ValueError(f"{name}: {str(error).rstrip('.')}") from None
 
 
 def _unwrap(function: Any) -> tuple[Any, str | None, set[str], dict[str, Any]]:

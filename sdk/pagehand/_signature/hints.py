@@ -1,40 +1,21 @@
-"""Reads type hints, however they were written, and gives each its shape."""
+"""Gives each type hint its shape."""
 
 import dataclasses
 import inspect
 import sys
 import types
 import typing
-from collections import ChainMap, abc
+from collections import abc
 from contextlib import suppress
-from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any, ForwardRef, Literal, get_args, get_origin
 
 from . import shapes as _shapes
 from .call import Call
 from .docstring import Docstring, parse_docstring
-from .shapes import Shape
+from .scope import SUPPORTED, Scope, names_seen_by, own_hints, signature_of
+from .shapes import HintError, Shape
 
-# Python 3.14 evaluates all of an object's hints at once, on demand. In this format, one that
-# names something undefined doesn't hide the others.
-if sys.version_info >= (3, 14):
-    import annotationlib
-
-    def signature_of(function: Any) -> inspect.Signature:
-        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
-
-    def _own_hints(cls: type) -> dict[str, Any]:
-        return annotationlib.get_annotations(cls, format=annotationlib.Format.FORWARDREF)
-
-else:
-    signature_of = inspect.signature
-    _own_hints = inspect.get_annotations
-
-_SUPPORTED = (
-    "str, int, float, bool, list, set, tuple, dict, Literal, an enum, date, datetime, time, "
-    "Decimal, UUID, a dataclass, a TypedDict, a union of these, or Any"
-)
 _ARRAYS: dict[Any, type] = {
     **dict.fromkeys([list, abc.Sequence, abc.MutableSequence, abc.Collection, abc.Iterable], list),
     **dict.fromkeys([set, abc.Set, abc.MutableSet], set),
@@ -44,95 +25,56 @@ _UNIONS = (typing.Union, types.UnionType)
 _QUALIFIERS = (typing.Required, typing.NotRequired, getattr(typing, "ReadOnly", typing.Final))
 
 
-class HintError(Exception):
-    """A hint has no shape. The message goes on from "Parameter x of f"."""
-
-
-@dataclass(frozen=True)
-class Scope:
-    """Where a hint was written: the names it can see, and the types being read around it."""
-
-    names: dict[str, Any]
-    around: tuple[Any, ...] = ()
-
-    def enter(self, owner: Any) -> "Scope":
-        if any(owner is outer for outer in self.around):
-            raise HintError(
-                f"uses {owner.__name__}, which contains itself. Give the inner level a type of "
-                "its own, or hint it as dict"
-            )
-        return Scope(names_seen_by(owner, self.names), (*self.around, owner))
-
-    def resolve(self, hint: Any) -> Any:
-        seen = set()
-        while isinstance(hint, str | ForwardRef):
-            text = hint if isinstance(hint, str) else hint.__forward_arg__
-            if text in seen:
-                raise HintError(f"has the hint {text!r}, which names only itself. Use {_SUPPORTED}")
-            seen.add(text)
-            # A TypedDict's inherited keys remember the module that they were written in.
-            module = sys.modules.get(getattr(hint, "__forward_module__", None) or "")
-            try:
-                hint = eval(text, dict(vars(module)) if module else {}, self.names)
-            except Exception as error:
-                raise HintError(
-                    f"has the hint {text!r}, which can't be resolved ({error}). Define or import "
-                    "it before the tool is registered, and not only under TYPE_CHECKING"
-                ) from None
-        return type(None) if hint is None else hint
-
-
-def names_seen_by(owner: Any, outer: dict[str, Any]) -> dict[str, Any]:
-    """The names that a string hint on a function or class may use, over those of its user."""
-    module = getattr(owner, "__module__", None) or ""
-    qualname = getattr(owner, "__qualname__", "")
-    layers: list[Any] = []
-    if isinstance(owner, type):
-        # Only nested classes: a field's default must not hide a type of the same name.
-        layers.append({k: v for k, v in vars(owner).items() if isinstance(v, type)})
-    if inspect.isfunction(owner):
-        for name, cell in zip(owner.__code__.co_freevars, owner.__closure__ or (), strict=True):
-            with suppress(ValueError):
-                layers.append({name: cell.cell_contents})
-    # A string hint keeps no reference to a local class, but the function that defined both is
-    # usually still running.
-    frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
-        running = frame.f_code.co_qualname
-        if frame.f_globals.get("__name__") == module and qualname.startswith(f"{running}."):
-            layers.append(dict(frame.f_locals))
-    if inspect.isfunction(owner):
-        layers.append(owner.__globals__)
-    elif module in sys.modules and module != outer.get("__name__"):
-        # Code run through `exec` may share its `__name__` with an unrelated module.
-        layers.append(vars(sys.modules[module]))
-    names = dict(ChainMap(*layers, outer))
-    if isinstance(owner, type):
-        names.setdefault(owner.__name__, owner)
-    return names
-
-
-def is_call(hint: Any, scope: Scope) -> bool:
+def members_of(hint: Any, scope: Scope) -> list[Any]:
+    """The types that a hint allows at its top."""
     hint = scope.resolve(hint)
     if get_origin(hint) is Annotated:
-        return is_call(get_args(hint)[0], scope)
+        inner, *metadata = get_args(hint)
+        members = members_of(inner, scope)
+        if any(map(is_file, members)) and any(
+            map(_limits().is_limit, _limits().flattened(metadata))
+        ):
+            raise HintError("has a limit, which cannot be applied to File. Check it in the handler")
+        return members
     if get_origin(hint) in _UNIONS:
-        members = [member for member in get_args(hint) if member is not type(None)]
-        return len(members) == 1 and is_call(members[0], scope)
-    return hint is Call
+        return [found for member in get_args(hint) for found in members_of(member, scope)]
+    return [hint]
+
+
+def is_file(hint: Any) -> bool:
+    # A page that has not imported the module cannot have named the class.
+    displays = sys.modules.get("pagehand._contract.displays")
+    return displays is not None and hint is displays.File
+
+
+def is_required(default: Any) -> bool:
+    """Whether Python has no value for a parameter. A `Field(…)` in a default's place is none."""
+    return default is inspect.Parameter.empty or (
+        "pydantic" in sys.modules and _limits().is_field(default)
+    )
+
+
+def _limits() -> Any:
+    from . import limits  # Few pages need it, and all would wait for it.
+
+    return limits
 
 
 def field_shape(hint: Any, scope: Scope, note: str | None, default: Any) -> Shape:
     """The shape of a parameter or field, with its description and default."""
     if hint is inspect.Parameter.empty:
-        raise HintError(f"has no type hint. Add one: {_SUPPORTED}")
+        raise HintError(f"has no type hint. Add one: {SUPPORTED}")
+    if is_required(default) and default is not inspect.Parameter.empty:
+        hint = Annotated[scope.resolve(hint), default]
     shape = shape_of(hint, scope)
-    if default is None:
+    if is_required(default):
+        default = shape.schema.get("default", inspect.Parameter.empty)
+    else:
+        shape = dataclasses.replace(shape, fill=None)
+    if default is None and not shape.kinds & {type(None), object}:
         # `name: str = None` is a common way to write an optional.
-        try:
-            shape.convert(None, "")
-        except ValueError:
-            shape = _shapes.union([shape, _shapes.NULL])
+        optional = _shapes.union([shape, _shapes.NULL])
+        shape = dataclasses.replace(optional, alias=shape.alias, fill=shape.fill)
     if note and "description" not in shape.schema:
         shape = _shapes.annotate(shape, description=note)
     elif note and note != shape.schema["description"]:
@@ -159,9 +101,7 @@ def shape_of(hint: Any, scope: Scope) -> Shape:
     if hint is Any:
         return _shapes.ANY
     if origin is Annotated and args:
-        shape = shape_of(args[0], scope)
-        notes = [note for note in args[1:] if isinstance(note, str)]
-        return _shapes.annotate(shape, description=notes[-1]) if notes else shape
+        return _annotated(args[0], list(args[1:]), scope)
     if origin in _QUALIFIERS and args:
         return shape_of(args[0], scope)
     if isinstance(hint, dataclasses.InitVar):
@@ -186,12 +126,45 @@ def shape_of(hint: Any, scope: Scope) -> Shape:
             ) from None
     if isinstance(origin, type) and (found := _class_shape(hint, origin, args, scope)):
         return found
-    raise HintError(f"uses {_name(hint)}, which a model can't send as JSON. Use {_SUPPORTED}")
+    raise HintError(f"uses {_name(hint)}, which a model can't send as JSON. Use {SUPPORTED}")
+
+
+def _annotated(hint: Any, metadata: list[Any], scope: Scope) -> Shape:
+    if all(isinstance(item, str) for item in metadata):
+        return _shapes.annotate(shape_of(hint, scope), description=metadata[-1])
+    from . import limits
+
+    metadata = list(limits.flattened(metadata))
+    rules = list(filter(limits.is_limit, metadata))
+    delegated = any(map(limits.needs_pydantic, rules))
+    try:
+        shape = shape_of(hint, scope)
+    except HintError:
+        if not delegated:
+            raise
+        shape = _shapes.ANY  # A validator may make a type of which we know nothing.
+    theirs = any(map(limits.needs_pydantic, shape.kinds))
+    if not rules or not (delegated or theirs):
+        return limits.limited(limits.described(shape, metadata), rules)
+    if not theirs and shape is not _shapes.ANY:
+        limits.limited(shape, rules)  # pydantic would find a misplaced limit only in a call.
+    # With all the rules, since their order matters among validators.
+    whole: Any = Annotated[scope.resolve(hint), *rules]
+    return limits.described(_validated(whole, shape.kinds), metadata)
+
+
+def _validated(hint: Any, kinds: frozenset[type]) -> Shape:
+    from .models import validated
+
+    return validated(hint, kinds)
 
 
 def _class_shape(hint: Any, cls: type, args: tuple[Any, ...], scope: Scope) -> Shape | None:
-    if cls is Call:
-        raise HintError("has Call inside another type. Give Call a parameter of its own")
+    if cls is Call or is_file(cls):
+        name = cls.__name__
+        raise HintError(f"has {name} inside another type. Give {name} a parameter of its own")
+    if "pydantic" in sys.modules and _limits().needs_pydantic(cls):
+        return _validated(hint, frozenset([cls]))
     if cls in _shapes.SCALARS:
         return _shapes.SCALARS[cls]
     if cls in _ARRAYS and len(args) <= 1:
@@ -220,11 +193,11 @@ def _dataclass(cls: type, scope: Scope) -> Shape:
     doc = _class_doc(cls)
     fields, required = {}, []
     for name, parameter in signature_of(cls).parameters.items():
-        owner = next((base for base in cls.__mro__ if name in _own_hints(base)), cls)
-        hint = _own_hints(owner).get(name, parameter.annotation)
+        owner = next((base for base in cls.__mro__ if name in own_hints(base)), cls)
+        hint = own_hints(owner).get(name, parameter.annotation)
         inner = scope if owner is cls else Scope(names_seen_by(owner, scope.names), scope.around)
         fields[name] = _member(cls, name, hint, inner, doc, parameter.default)
-        if parameter.default is parameter.empty:
+        if is_required(parameter.default):
             required.append(name)
     return _described(_shapes.record(fields, required, cls), doc)
 
@@ -232,7 +205,7 @@ def _dataclass(cls: type, scope: Scope) -> Shape:
 def _typed_dict(cls: Any, scope: Scope) -> Shape:
     doc = _class_doc(cls)
     fields, required = {}, []
-    for name, hint in _own_hints(cls).items():
+    for name, hint in own_hints(cls).items():
         fields[name] = _member(cls, name, hint, scope, doc, inspect.Parameter.empty)
         # `__required_keys__` can't see a qualifier inside a string hint.
         wrappers: list[Any] = []

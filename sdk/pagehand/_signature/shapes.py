@@ -15,6 +15,10 @@ from uuid import UUID
 Schema = dict[str, Any]
 
 
+class HintError(Exception):
+    """A hint has no shape. The message goes on from "Parameter x of f"."""
+
+
 @dataclass(frozen=True)
 class Shape:
     """`convert(value, path)` raises ValueError for any value of another shape.
@@ -26,6 +30,11 @@ class Shape:
     schema: Schema
     convert: Callable[[Any, str], Any]
     breadth: int = 1
+    #: The types that `convert` may give, which decide what limits it can take.
+    kinds: frozenset[type] = frozenset([object])
+    #: As a field of a record: its name in JSON, and what gives its value when it is left out.
+    alias: str | None = None
+    fill: Callable[[], Any] | None = None
 
 
 def annotate(shape: Shape, **keywords: Any) -> Shape:
@@ -56,7 +65,7 @@ def to_json(value: Any) -> Any:
     raise ValueError(f"{value!r} has no JSON form")
 
 
-def _mismatch(path: str, expected: str, value: Any) -> ValueError:
+def mismatch(path: str, expected: str, value: Any) -> ValueError:
     shown = json.dumps(value, ensure_ascii=False)
     shown = shown if len(shown) <= 60 else shown[:60] + "…"
     return ValueError(f"{path}: expected {expected}, got {shown}")
@@ -73,19 +82,33 @@ def _scalar(
 ) -> Shape:
     def convert(value: Any, path: str) -> Any:
         if type(value) not in types or (start and not re.match(start, value)):
-            raise _mismatch(path, expected, value)
+            raise mismatch(path, expected, value)
         try:
             return parse(value)
         except (ValueError, ArithmeticError):
-            raise _mismatch(path, expected, value) from None
+            raise mismatch(path, expected, value) from None
 
     return Shape(schema, convert, breadth)
 
 
 def _whole(value: float) -> int:
-    if value != int(value):
+    # Through str: the float 1e23 itself is 99999999999999991611392.
+    written = Decimal(str(value))
+    if written != int(written):
         raise ValueError
-    return int(value)
+    return int(written)
+
+
+def fits_float(number: float) -> bool:
+    """Whether a float keeps every digit that was written."""
+    nearest = float(str(number))
+    return math.isfinite(nearest) and number in (nearest, Decimal(repr(nearest)))
+
+
+def _float(value: float) -> float:
+    if not fits_float(value):
+        raise ValueError
+    return float(value)
 
 
 def _decimal(value: float | str) -> Decimal:
@@ -100,17 +123,17 @@ def _text(format: str, expected: str, parse: Callable[[str], Any], **options: An
     return _scalar({"type": "string", "format": format}, expected, [str], parse, **options)
 
 
-ANY = Shape({}, lambda value, path: value, breadth=4)
-NULL = _scalar({"type": "null"}, "null", [type(None)])
 # `fromisoformat` alone would read an order number such as "1042" as a time; hence `start`.
 _DAY = r"\d{4}-\d\d-\d\d"
-SCALARS: dict[type, Shape] = {
-    type(None): NULL,
-    object: ANY,
+_SCALARS: dict[type, Shape] = {
+    type(None): _scalar({"type": "null"}, "null", [type(None)], breadth=-1),
+    object: Shape({}, lambda value, path: value, breadth=4),
     str: _scalar({"type": "string"}, "a string", [str], breadth=3),
     bool: _scalar({"type": "boolean"}, "true or false", [bool]),
     int: _scalar({"type": "integer"}, "a whole number", [int, float], _whole),
-    float: _scalar({"type": "number"}, "a number", [int, float], float, breadth=2),
+    float: _scalar(
+        {"type": "number"}, "a number that a float holds exactly", [int, float], _float, breadth=2
+    ),
     Decimal: _scalar(
         {"type": ["number", "string"]},
         'a decimal number such as "19.99"',
@@ -134,6 +157,8 @@ SCALARS: dict[type, Shape] = {
     ),
     UUID: _text("uuid", "a UUID of 32 hexadecimal digits", UUID),
 }
+SCALARS = {k: dataclasses.replace(s, kinds=frozenset([k])) for k, s in _SCALARS.items()}
+ANY, NULL = SCALARS[object], SCALARS[type(None)]
 _JSON_TYPES = {str: "string", bool: "boolean", int: "integer", float: "number", type(None): "null"}
 
 
@@ -153,10 +178,10 @@ def choice(options: Sequence[Any]) -> Shape:
             # In Python, though not in JSON, True equals 1.
             if known == value and isinstance(known, bool) == isinstance(value, bool):
                 return option
-        raise _mismatch(path, f"one of {json.dumps(values, ensure_ascii=False)}", value)
+        raise mismatch(path, f"one of {json.dumps(values, ensure_ascii=False)}", value)
 
     types = _type_keyword([_JSON_TYPES[type(value)] for value in values])
-    return Shape({"type": types, "enum": values}, convert, breadth=0)
+    return Shape({"type": types, "enum": values}, convert, 0, frozenset(map(type, options)))
 
 
 def union(members: Sequence[Shape]) -> Shape:
@@ -172,10 +197,11 @@ def union(members: Sequence[Shape]) -> Shape:
                     reasons.append(str(error))
         raise ValueError("; or ".join(reasons))
 
-    return Shape(_either([m.schema for m in members]), convert, narrowest_first[-1].breadth)
+    kinds = frozenset(kind for member in members for kind in member.kinds)
+    return Shape(either([m.schema for m in members]), convert, narrowest_first[-1].breadth, kinds)
 
 
-def _either(schemas: Sequence[Schema]) -> Schema:
+def either(schemas: Sequence[Schema]) -> Schema:
     schemas = [schema for at, schema in enumerate(schemas) if schema not in schemas[:at]]
     if {} in schemas:
         return {}
@@ -197,42 +223,45 @@ def _either(schemas: Sequence[Schema]) -> Schema:
 def array(item: Shape, container: type) -> Shape:
     def convert(value: Any, path: str) -> Any:
         if not isinstance(value, list):
-            raise _mismatch(path, "an array", value)
+            raise mismatch(path, "an array", value)
         items = [item.convert(each, f"{path}[{at}]") for at, each in enumerate(value)]
         try:
             return container(items)
         except TypeError:
-            raise _mismatch(path, "an array of plain values", value) from None
+            raise mismatch(path, "an array of plain values", value) from None
 
     # `items` is there even when empty: some providers refuse an array without it.
     schema = {"type": "array", "items": item.schema}
     unique = {"uniqueItems": True} if container in (set, frozenset) else {}
-    return Shape(schema | unique, convert, item.breadth)
+    return Shape(schema | unique, convert, item.breadth, frozenset([container]))
 
 
 def fixed_tuple(items: Sequence[Shape]) -> Shape:
     def convert(value: Any, path: str) -> tuple[Any, ...]:
         if not isinstance(value, list) or len(value) != len(items):
-            raise _mismatch(path, f"an array of {len(items)} items", value)
+            raise mismatch(path, f"an array of {len(items)} items", value)
         return tuple(item.convert(value[at], f"{path}[{at}]") for at, item in enumerate(items))
 
     schemas = [item.schema for item in items]
-    schema: Schema = {"type": "array", "items": _either(schemas or [{}])}
+    schema: Schema = {"type": "array", "items": either(schemas or [{}])}
     if any(each != schemas[0] for each in schemas):
         schema["prefixItems"] = schemas
-    return Shape(schema | {"minItems": len(items), "maxItems": len(items)}, convert)
+    schema |= {"minItems": len(items), "maxItems": len(items)}
+    return Shape(schema, convert, kinds=frozenset([tuple]))
 
 
 def mapping(key: Shape, item: Shape) -> Shape:
     """An object with any keys. Raises ValueError if `key` can't be read from a JSON key."""
-    if key is SCALARS[int]:
-        key = _scalar({"type": "string", "pattern": r"^-?\d+$"}, "a whole number", [str], int)
+    if key.kinds == {int}:
+        number = key.convert
+        text = _scalar({"type": "string", "pattern": r"^-?\d+$"}, "a whole number", [str], int)
+        key = Shape(text.schema, lambda name, path: number(text.convert(name, path), path))
     if key is not ANY and key.schema.get("type") != "string":
         raise ValueError("the keys are not strings")
 
     def convert(value: Any, path: str) -> dict[Any, Any]:
         if not isinstance(value, dict):
-            raise _mismatch(path, "an object", value)
+            raise mismatch(path, "an object", value)
         return {
             key.convert(name, f"{path}.{name}"): item.convert(each, f"{path}.{name}")
             for name, each in value.items()
@@ -243,37 +272,48 @@ def mapping(key: Shape, item: Shape) -> Shape:
         schema["propertyNames"] = key.schema
     if item.schema:
         schema["additionalProperties"] = item.schema
-    return Shape(schema, convert, max(item.breadth, 2))
+    return Shape(schema, convert, max(item.breadth, 2), frozenset([dict]))
 
 
 def record(
     fields: Mapping[str, Shape],
     required: Sequence[str],
-    build: Callable[..., Any] = dict,
+    build: type = dict,
     extra: Shape | None = None,
 ) -> Shape:
     """An object with named fields, and with other fields of shape `extra` if that is given."""
+    names = {shape.alias or name: name for name, shape in fields.items()}
+    if len(names) < len(fields):
+        raise HintError("has an alias that is the name of another field. Rename one")
+    required = [fields[name].alias or name for name in required if not fields[name].fill]
+    fills = {name: shape.fill for name, shape in fields.items() if shape.fill}
 
     def convert(value: Any, path: str) -> Any:
         if not isinstance(value, dict):
-            raise _mismatch(path, "an object", value)
+            raise mismatch(path, "an object", value)
         prefix = f"{path}." if path else ""
         for name in required:
             if name not in value:
                 raise ValueError(f"{prefix}{name}: this field is required")
         keywords = {}
         for name, each in value.items():
-            shape = fields.get(name, extra)
-            if shape is None:
-                raise ValueError(f"{prefix}{name}: unknown field; expected one of {list(fields)}")
-            keywords[name] = shape.convert(each, prefix + name)
+            if name in names:
+                keywords[names[name]] = fields[names[name]].convert(each, prefix + name)
+            elif extra and name not in fields:
+                keywords[name] = extra.convert(each, prefix + name)
+            else:
+                raise ValueError(f"{prefix}{name}: unknown field; expected one of {list(names)}")
+        keywords |= {name: fill() for name, fill in fills.items() if name not in keywords}
         try:
             return build(**keywords)
         except ValueError as error:
             raise ValueError(f"{path}: {error}") from error
 
-    schema: Schema = {"type": "object", "properties": {k: v.schema for k, v in fields.items()}}
+    schema: Schema = {
+        "type": "object",
+        "properties": {k: fields[v].schema for k, v in names.items()},
+    }
     if required:
         schema["required"] = list(required)
     schema["additionalProperties"] = False if extra is None else extra.schema or True
-    return Shape(schema, convert)
+    return Shape(schema, convert, kinds=frozenset([build]))

@@ -2,17 +2,19 @@
 
 import ast
 import asyncio
+import base64
 import json
 import secrets
 import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, Self
 
 from .._chat import Chat
 from .._contract.declaration import Declaration
+from .._contract.displays import File
 from .._contract.json_data import plain
 from .._contract.rules import TIMEOUT
 from .._runtime.events import EVENTS
@@ -33,10 +35,21 @@ class Result:
     text: str
     progress: list[str]
     call_id: str
+    #: What `call.show` sent to the chat, with a file's or an image's `data` as bytes.
+    displays: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def value(self) -> Any:
         return json.loads(self.text)
+
+
+def _sent(file: File) -> dict[str, str]:
+    return {"name": file.name, "type": file.type, "data": base64.b64encode(file.data).decode()}
+
+
+def _shown(text: str) -> dict[str, Any]:
+    display: dict[str, Any] = json.loads(text)
+    return display | ({"data": base64.b64decode(display["data"])} if "data" in display else {})
 
 
 class FakePage:
@@ -81,14 +94,22 @@ class FakePage:
     def call(
         self, name: str, arguments: Mapping[str, Any] | None = None, /, **keywords: Any
     ) -> Result:
-        """Call a tool as the model would, with the visitor's approval if it needs that."""
+        """Call a tool as the model would, with the visitor's approval if it needs that.
+
+        A `pagehand.File` among the arguments is the file that the visitor chose.
+        """
         call_id = f"call_{secrets.token_hex(12)}"
+        given = {**(arguments or {}), **keywords}
+        asked = [file["name"] for file in self.tools[name].files] if name in self.tools else []
+        files = {key: _sent(given.pop(key)) for key in asked if isinstance(given.get(key), File)}
+        ours = {"callId": call_id, "files": files, **self._limits}
         params = {
             "name": name,
-            "arguments": plain({**(arguments or {}), **keywords}),
-            "_meta": {"progressToken": call_id, "pagehand": {"callId": call_id, **self._limits}},
+            "arguments": plain(given),
+            "_meta": {"progressToken": call_id, "pagehand": ours},
         }
         progress: list[str] = []
+        displays: list[dict[str, Any]] = []
 
         def start() -> asyncio.Future[Any]:
             answer = asyncio.get_running_loop().create_future()
@@ -101,6 +122,8 @@ class FakePage:
                     answer.set_exception(TypeError(message["error"]["message"]))
                 elif message["method"] == "notifications/progress":
                     progress.append(message["params"]["message"])
+                elif message["method"] == "pagehand/display":
+                    displays.append(_shown(message["params"]["display"]))
 
             request = {"jsonrpc": "2.0", "id": call_id, "method": "tools/call", "params": params}
             self._page.connect(hear)(json.dumps(request))
@@ -113,7 +136,7 @@ class FakePage:
         finally:
             self._page.status = before
         state = result["_meta"]["pagehand"]["state"]
-        return Result(state, result["content"][0]["text"], progress, call_id)
+        return Result(state, result["content"][0]["text"], progress, call_id, displays)
 
     def dispatch(self, event: str, on: object = None, /, **fields: Any) -> None:
         """Fire a DOM event at its listeners: all of them, or those `on` one object or selector."""

@@ -4,7 +4,7 @@ import asyncio
 import sys
 from collections import deque
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from enum import Enum
 from types import MappingProxyType
@@ -51,6 +51,8 @@ def itself():
         (None, None),
         ('{"text": "stays text"}', '{"text": "stays text"}'),
         (10**30, 10**30),
+        ({"a": [float("nan"), float("-inf"), Decimal("NaN")]}, {"a": [None, None, None]}),
+        ([timedelta(minutes=10), timedelta(seconds=-1.5)], ["PT600S", "-PT1.5S"]),
         ((Line(Size.SMALL, Decimal("1.50")),), [{"size": "s", "price": "1.50"}]),
         (datetime(2026, 1, 31, 14, tzinfo=UTC), "2026-01-31T14:00:00+00:00"),
         (deque([time(9, 30), UUID(int=1)]), ["09:30:00", "00000000-0000-0000-0000-000000000001"]),
@@ -80,8 +82,7 @@ def test_a_returned_error_is_unchanged_and_counts_as_failed():
         (object, "type object"),
         (bytes, "type bytes"),
         (lambda: Line, "type type"),
-        (lambda: (n for n in [1]), "type generator"),
-        (lambda: [float("nan")], "no number nan"),
+        (lambda: [(n for n in [1])], "type generator"),
         (lambda: {"n": 10**5000}, "digits"),
         (lambda: {1: "one", "1": "lost"}, 'two keys become "1"'),
         (itself, "contains itself"),

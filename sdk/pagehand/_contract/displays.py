@@ -1,0 +1,195 @@
+"""What a handler can show the visitor, and the JSON in which each goes to the frame."""
+
+import base64
+import io
+import re
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from .json_data import dumps
+from .rows import column, records, text
+from .rules import MAX_CARDS, MAX_CHART_ROWS, MAX_DISPLAY_CHARS, MAX_FILE_BYTES, MAX_TABLE_ROWS
+
+_CHART_KINDS = ("bar", "line", "scatter")
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
+_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+( *;[ -~]*)?", re.ASCII)
+_PNG = b"\x89PNG\r\n\x1a\n"
+
+
+class Table:
+    """Rows to sort, page through and download: mappings, dataclasses, models or a data frame."""
+
+    def __init__(self, rows: Any, *, title: str | None = None) -> None:
+        keys, found = records(rows, MAX_TABLE_ROWS, "Table")
+        # Rows that share no keys would make far more cells than there were values.
+        _check_size(len(keys) * len(found) * len("0,"))
+        self._wire = {
+            "kind": "table",
+            "title": _title(title),
+            "columns": list(map(text, keys)),
+            "rows": list(zip(*(column(found, key) for key in keys), strict=True)),
+        }
+
+
+class Chart:
+    """The column `y`, or several, drawn against the column `x`. Rows are as for a Table."""
+
+    def __init__(
+        self,
+        rows: Any,
+        *,
+        x: str,
+        y: str | Sequence[str],
+        kind: Literal["bar", "line", "scatter"] = "bar",
+        title: str | None = None,
+    ) -> None:
+        if kind not in _CHART_KINDS:
+            raise ValueError(f"A Chart's kind is one of {', '.join(_CHART_KINDS)}; got {kind!r}.")
+        series = list(y) if isinstance(y, Sequence) and not isinstance(y, str) else [y]
+        if not series:
+            raise ValueError("A Chart's y must name at least one column.")
+        keys, found = records(rows, MAX_CHART_ROWS, "Chart")
+        if found and (missing := [key for key in (x, *series) if key not in keys]):
+            raise ValueError(f"The Chart's rows have no column {missing[0]!r}; they have {keys}.")
+        columns = [column(found, x), *(_numbers(column(found, key), key) for key in series)]
+        self._wire = {
+            "kind": "chart",
+            "title": _title(title),
+            "type": kind,
+            "x": text(x),
+            "y": list(map(text, series)),
+            "columns": list(map(text, (x, *series))),
+            "rows": list(zip(*columns, strict=True)),
+        }
+
+
+class Cards:
+    """A card for each item, from its `title` and, if it has them, `text`, `url` and `image`."""
+
+    def __init__(self, items: Any) -> None:
+        _, found = records(items, MAX_CARDS, "Cards")
+        fields = {key: column(found, key) for key in ("title", "text", "url", "image")}
+        cards = [
+            {key: None if cells[at] is None else text(cells[at]) for key, cells in fields.items()}
+            for at in range(len(found))
+        ]
+        for card, item in zip(cards, found, strict=True):
+            if not card["title"]:
+                raise ValueError(f"Each of the Cards needs a title; one has only {list(item)}.")
+        self._wire = {"kind": "cards", "items": cards}
+
+
+class File:
+    """A file to hand to the visitor or to `request`, or, as a parameter's hint, to ask for.
+
+    Text is stored as UTF-8. Without `type`, the name's extension decides the media type.
+    """
+
+    def __init__(self, name: str, data: bytes | str, type: str | None = None) -> None:
+        if not isinstance(name, str) or not name.strip():
+            raise ValueError(f'A File needs a name, such as "invoice.pdf"; got {name!r}.')
+        if not isinstance(data, str | bytes | bytearray | memoryview):
+            raise TypeError(f"A File's data is bytes or text; got {data.__class__.__name__}.")
+        if not type:
+            import mimetypes
+
+            type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+        if not isinstance(type, str) or not _MEDIA_TYPE.fullmatch(type):
+            raise ValueError(f'A File\'s type is a media type, such as "text/csv"; got {type!r}.')
+        self.name = name
+        self.data = data.encode() if isinstance(data, str) else bytes(data)
+        self.type = type
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, File) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        # Without the content, which an error's message would take to the model.
+        return f"<File {self.name!r}, {self.type}, {len(self.data):,} bytes>"
+
+
+def encode(display: Any) -> str:
+    """The JSON for the frame. Raises TypeError for what is no display, ValueError past a limit."""
+    wire: dict[str, Any]
+    if isinstance(display, Table | Chart | Cards):
+        wire = display._wire
+    elif isinstance(display, File):
+        data = _base64(display.data)
+        wire = {"kind": "file", "name": display.name, "type": display.type, "data": data}
+    elif _is_frame(display):
+        wire = Table(display)._wire
+    elif image := _image(display):
+        wire = {"kind": "image", "title": image[0], "data": _base64(image[1])}
+    else:
+        raise TypeError(
+            "show takes a Table, Chart, Cards or File, a data frame, or a figure or image that can "
+            f"give a PNG; got {type(display).__name__}."
+        )
+    encoded = dumps(wire)
+    _check_size(len(encoded))
+    return encoded
+
+
+def received(given: Any) -> File:
+    """The file that the visitor chose, from the frame's JSON. Raises ValueError."""
+    match given:
+        case {"name": str(name), "type": str(kind), "data": str(data)}:
+            _check_bytes(len(data) * 3 // 4 - data[-2:].count("="))
+            return File(name, base64.b64decode(data, validate=True), kind)
+    raise ValueError("the file did not arrive whole")
+
+
+def _is_frame(value: object) -> bool:
+    has = dir(type(value))
+    return "to_frame" in has or ("to_dict" in has and hasattr(value, "columns"))
+
+
+def _image(value: Any) -> tuple[str | None, bytes] | None:
+    """The title and the PNG."""
+    title, buffer = None, io.BytesIO()
+    if not hasattr(value, "savefig") and hasattr(value, "get_figure"):  # matplotlib's Axes
+        value = value.get_figure()
+    if hasattr(value, "savefig"):
+        value.savefig(buffer, format="png")
+        if hasattr(value, "get_suptitle"):
+            title = value.get_suptitle() or ", ".join(
+                filter(None, (a.get_title() for a in value.axes))
+            )
+    elif hasattr(value, "save") and hasattr(value, "mode"):  # Pillow
+        (value.convert("RGB") if value.mode == "CMYK" else value).save(buffer, format="PNG")
+    elif hasattr(value, "_repr_png_"):  # What a notebook would ask for.
+        buffer.write(value._repr_png_() or b"")
+    png = buffer.getvalue()
+    return (title or None, png) if png.startswith(_PNG) else None
+
+
+def _numbers(cells: list[Any], key: object) -> list[Any]:
+    """A numeral counts, since that is how a Decimal travels, here and in most sites' JSON."""
+    for value in cells:
+        if isinstance(value, bool) or (isinstance(value, str) and not _NUMERAL.fullmatch(value)):
+            raise ValueError(f"A Chart's y must hold numbers, but {key!r} has {value!r:.60}.")
+    return cells
+
+
+def _title(title: object) -> str | None:
+    if title is not None and not isinstance(title, str):
+        raise TypeError(f"title must be text; got {title!r}.")
+    return title or None
+
+
+def _base64(data: bytes) -> str:
+    _check_bytes(len(data))
+    return base64.b64encode(data).decode()
+
+
+def _check_bytes(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise ValueError(f"A file can have at most {MAX_FILE_BYTES:,} bytes; got {size:,}.")
+
+
+def _check_size(chars: int) -> None:
+    if chars > MAX_DISPLAY_CHARS:
+        raise ValueError(
+            f"A display can have at most {MAX_DISPLAY_CHARS:,} characters as JSON; this one has "
+            f"{chars:,} or more. Show fewer rows or columns."
+        )

@@ -1,0 +1,56 @@
+"""Values of pydantic, numpy and data frames, known by their methods so that none is imported."""
+
+from collections.abc import Mapping
+from typing import Any
+
+# numpy gives these out as bare numbers, since Python's own times end at microseconds.
+_FINE_UNITS = ("[ns]", "[ps]", "[fs]", "[as]")
+
+
+def simpler(value: Any) -> Any:
+    """`value` a step nearer to JSON, or itself if it is none of these."""
+    kind = type(value)
+    if hasattr(kind, "model_dump"):
+        # By alias, as a parameter's schema names the fields.
+        return value.model_dump(mode="json", by_alias=True)
+    if frame := read_frame(value):
+        return frame[1]
+    if hasattr(kind, "to_frame") and hasattr(kind, "index"):  # A pandas Series.
+        if type(value.index).__name__ == "RangeIndex" and value.index.name is None:
+            return value.tolist()
+        return value.to_dict() if value.index.is_unique else value.to_frame()
+    if hasattr(kind, "tolist") and not isinstance(value, memoryview):
+        dtype = str(getattr(value, "dtype", ""))
+        return (value.astype(f"{dtype[:-4]}[us]") if dtype[-4:] in _FINE_UNITS else value).tolist()
+    if hasattr(kind, "to_list") and hasattr(kind, "dtype"):  # A polars Series.
+        return value.to_list()
+    match kind.__module__.partition(".")[0], kind.__name__:
+        case "pandas", "NAType":
+            return None
+        case "pandas", "Period" | "Interval":
+            return str(value)
+    return str(value) if kind.__module__ == "pydantic.networks" else value
+
+
+def read_frame(value: Any) -> tuple[list[Any], list[Mapping[Any, Any]]] | None:
+    """The columns and the rows, if `value` is a data frame."""
+    kind = type(value)
+    if hasattr(kind, "to_dicts"):  # polars
+        return list(value.columns), value.to_dicts()
+    if not hasattr(kind, "to_dict") or not hasattr(value, "columns"):
+        return None
+    if hasattr(kind, "set_axis"):
+        value = _flattened(value)
+    return list(value.columns), value.to_dict(orient="records")
+
+
+def _flattened(frame: Any) -> Any:
+    """A pandas frame with one name for each column, and its index among them if that is data."""
+    if any(name is not None for name in frame.index.names) or frame.index.dtype.kind != "i":
+        repeated = all(name is not None and name in frame.columns for name in frame.index.names)
+        frame = frame.reset_index(drop=repeated, allow_duplicates=True)
+    names: list[Any] = []
+    for column in frame.columns:
+        name = " ".join(map(str, column)).strip() if isinstance(column, tuple) else column
+        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+    return frame.set_axis(names, axis=1)

@@ -1,0 +1,57 @@
+"""Collects what a handler yields, as far as the model will get it."""
+
+import json
+from collections.abc import AsyncGenerator, Callable, Generator
+from contextlib import aclosing, closing
+from typing import Any
+
+from .._contract.errors import CutShortError
+from .._contract.json_data import UnserializableError, dumps, plain
+from .._contract.truncate import MIN_LIMIT, truncate
+
+_NOTE = {"truncated": "further items left out"}
+_MAX_WRITE_ITEMS = 100_000
+
+
+async def collect(
+    generator: Generator[Any, None, Any] | AsyncGenerator[Any, None],
+    foreign: Callable[[object], Any],
+    limit: int,
+    *,
+    read_only: bool,
+) -> list[Any]:
+    """A read stops once its result is full. A write goes on, or its work would be half done."""
+    items: list[Any] = []
+    size, count = len("["), 0
+
+    def take(item: object) -> bool:
+        """Whether to ask for another."""
+        nonlocal size, count
+        if (count := count + 1) > _MAX_WRITE_ITEMS and not read_only:
+            raise CutShortError(f"it yielded over {_MAX_WRITE_ITEMS:,} items")
+        if size <= limit:
+            try:
+                items.append(plain(item, foreign))
+            except UnserializableError as error:
+                raise CutShortError(f"what it yielded could not be serialized: {error}") from error
+            size += len(dumps(items[-1])) + len(",")
+        elif read_only:
+            return False
+        return True
+
+    if isinstance(generator, AsyncGenerator):
+        async with aclosing(generator):
+            async for item in generator:
+                if not take(item):
+                    break
+    else:
+        with closing(generator):
+            all(map(take, generator))
+    if count == len(items):  # Whole, and so shortened as any list is.
+        return items
+    room = limit - len(dumps(_NOTE)) - len(",")
+    while size > room and len(items) > 1:
+        size -= len(dumps(items.pop())) + len(",")
+    if size > room:
+        items = [json.loads(truncate(items[0], max(room - len("[]"), MIN_LIMIT)))]
+    return [*items, _NOTE]

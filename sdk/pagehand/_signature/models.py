@@ -1,0 +1,130 @@
+"""The shape of what pydantic validates: its models, its types, and hints with its validators."""
+
+import dataclasses
+import json
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from .limits import divides_exactly
+from .shapes import HintError, Schema, Shape, either, fits_float, mismatch
+
+_ONE = ("items", "additionalProperties", "propertyNames", "contains", "not", "contentSchema")
+_SEVERAL = ("anyOf", "oneOf", "allOf", "prefixItems")
+_NAMED = ("properties", "patternProperties")
+_PROBLEMS_SHOWN = 10
+
+
+def validated(hint: Any, kinds: frozenset[type]) -> Shape:
+    pydantic = sys.modules["pydantic"]
+    try:
+        adapter = pydantic.TypeAdapter(hint)
+        schema = adapter.json_schema()
+    except Exception as error:
+        cause = str(error).partition("\n")[0].rstrip(".")
+        raise HintError(f"has a hint that pydantic cannot read from JSON: {cause}") from None
+
+    def convert(value: Any, path: str) -> Any:
+        try:
+            # From JSON, as the schema describes it: a strict model takes a date as text only so.
+            converted = adapter.validate_json(json.dumps(value))
+        except pydantic.ValidationError as error:
+            problems = error.errors()[:_PROBLEMS_SHOWN]
+            told = (f"{path}{_place(each['loc'])}: {each['msg']}" for each in problems)
+            raise ValueError("; ".join(told)) from None
+        for number in _leaves(value):
+            if type(number) is int and not fits_float(number) and _rounded(number, converted):
+                raise mismatch(path, "only numbers that a float holds exactly", number)
+        return converted
+
+    definitions, recursive = schema.pop("$defs", {}), set[str]()
+    schema = _inlined(schema, definitions, (), recursive)
+    kept: Schema = {}
+    while waiting := recursive - kept.keys():
+        name = min(waiting)
+        kept[name] = _inlined(definitions[name], definitions, (name,), recursive)
+    return Shape(schema | ({"$defs": kept} if kept else {}), convert, kinds=kinds)
+
+
+def _place(steps: tuple[str | int, ...]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
+
+
+def _rounded(number: int, converted: object) -> bool:
+    nearest = float(str(number))  # Through text, a number beyond all floats gives infinity.
+    return any(type(leaf) is float and leaf == nearest for leaf in _leaves(converted))
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if hasattr(type(value), "model_fields") or dataclasses.is_dataclass(value):
+        value = getattr(value, "__dict__", {})
+    if isinstance(value, Mapping | list | tuple | set | frozenset):
+        for item in value.values() if isinstance(value, Mapping) else value:
+            yield from _leaves(item)
+    else:
+        yield value
+
+
+def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursive: set[str]) -> Any:
+    """As plain as the schemas of other hints. Only a type that contains itself keeps its `$ref`."""
+    if not isinstance(schema, dict):
+        return schema
+    if name := schema.get("$ref", "").removeprefix("#/$defs/"):
+        if name in around:
+            recursive.add(name)
+            return schema
+        if name in definitions:
+            whole = definitions[name] | {k: v for k, v in schema.items() if k != "$ref"}
+            return _inlined(whole, definitions, (*around, name), recursive)
+
+    def inner(part: Any) -> Any:
+        return _inlined(part, definitions, around, recursive)
+
+    result: Schema = {}
+    unchecked = []
+    for keyword, given in schema.items():
+        if keyword in _ONE:
+            result[keyword] = inner(given)
+        elif keyword == "anyOf":
+            result = either([inner(part) for part in given]) | result
+        elif keyword in _SEVERAL:
+            result[keyword] = [inner(part) for part in given]
+        elif keyword in _NAMED:
+            result[keyword] = {key: inner(part) for key, part in given.items()}
+        elif keyword == "const":
+            result["enum"] = [given]
+        elif keyword == "multipleOf" and not divides_exactly(given):
+            unchecked.append(f"Give a multiple of {given}.")
+        elif keyword == "pattern" and not _compiles(given):
+            unchecked.append(f"Give text that matches {given}")
+        elif keyword not in ("title", "discriminator"):
+            result[keyword] = given
+    if unchecked:  # pydantic still enforces these.
+        result["description"] = " ".join([result.get("description", ""), *unchecked]).strip()
+    return result
+
+
+def _compiles(pattern: str) -> bool:
+    """pydantic's patterns are Rust's, which has classes that Python lacks."""
+    try:
+        re.compile(pattern)
+    except re.error:
+        return False
+    return True
+
+
+def lift_definitions(schema: Schema) -> None:
+    """Move each `$defs` to the root of a tool's schema, which is where a `$ref` looks."""
+    lifted: Schema = {}
+    pending: list[Any] = [schema]
+    while pending:
+        if isinstance(part := pending.pop(), dict):
+            for name, definition in part.pop("$defs", {}).items():
+                if lifted.setdefault(name, definition) != definition:
+                    raise HintError(f"uses two models named {name}. Rename one")
+            pending += part.values()
+        elif isinstance(part, list):
+            pending += part
+    if lifted:
+        schema["$defs"] = lifted
