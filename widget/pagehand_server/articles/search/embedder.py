@@ -55,6 +55,10 @@ class Embedder:
     def __call__(self, text: str) -> Sequence[float]:
         return self._cached(text[:MAX_CHARACTERS])
 
+    def count_tokens(self, text: str) -> int:
+        """How many the model would read. The time to embed a text grows with it."""
+        return len(self._ids(text[:MAX_CHARACTERS]))
+
     def matrix(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """A row for each text. These bypass the cache, which is kept for questions and tools."""
         return np.array([self._embed(text[:MAX_CHARACTERS]) for text in texts], np.float32)
@@ -67,12 +71,15 @@ class Embedder:
             digest.update(Path(path).read_bytes())
         return digest.hexdigest()
 
-    def _embed(self, text: str) -> Sequence[float]:
+    def _ids(self, text: str) -> Sequence[int]:
         # JSON can carry half a surrogate pair, which the tokenizer refuses.
         text = text.encode(errors="replace").decode()
         # Padding would shift a quantized model's scores, so texts go one at a time.
         encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS))
-        ids = np.array([encoding.ids], dtype=np.int64)
+        return encoding.ids
+
+    def _embed(self, text: str) -> Sequence[float]:
+        ids = np.array([self._ids(text)], dtype=np.int64)
         inputs = {
             "input_ids": ids,
             "attention_mask": np.ones_like(ids),

@@ -9,7 +9,7 @@ from .acts import act_of
 from .draft import Draft
 from .fit import SURE, fit, is_count, value_of
 from .mentions import Mention, Reading, Span, overlaps
-from .messages import Embed, similarity
+from .messages import MAX_EMBEDDED_NAME, Embed, similarity
 from .numerals import NUMBER
 from .options import named_flag, named_options, nearest_option
 from .schema import Field
@@ -93,7 +93,7 @@ def _assign(
             if score <= 0 or (score < SURE and not _is_wanted(field, draft)):
                 continue
             if field.kind == "name" and len(fields) > 1 and position < MAX_EMBEDDED_PHRASES:
-                score += 3 * similarity(embed, mention.text, field.label)
+                score += 3 * similarity(embed, mention.text, field.label[:MAX_EMBEDDED_NAME])
             pairs.append((score + 0.3 * field.required, field, mention))
     pairs.sort(key=lambda pair: -pair[0])
     for _, field, mention in pairs:

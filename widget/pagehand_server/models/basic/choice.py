@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from .acts import WRITING_ACTS, act_of, read_speech
 from .arguments import fill
+from .budget import within_budget
 from .draft import Draft
 from .mentions import Reading, overlaps
 from .messages import Embed, Tool, similarity
@@ -63,8 +64,13 @@ def rank(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice]:
     wordings = _wordings(reading)
     # Where no tool is marked as a read, the mark's absence says nothing.
     marked = any(tool.read_only for tool in tools)
+    texts = [_texts(tool) for tool in tools]
+    # In a static site's worker there is no count, and only the visitor's own time to spend.
+    if count := getattr(embed, "count_tokens", None):
+        texts = within_budget(texts, count)
     scored = [
-        (_meaning(wordings, tool, embed) + _verb(reading, tool, marked), tool) for tool in tools
+        (_meaning(wordings, own, embed) + _verb(reading, tool, marked), tool)
+        for tool, own in zip(tools, texts, strict=True)
     ]
     scored.sort(key=lambda entry: -entry[0])
     choices = []
@@ -90,17 +96,21 @@ def _blur(text: str) -> str:
     return re.sub(r"#?\b\d{3,}\b", "123", re.sub(r"\b[A-Za-z]+-\d[\w-]*", "AB-1", text))
 
 
-def _meaning(wordings: Sequence[str], tool: Tool, embed: Embed) -> float:
-    def nearness(text: str) -> float:
-        return max(similarity(embed, wording, text) for wording in wordings)
-
+def _texts(tool: Tool) -> list[str]:
+    """What is embedded: its summary, its name, its examples, and the summary with its fields."""
     name = " ".join(split_name(tool.name))
     summary = f"{name}: {tool.description}"
-    described = nearness(summary)
-    described = max(described, (described + nearness(name)) / 2)
-    if details := " ".join(map(_detail, fields_of(tool.parameters))):
-        described = max(described, nearness(f"{summary} {details}"))
-    examples = (nearness(_blur(example[:300])) for example in tool.examples[:MAX_EXAMPLES])
+    details = " ".join(map(_detail, fields_of(tool.parameters)))
+    examples = (_blur(example[:300]) for example in tool.examples[:MAX_EXAMPLES])
+    return [summary, name, *examples, details and f"{summary} {details}"]
+
+
+def _meaning(wordings: Sequence[str], texts: Sequence[str], embed: Embed) -> float:
+    described, named, *examples, detailed = (
+        max(similarity(embed, wording, text) for wording in wordings) if text else 0.0
+        for text in texts
+    )
+    described = max(described, (described + named) / 2, detailed if texts[-1] else described)
     # Two questions are alike just for being questions, so an example counts for a little less.
     return max(described, 0.85 * max(examples, default=0) + 0.15 * described - 0.03)
 

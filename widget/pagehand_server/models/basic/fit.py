@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import takewhile
 from typing import Any
 
+from . import numerals
 from .mentions import Mention, Reading
 from .numerals import MONTHS, parse_date, parse_time
 from .schema import Field
@@ -169,7 +170,7 @@ def value_of(field: Field, mention: Mention) -> Any:
     if field.kind == "number":
         number = mention.number
         if mention.sign == "percent" and _wants_fraction(field):
-            number = float(Decimal(str(number)) / 100)
+            number = numerals.exact(Decimal(str(number)), Decimal("0.01"))
         if not field.allows(number):
             return None
         return str(number) if field.type == "string" else number

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .acts import read_speech
-from .numerals import DATE, NUMBER, TIME, parse_number
+from .numerals import DATE, NUMBER, TIME, Number, parse_number
 from .words import DETERMINERS, FILLERS, FUNCTION_WORDS, WORD, fold, split, split_name, stem, usual
 
 Span = tuple[int, int]
@@ -67,7 +67,7 @@ class Mention:
     text: str
     start: int
     end: int
-    number: int | float = 0
+    number: Number = 0
     sign: str = ""
     """For a number: money, percent or hash."""
     bound: str = ""

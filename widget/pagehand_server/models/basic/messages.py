@@ -7,6 +7,9 @@ from typing import Any
 
 from ...core.contract import Declaration
 
+#: Characters of a field's name, or of an enum's value.
+MAX_EMBEDDED_NAME = 40
+
 Embed = Callable[[str], Sequence[float]]
 """Turns a text into a unit vector. It should cache: a tool's texts are asked for on every turn."""
 Tool = Declaration
@@ -20,6 +23,7 @@ class ToolUse:
     arguments: dict[str, Any]
     state: str = "pending"
     result: Any = None
+    reason: str | None = None
     notice: str | None = None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from datetime import date
-from decimal import Decimal
+from decimal import Context, Decimal
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -40,16 +40,24 @@ DATE = (
 )
 TIME = r"\b(?:\d\d?(?::\d\d)? ?[ap]m|\d\d?:\d\d(?::\d\d)?|noon|midnight)\b"
 
+Number = int | float | Decimal
 
-def parse_number(text: str) -> int | float:
+
+def exact(value: Decimal, scale: int | Decimal = 1) -> Number:
+    """The product. It stays a Decimal, which only a field of text takes, if a float would round."""
+    value = Context(prec=100).multiply(value, scale)
+    if value == int(value):
+        return int(value)
+    return float(value) if Decimal(repr(float(value))) == value else value
+
+
+def parse_number(text: str) -> Number:
     """The value of a text that matches NUMBER."""
     text = text.casefold()
     if digits := re.match(rf"-?{_DIGITS}", text):
         decimal_comma = re.fullmatch(r"-?\d+,\d\d", digits[0])
         value = Decimal(digits[0].replace(",", "." if decimal_comma else ""))
-        if scale := _SCALES.get(text[digits.end() :].strip()):
-            value *= scale
-        return int(value) if value == int(value) else float(value)
+        return exact(value, _SCALES.get(text[digits.end() :].strip(), 1))
     if text == "half a dozen":
         return 6
     total = group = 0

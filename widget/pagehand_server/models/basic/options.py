@@ -1,10 +1,11 @@
 """Fields with a fixed set of values: enums and booleans."""
 
 import re
+from collections import Counter
 from typing import Any, NamedTuple
 
 from .mentions import Reading, Span
-from .messages import Embed, similarity
+from .messages import MAX_EMBEDDED_NAME, Embed, similarity
 from .schema import Field
 from .words import FUNCTION_WORDS, NEGATIONS, split_name, stem, stems, wordset
 
@@ -26,11 +27,15 @@ class Hit(NamedTuple):
 def named_options(field: Field, reading: Reading) -> list[Hit]:
     """The enum's values that the message names, in the order of how well it does."""
     found: list[Hit] = []
+    # How many of the values have each stem.
+    shared = Counter(
+        s for option in set(field.options) for s in set(map(stem, _words(str(option))))
+    )
     for option in field.options:
         if not isinstance(option, str):
             numbers = [m for m in reading.mentions if m.kind == "number" and m.number == option]
             found += [Hit(1.0, option, (m.start, m.end)) for m in numbers[:1]]
-        elif match := _match(option, field, reading.runs):
+        elif match := _match(option, field, reading.runs, shared):
             score, span = match
             said = reading.text[span[0] : span[1]]
             # "in" and "us" are words before they are a unit or a country.
@@ -42,7 +47,9 @@ def named_options(field: Field, reading: Reading) -> list[Hit]:
     return sorted(found, key=lambda hit: (-hit.score, hit.span))
 
 
-def _match(option: str, field: Field, runs: dict[str, Span]) -> tuple[float, Span] | None:
+def _match(
+    option: str, field: Field, runs: dict[str, Span], shared: Counter[str]
+) -> tuple[float, Span] | None:
     words = _words(option)
     if span := runs.get(stem("".join(words))):
         return 1 + len(words) / 10, span
@@ -55,7 +62,7 @@ def _match(option: str, field: Field, runs: dict[str, Span]) -> tuple[float, Spa
     hits = [stem(word) for word in words if word not in FUNCTION_WORDS and stem(word) in runs]
     if len(words) < 2 or not hits:
         return None
-    others = {stem(w) for other in field.options if other != option for w in _words(str(other))}
+    others = {hit for hit in hits if shared[hit] > 1}
     if len(hits) < len(words) and (not field.required or set(hits) <= others | field.name_stems):
         return None
     return len(hits) / len(words), runs[hits[0]]
@@ -82,7 +89,9 @@ def nearest_option(field: Field, text: str, embed: Embed) -> Any:
     options = [option for option in field.options if isinstance(option, str)]
     if not 2 <= len(options) <= MAX_EMBEDDED_OPTIONS:
         return None
-    ranked = sorted((similarity(embed, text, " ".join(_words(o))), o) for o in options)
+    ranked = sorted(
+        (similarity(embed, text, " ".join(_words(o))[:MAX_EMBEDDED_NAME]), o) for o in options
+    )
     (second, _), (best, option) = ranked[-2:]
     return option if best >= 0.3 and best - second >= 0.08 else None
 

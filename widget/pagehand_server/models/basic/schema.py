@@ -3,15 +3,18 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from .numerals import Number
 from .words import split_name, stems, wordset
 
 MAX_FIELDS = 48
 MAX_OPTIONS = 300
+MAX_OPTIONS_IN_ALL = 1500
 MAX_DEPTH = 3
 # References can fan out, so the work for one schema is counted, not only its depth.
 MAX_STEPS = 2000
@@ -125,11 +128,12 @@ class Field:
             return None
         return value if abs(value) < math.inf else None
 
-    def allows(self, number: float) -> bool:
+    def allows(self, number: Number) -> bool:
         low, high = self.bound("minimum"), self.bound("maximum")
         above, below = self.bound("exclusiveMinimum"), self.bound("exclusiveMaximum")
         return (
             (self.type != "integer" or number == int(number))
+            and (self.type == "string" or not isinstance(number, Decimal))
             and (low is None or number >= low)
             and (high is None or number <= high)
             and (above is None or number > above)
@@ -140,7 +144,14 @@ class Field:
 def fields_of(parameters: Any) -> list[Field]:
     """The fields in declared order. Those of a nested object have a longer path."""
     reader = _Reader(parameters)
-    return list(islice(reader.fields(reader.resolve(parameters), (), True), MAX_FIELDS))
+    fields, room = [], MAX_OPTIONS_IN_ALL
+    for field in islice(reader.fields(reader.resolve(parameters), (), True), MAX_FIELDS):
+        # References can give every field the same long enum. Each keeps a few values.
+        if len(field.options) > (most := max(room, 12)):
+            field = replace(field, schema=field.schema | {"enum": field.options[:most]})
+        room -= len(field.options)
+        fields.append(field)
+    return fields
 
 
 class _Reader:
