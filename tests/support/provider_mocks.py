@@ -1,11 +1,12 @@
 """Strict loopback stand-ins for the model providers, driven by one wire-neutral script."""
 
 import json
+import re
 import threading
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import count, takewhile
+from itertools import count, pairwise, takewhile
 
 from support import provider_wires
 from support.provider_wires import Message, Refused, WireCall
@@ -24,6 +25,9 @@ KEY = "mock-key-0123456789"
 class Failure:
     status: int
     message: str
+    headers: dict = field(default_factory=lambda: {"Retry-After-Ms": "1"})
+    #: More fields for the body's `error`.
+    error: dict = field(default_factory=dict)
 
 
 @dataclass
@@ -31,6 +35,17 @@ class Cut:
     """A reply whose connection drops after the text."""
 
     text: str
+
+
+@dataclass
+class Step:
+    """A reply with more to it. `ending` is as a message's; "silent" leaves the last events out."""
+
+    reply: str | list
+    ending: str | None = None
+    reasoning: str = ""
+    #: For every call, in place of a fresh one.
+    call_id: object = None
 
 
 @dataclass
@@ -49,7 +64,7 @@ class Request:
 
 @contextmanager
 def mock_provider(wire, script, *, key=KEY, **quirks):
-    """Serve `script(request)`, which returns text, [(name, arguments)], a Failure or a Cut.
+    """Serve `script(request)`, which returns text, [(name, arguments)], a Step, Failure or Cut.
 
     Strings in the list are text that comes before the calls. With `key=None` no key is needed.
     The chat wire has Ollama's quirks: `same_index=True` and `empty_arguments=True`.
@@ -93,6 +108,14 @@ class _Mock(ThreadingHTTPServer):
         if len(dict(tools)) < len(tools):
             raise Refused("Tool names must be unique")
         _check_pairs(messages)
+        _check_order(messages)
+        calls = [call for message in messages for call in message.calls]
+        for call in calls:
+            self.wire.check(call)
+        if len({call.id for call in calls}) < len(calls):
+            raise Refused("Call ids must be unique")
+        if re.search("[\ud800-\udfff]", json.dumps(body, ensure_ascii=False)):
+            raise Refused("The body has half a surrogate pair")
         return Request("\n\n".join(filter(None, system)), dict(tools), messages, body)
 
 
@@ -109,6 +132,15 @@ def _check_pairs(messages):
             waiting = [call.id for call in message.calls]
     if not messages or messages[-1].role == "assistant":
         raise Refused("The conversation must end with a user message or a result")
+
+
+def _check_order(messages):
+    """As the strictest do: Mistral's API, and the chat templates of Mistral and Gemma."""
+    for before, after in pairwise([Message("assistant", "-"), *messages]):
+        if after.role != "tool" and (after.role == "user") != (before.role == "assistant"):
+            raise Refused(f"Unexpected role {after.role!r} after role {before.role!r}")
+        if after.role != "tool" and not (after.content or after.calls):
+            raise Refused(f"A message of the role {after.role!r} is empty")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -144,26 +176,32 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def fail(self, failure):
-        body = json.dumps(self.server.wire.error(failure.status, failure.message)).encode()
+        answer = self.server.wire.error(failure.status, failure.message)
+        answer["error"] |= failure.error
+        body = json.dumps(answer).encode()
         headers = {"Content-Type": "application/json", "Content-Length": str(len(body))}
-        self.start(failure.status, headers | {"Retry-After-Ms": "1"})
+        self.start(failure.status, headers | failure.headers)
         self.wfile.write(body)
 
     def stream(self, reply):
         mock, cut = self.server, isinstance(reply, Cut)
-        parts = [reply.text] if cut else [reply] if isinstance(reply, str) else reply
+        step = reply if isinstance(reply, Step) else Step(reply.text if cut else reply)
+        parts = [step.reply] if isinstance(step.reply, str) else step.reply
         text = "".join(part for part in parts if isinstance(part, str))
         calls = [
-            WireCall(f"call_{next(mock.call_numbers)}", *part)
+            WireCall(step.call_id or f"call_{next(mock.call_numbers)}", *part)
             for part in parts
             if not isinstance(part, str)
         ]
-        events = mock.wire.stream(text, calls)
+        more = (step.ending, step.reasoning) if step is reply else ()
+        events = mock.wire.stream(text, calls, *more)
+        if cut or step.ending == "silent":
+            events = list(events)[: -mock.wire.closing_events]
         self.start(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
-        for event in list(events)[: -mock.wire.closing_events] if cut else events:
+        for event in events:
             name = f"event: {event['type']}\n" if mock.wire.named_events else ""
             data = event if isinstance(event, str) else json.dumps(event, ensure_ascii=False)
-            self.send_chunk(f"{name}data: {data}\n\n".encode())
+            self.send_chunk(f"{name}data: {data}\n\n".encode(errors="backslashreplace"))
         if not cut:
             self.send_chunk(b"")
 

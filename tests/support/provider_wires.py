@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -15,6 +16,11 @@ class WireCall:
     id: str
     name: str
     arguments: dict
+
+
+def _match(pattern, value, what):
+    if not isinstance(value, str) or not re.fullmatch(pattern, value):
+        raise Refused(f"{what} should match {pattern}, but is {value!r}")
 
 
 @dataclass
@@ -60,15 +66,24 @@ def _tool(declaration, schema_key, top_level_unions=True):
 class Wire:
     """`read` gives (system texts, tools, messages); `stream` gives the data of each event.
 
+    An `ending` is "cut", "refused" or "filtered", as near as the wire can say it.
     Each `model` is a made-up member of a real family, since real names get deprecated.
     """
 
     named_events = False
     # How many events follow the last piece of text.
     closing_events = 3
+    name_pattern = "[a-zA-Z0-9_-]{1,64}"
+    id_pattern = ".{1,64}"
 
     def __init__(self):
         self.serial = count(1)
+
+    def check(self, call):
+        _match(self.name_pattern, call.name, "A call's name")
+        _match(self.id_pattern, call.id, "A call's id")
+        if not isinstance(call.arguments, dict):
+            raise Refused(f"The arguments of {call.id} are not an object")
 
     def key(self, headers):
         return headers.get("Authorization", "").removeprefix("Bearer ")
@@ -80,6 +95,7 @@ class Wire:
 class ChatCompletions(Wire):
     model = "llama3.2:3b"
     path = "/v1/chat/completions"
+    id_pattern = ".{1,40}"
 
     def __init__(self, same_index=False, empty_arguments=False):
         super().__init__()
@@ -100,16 +116,19 @@ class ChatCompletions(Wire):
                 messages.append(Message(each["role"], _text(each.get("content")), calls))
         return system, [_tool(t["function"], "parameters") for t in body.get("tools", [])], messages
 
-    def stream(self, text, calls):
+    def stream(self, text, calls, ending=None, reasoning=""):
         head = {"id": f"chatcmpl-{next(self.serial)}", "object": "chat.completion.chunk"}
         head |= {"created": 1_700_000_000, "model": self.model}
 
         def chunk(finish=None, **delta):
             return head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
 
+        endings = {"cut": "length", "filtered": "content_filter"}
         yield chunk(role="assistant", content="")
+        for piece in _pieces(reasoning):
+            yield chunk(reasoning_content=piece)
         for piece in _pieces(text):
-            yield chunk(content=piece)
+            yield chunk(refusal=piece) if ending == "refused" else chunk(content=piece)
         for at, call in enumerate(calls):
             index = 0 if self.same_index else at
             arguments = "" if self.empty_arguments and not call.arguments else _json(call.arguments)
@@ -119,7 +138,7 @@ class ChatCompletions(Wire):
             yield chunk(tool_calls=[start | {"function": {"name": call.name, "arguments": first}}])
             for piece in rest:
                 yield chunk(tool_calls=[{"index": index, "function": {"arguments": piece}}])
-        yield chunk("tool_calls" if calls else "stop")
+        yield chunk(endings.get(ending, "tool_calls" if calls else "stop"))
         usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
         yield head | {"choices": [], "usage": usage}
         yield "[DONE]"
@@ -141,6 +160,9 @@ class Responses(Wire):
         for item in body["input"]:
             kind = item.get("type", "message")
             if kind == "reasoning":
+                after = body["input"][body["input"].index(item) + 1 :][:1]
+                if not after or after[0].get("role") == "user":
+                    raise Refused(f"Item {item['id']} was provided without its following item")
                 reasoning = item["id"]
             elif kind == "function_call":
                 if self.reasoning_before.get(item.get("id"), reasoning) != reasoning:
@@ -158,7 +180,7 @@ class Responses(Wire):
         tools = [_tool({"strict": True} | t, "parameters", False) for t in body.get("tools", [])]
         return system, tools, messages
 
-    def stream(self, text, calls):
+    def stream(self, text, calls, ending=None, reasoning=""):
         serial, sequence, output = next(self.serial), count(), []
         response = {"id": f"resp_{serial}", "object": "response", "created_at": 1_700_000_000}
         response |= {
@@ -182,8 +204,16 @@ class Responses(Wire):
 
         yield event("created", response=response)
         thought = {"type": "reasoning", "id": f"rs_{serial}", "summary": []}
-        yield from item(thought, [], {"encrypted_content": f"sealed-{serial}"})
-        if text:
+        summary = {"part": {"type": "summary_text", "text": reasoning}, "summary_index": 0}
+        steps = [("reasoning_summary_part.added", summary)] if reasoning else []
+        yield from item(thought, steps, {"encrypted_content": f"sealed-{serial}"})
+        if ending == "refused":
+            yield from item(
+                {"type": "message", "id": f"msg_{serial}", "role": "assistant", "content": []},
+                [("refusal.delta", {"delta": text, "content_index": 0})],
+                {"status": "completed", "content": [{"type": "refusal", "refusal": text}]},
+            )
+        elif text:
             part = {"type": "output_text", "text": text, "annotations": []}
             steps = [("content_part.added", {"part": part | {"text": ""}})]
             steps += [("output_text.delta", {"delta": p, "logprobs": []}) for p in _pieces(text)]
@@ -206,12 +236,15 @@ class Responses(Wire):
         usage |= {"input_tokens_details": {"cached_tokens": 0}}
         usage |= {"output_tokens_details": {"reasoning_tokens": 0}}
         done = {"status": "completed", "output": output, "usage": usage}
-        yield event("completed", response=response | done)
+        if reason := {"cut": "max_output_tokens", "filtered": "content_filter"}.get(ending):
+            done |= {"status": "incomplete", "incomplete_details": {"reason": reason}}
+        yield event(done["status"], response=response | done)
 
 
 class Anthropic(Wire):
     model = "anthropic:claude-sonnet-4-6-mock"
     path = "/v1/messages"
+    id_pattern = "[a-zA-Z0-9_-]+"
     named_events = True
 
     def env(self, origin, key):
@@ -228,7 +261,7 @@ class Anthropic(Wire):
         for each in body["messages"]:
             content = each["content"]
             blocks = [{"type": "text", "text": content}] if isinstance(content, str) else content
-            if not blocks or any(block.get("text") == "" for block in blocks):
+            if not blocks or any(not block.get("text", "-").strip() for block in blocks):
                 raise Refused("Content blocks must not be empty")
             if each["role"] == "assistant":
                 uses = [block for block in blocks if block["type"] == "tool_use"]
@@ -242,15 +275,21 @@ class Anthropic(Wire):
                 else:
                     messages.append(Message("user", block["text"]))
         tools = [_tool(tool, "input_schema", False) for tool in body.get("tools", [])]
+        for _, tool in tools:
+            for key in tool["parameters"].get("properties", {}):
+                _match("[a-zA-Z0-9_.-]{1,64}", key, "Property keys")
         return [_text(body.get("system"))], tools, messages
 
-    def stream(self, text, calls):
+    def stream(self, text, calls, ending=None, reasoning=""):
         message = {"id": f"msg_{next(self.serial)}", "type": "message", "role": "assistant"}
         message |= {"model": self.model.partition(":")[2], "content": [], "stop_reason": None}
         usage = {"input_tokens": 10, "output_tokens": 1}
         yield {"type": "message_start", "message": message | {"usage": usage}}
         yield {"type": "ping"}
         blocks = [({"type": "text", "text": ""}, "text_delta", "text", text)] if text else []
+        if reasoning:
+            start = {"type": "thinking", "thinking": "", "signature": "signed"}
+            blocks.insert(0, (start, "thinking_delta", "thinking", reasoning))
         for call in calls:
             start = {"type": "tool_use", "id": call.id, "name": call.name, "input": {}}
             arguments = _json(call.arguments) if call.arguments else ""
@@ -261,7 +300,9 @@ class Anthropic(Wire):
                 delta = {"type": kind, key: piece}
                 yield {"type": "content_block_delta", "index": index, "delta": delta}
             yield {"type": "content_block_stop", "index": index}
-        delta = {"stop_reason": "tool_use" if calls else "end_turn", "stop_sequence": None}
+        endings = {"cut": "max_tokens", "refused": "refusal", "filtered": "refusal"}
+        reason = endings.get(ending, "tool_use" if calls else "end_turn")
+        delta = {"stop_reason": reason, "stop_sequence": None}
         yield {"type": "message_delta", "delta": delta, "usage": {"output_tokens": 5}}
         yield {"type": "message_stop"}
 
@@ -270,6 +311,11 @@ class Gemini(Wire):
     model = "google:gemini-3-flash-mock"
     path = "/v1beta/models/gemini-3-flash-mock:streamGenerateContent"
     closing_events = 1
+    name_pattern = "[a-zA-Z_][a-zA-Z0-9_.:-]{0,63}"
+
+    def __init__(self):
+        super().__init__()
+        self.signed = {}
 
     def env(self, origin, key):
         return {"GOOGLE_API_KEY": key, "GOOGLE_GEMINI_BASE_URL": origin}
@@ -282,7 +328,7 @@ class Gemini(Wire):
 
     def signature(self, call_id):
         # Not valid UTF-8, like a real one.
-        return b"\xfb\xff\x00" + call_id.encode()
+        return b"\xfb\xff\x00" + str(call_id).encode()
 
     def read(self, body):
         messages = []
@@ -291,9 +337,16 @@ class Gemini(Wire):
                 parts = [part for part in each["parts"] if "functionCall" in part]
                 found = [part["functionCall"] for part in parts]
                 calls = [WireCall(call["id"], call["name"], call["args"]) for call in found]
-                # Stricter than Gemini, which also takes a placeholder at a cost in quality.
-                sent = parts[0].get("thoughtSignature", "") if parts else ""
-                if calls and base64.urlsafe_b64decode(sent) != self.signature(calls[0].id):
+                # Stricter than Gemini, which takes the placeholder for its own calls too.
+                sent = (
+                    base64.urlsafe_b64decode(parts[0].get("thoughtSignature", "")) if parts else b""
+                )
+                foreign = sent == b"skip_thought_signature_validator"
+                if (
+                    calls
+                    and sent not in self.signed.values()
+                    and (not foreign or calls[0].id in self.signed)
+                ):
                     raise Refused("Function call is missing its thought_signature")
                 messages.append(Message("assistant", _text(each["parts"]), calls))
                 continue
@@ -308,18 +361,22 @@ class Gemini(Wire):
         tools = [_tool(each, next(key for key in keys if key in each)) for each in declared]
         return [_text(body.get("systemInstruction", {}).get("parts"))], tools, messages
 
-    def stream(self, text, calls):
+    def stream(self, text, calls, ending=None, reasoning=""):
         head = {"responseId": f"r{next(self.serial)}", "modelVersion": self.model.partition(":")[2]}
         head["usageMetadata"] = {"promptTokenCount": 10, "candidatesTokenCount": 5}
 
         def chunk(parts, **fields):
             return head | {"candidates": [{"content": {"role": "model", "parts": parts}, **fields}]}
 
+        if reasoning:
+            yield chunk([{"text": reasoning, "thought": True}])
         for piece in _pieces(text):
             yield chunk([{"text": piece}])
         for call in calls:
             part = {"functionCall": {"id": call.id, "name": call.name, "args": call.arguments}}
             if call is calls[0]:
-                part["thoughtSignature"] = base64.b64encode(self.signature(call.id)).decode()
+                self.signed[call.id] = self.signature(call.id)
+                part["thoughtSignature"] = base64.b64encode(self.signed[call.id]).decode()
             yield chunk([part])
-        yield chunk([{"text": ""}], finishReason="STOP")
+        endings = {"cut": "MAX_TOKENS", "refused": "PROHIBITED_CONTENT", "filtered": "SAFETY"}
+        yield chunk([{"text": ""}], finishReason=endings.get(ending, "STOP"))

@@ -38,7 +38,7 @@ def test_a_reply_typed_over_the_card_declines_it_and_the_model_gets_both(shopper
     shopper.send("No, the other one")
     expect(shopper.bubbles.last).to_have_text("Noted.")
     [request] = stage.model.requests[asked:]
-    result, reply = request.messages[-2:]
+    result, _, reply = request.messages[-3:]
     assert "declined" in json.loads(result.content)["error"]
     assert reply.content == "No, the other one"
     assert stage.written(turn.n) == 0
@@ -63,7 +63,7 @@ def test_a_late_result_is_recorded_and_rewrites_nothing(shopper, stage):
     shopper.wait(lambda: stage.call(turn.n)["late_result"])
     assert stage.call(turn.n) == before | {"state": "unknown", "late_result": str(turn.n)}
     shopper.ask("And now?")
-    assert stage.model.requests[-1].messages[-2].content == before["result"]
+    assert stage.model.requests[-1].messages[-3].content == before["result"]
 
 
 def test_every_request_can_come_twice(shopper, stage):

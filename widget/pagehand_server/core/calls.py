@@ -24,6 +24,8 @@ GRACE = 30
 # The server's own errors are short, but may quote the model's arguments.
 _ERROR_CHARS = 2000
 _REASON_CHARS, _NOTICE_CHARS = 40, 500
+# A visitor who typed "yes" believes that it is done, and so would the model.
+_BY_MESSAGE = " by sending a message instead of pressing Allow. Tell them that nothing was done"
 
 
 @dataclass
@@ -88,8 +90,9 @@ class CallRecord:
         else:
             self.lose(why)
 
-    def decline(self) -> None:
-        self.settle(failure("notRun", self.name, "the visitor declined it", "declined"))
+    def decline(self, *, by_message: bool = False) -> None:
+        why = "the visitor declined it" + (_BY_MESSAGE if by_message else "")
+        self.settle(failure("notRun", self.name, why, "declined"))
 
     def lose(self, why: str) -> None:
         """End a claimed call whose result will not come."""

@@ -105,6 +105,8 @@ class Limits(_Table):
     schema_chars: Count = 32_000
     schema_depth: Annotated[int, Field(gt=0, le=64)] = 32
     steps: Count = 10
+    calls_per_step: Count = 64
+    answer_chars: Count = 32_000
     history_chars: Count = 60_000
     context_chars: Annotated[int, Field(ge=200)] = 4_000
     requests_per_visitor: Count = 60
@@ -114,6 +116,7 @@ class Limits(_Table):
 class Config(_Table):
     model: str = BASIC
     base_url: str | None = None
+    model_settings: dict[str, Any] = {}
     database: str = "sqlite:///pagehand.db"
     retention_days: Annotated[float, Field(gt=0)] = 90
     trusted_proxies: list[Annotated[str, AfterValidator(_network)]] = ["127.0.0.1", "::1"]

@@ -64,6 +64,14 @@ class Conversation:
     def needs_model(self) -> bool:
         return self.turn == "open" and not self.open_calls()
 
+    @property
+    def may_end_in_silence(self) -> bool:
+        """Whether the turn has something to show already: a write that succeeded, or cut text."""
+        steps = self.current_turn()
+        calls = (call for step in steps for call in step.calls)
+        wrote = any(call.state == "succeeded" and not call.read_only for call in calls)
+        return wrote or any(step.ending == "cut" and step.text for step in steps[-1:])
+
     def current_turn(self) -> list[Message]:
         """The assistant's steps since the visitor last wrote."""
         asked = [i for i, message in enumerate(self.messages) if message.role == "user"]
@@ -72,7 +80,7 @@ class Conversation:
     def ask(self, id: str, text: str, now: float) -> None:
         for call in self.open_calls():
             if call.state == "awaiting_approval":
-                call.decline()
+                call.decline(by_message=True)
             else:
                 call.cut_short("the visitor sent another message")
         self.messages.append(Message(id, "user", storable(text), now))
@@ -90,7 +98,8 @@ class Conversation:
             self.turn = "stopped"
 
     def retry(self) -> None:
-        if self.turn in ("stopped", "failed"):
+        cut = any(message.ending == "cut" for message in self.messages[-1:])
+        if cut or self.turn in ("stopped", "failed"):
             self.turn = "open"
 
     def expire(self, now: float) -> None:

@@ -18,3 +18,8 @@ class Refusal(Exception):
 
 class ModelFailure(Exception):
     """The model gave no usable answer. The message is for the operator's log only."""
+
+    def __init__(self, message: str, *, unbilled: bool = False) -> None:
+        super().__init__(message)
+        #: The provider refused the request, or never got it.
+        self.unbilled = unbilled

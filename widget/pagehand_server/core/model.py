@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from .contract import ArgumentError, Declaration, dumps
-from .conversation import Message
+from .conversation import Ending, Message
 from .text import parse_json, storable
 
 BASIC = "basic"
@@ -28,14 +28,31 @@ class TextDelta:
 
 
 @dataclass(frozen=True)
+class TextReset:
+    """The text so far has turned out to be reasoning, and is no part of the answer."""
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """Reasoning, or a piece of a call. It is told only so that a run can stop an endless step."""
+
+    chars: int
+    starts_call: bool = False
+
+
+@dataclass(frozen=True)
 class CallRequest:
     """A call as the model wrote it: nothing about it has been checked."""
 
     name: str
     arguments: str
+    #: Why the arguments are not to be trusted, if the model's wire knows of a reason.
+    fault: str | None = None
 
     def parsed(self) -> dict[str, Any]:
         """Raises ArgumentError."""
+        if self.fault:
+            raise ArgumentError(self.fault)
         try:
             value = parse_json(storable(dumps(parse_json(self.arguments.strip() or "{}"))))
         except ValueError as error:
@@ -50,9 +67,10 @@ class StepEnd:
     memo: dict[str, Any] | None = None
     #: As the provider counted them, if it did.
     tokens: int = 0
+    ending: Ending | None = None
 
 
-StepEvent = TextDelta | CallRequest | StepEnd
+StepEvent = TextDelta | TextReset | Unseen | CallRequest | StepEnd
 
 
 class Model(Protocol):

@@ -5,7 +5,6 @@ replica can take the next run.
 """
 
 import logging
-import secrets
 import time
 from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import aclosing
@@ -17,16 +16,14 @@ from .context import read_context
 from .contract import dumps
 from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
-from .model import CallRequest, Prompt, StepEnd
+from .model import CallRequest, Prompt
 from .offer import Offer
-from .prompt import estimated_tokens, instructions, trimmed
+from .prompt import CHARS_PER_TOKEN, estimated_tokens, instructions, trimmed
 from .snapshot import snapshot
-from .text import storable
+from .step import Event, Step
 
 logger = logging.getLogger("pagehand")
 
-#: In AG-UI's shape.
-Event = dict[str, Any]
 Events = AsyncGenerator[Event]
 
 
@@ -72,36 +69,33 @@ class Run:
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
     async def _step(self) -> Events:
-        message = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", time.time())
-        about = {"messageId": message.id}
-        requests: list[CallRequest] = []
-        end, prompt, site = StepEnd(), self._prompt(), self.conversation.site
+        step, prompt, site = Step(self._limits), self._prompt(), self.conversation.site
+        message = step.message
         # Charged first, since a client that hangs up would otherwise pay nothing.
         estimate = estimated_tokens(prompt)
         await self._backend.charge(site, estimate, check=True)
-        async with aclosing(self._backend.model.step(prompt)) as events:
-            async for event in events:
-                if isinstance(event, StepEnd):
-                    end = event
-                elif isinstance(event, CallRequest):
-                    requests.append(event)
-                elif delta := storable(event.text if message.text else event.text.lstrip()):
-                    if not message.text:
-                        yield {"type": "TEXT_MESSAGE_START", **about, "role": "assistant"}
-                    message.text += delta
-                    yield {"type": "TEXT_MESSAGE_CONTENT", **about, "delta": delta}
-        if end.tokens:
-            await self._backend.charge(site, end.tokens - estimate, check=False)
-        if message.text:
-            yield {"type": "TEXT_MESSAGE_END", **about}
-        elif not requests:
+        try:
+            async with aclosing(self._backend.model.step(prompt)) as events:
+                async for event in events:
+                    for told in step.take(event):
+                        yield told
+                    if message.ending:
+                        break
+        except ModelFailure as failure:
+            if failure.unbilled:
+                await self._backend.charge(site, -estimate, check=False)
+            raise
+        rest = step.tokens - estimate if step.tokens else step.written // CHARS_PER_TOKEN
+        await self._backend.charge(site, rest, check=False)
+        for told in step.close_text():
+            yield told
+        if step.requests:
+            message.calls = await self._backend.work(lambda: self._calls(step.requests))
+        elif not (message.text or message.ending or self.conversation.may_end_in_silence):
             raise ModelFailure("The model answered with neither text nor a call.")
-        message.memo = end.memo
-        if requests:
-            message.calls = await self._backend.work(lambda: self._calls(requests))
         if await self._commit(lambda conversation: conversation.answer(message)):
-            for call_event in _call_events(message):
-                yield call_event
+            for told in _call_events(message):
+                yield told
 
     def _prompt(self) -> Prompt:
         limits = self._limits

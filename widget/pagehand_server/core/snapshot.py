@@ -31,6 +31,7 @@ def _messages(conversation: Conversation) -> Iterator[dict[str, Any]]:
             "text": text,
             "sources": sources,
             "calls": calls,
+            "ending": message.ending,
         }
         retrieved |= {s["id"]: s for call in message.calls for s in call.sources or ()}
 

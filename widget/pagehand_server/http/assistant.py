@@ -38,7 +38,7 @@ class Assistant:
                 folder = config.folder / site.articles
                 self.libraries[key] = load_library(folder, embedder, site.articles_url)
                 self.articles[key] = ArticleTools(self.libraries[key])
-        self.model = build_model(config.model, config.base_url, embedder)
+        self.model = build_model(config.model, config.base_url, embedder, config.model_settings)
         self.database = Database(config.database, config.folder)
         self.store = Store(self.database)
         self.offers = Offers(self.database)

@@ -98,9 +98,9 @@ class Conversation:
         self.history.append(Message("user", text))
         return self._respond()
 
-    def give(self, result, state="succeeded"):
+    def give(self, result, state="succeeded", *why):
         last = self.history.pop()
-        calls = [ToolUse(call.name, call.arguments, state, result) for call in last.calls]
+        calls = [ToolUse(call.name, call.arguments, state, result, *why) for call in last.calls]
         assert calls, f"expected a call, got {last.text!r}"
         self.history.append(Message("assistant", calls=calls, memo=last.memo))
         return self._respond()

@@ -1,8 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
-from pagehand_server.models.basic import Tool, ToolUse
+from pagehand_server.models.basic import Message, Tool, ToolUse, respond
+from pagehand_server.models.basic.budget import TOKENS
 
 ORDERS = [{"id": "1042", "status": "shipped"}, {"id": "1043", "status": "packing"}]
 
@@ -19,7 +21,7 @@ def call(name, **arguments):
 @pytest.mark.parametrize("answer", ["1042", "#1042", "it's 1042, thanks", "order 1042"])
 def test_a_missing_value_is_asked_for_and_taken_from_the_answer(chat, answer):
     question = chat.say("Where is my parcel?")
-    assert question.text == "What is the order ID? (The order number)"
+    assert question.text == "What is the order ID?"
     assert json.loads(json.dumps(question.memo)) == question.memo
     assert chat.say(answer).calls == call("get_order_status", order_id="1042")
 
@@ -145,8 +147,12 @@ def test_several_things_make_several_calls(chat):
 
 def test_a_handlers_question_is_passed_on_and_answered(chat):
     chat.say("add two teapots")
-    error = {"error": "Error executing tool: Which one: Glass teapot or Iron teapot?"}
-    assert chat.give(error, "failed").text == "Which one: Glass teapot or Iron teapot?"
+    question = "Which one: Glass teapot or Iron teapot?"
+    error = {"error": f"Error executing tool: {question}"}
+    assert (
+        chat.give(error, "failed", "raised", question).text
+        == "Which one: Glass teapot or Iron teapot?"
+    )
     assert chat.say("the iron one").calls == call("add_to_cart", product="Iron teapot", quantity=2)
 
 
@@ -178,3 +184,39 @@ def test_replies_without_a_tool(chat, text, start):
 
 def test_without_tools_it_says_so(converse):
     assert converse([]).say("Where is order 1042?").text.endswith("on this page right now.")
+
+
+def test_a_number_that_a_float_would_round_is_asked_for_again(converse):
+    schema = {"properties": {"amount": {"type": "number"}}, "required": ["amount"]}
+    chat = converse([Tool("pay_bill", "Pay an amount of the bill.", schema)])
+    assert chat.say("pay 12345678901234567.89 of the bill").text.startswith("Sorry, I can't use")
+    assert chat.say("1234567890123456789").calls == call("pay_bill", amount=1234567890123456789)
+
+
+@pytest.mark.parametrize("text", ["yes", "Yes please!", "go ahead", "no", "what is in my cart?"])
+def test_a_message_in_place_of_an_approval_is_told_that_nothing_was_done(chat, text):
+    [asked] = chat.say("cancel order 1042").calls
+    chat.history[-1] = Message("assistant", calls=[replace(asked, state="declined")])
+    reply = chat.say(text)
+    assert reply.text.startswith("Nothing was done") and "Okay" not in reply.text
+    assert reply.calls == (call("get_cart") if "cart" in text else ())
+    assert "Nothing was done" not in (chat.give([]) if reply.calls else chat.say("thanks")).text
+
+
+def test_what_is_embedded_for_many_large_tools_is_bounded(embed):
+    embedded = set()
+
+    def counting(text):
+        embedded.add(text)
+        return embed(text) if "order" in text else embed("junk")
+
+    counting.count_tokens = embed.count_tokens
+    junk = [
+        Tool(f"t{n}", f"{n}" + "!?" * 200, {}, examples=[f"{n} {m}" + ";," * 50 for m in range(12)])
+        for n in range(63)
+    ]
+    tools = [*junk, Tool("list_orders", "List the customer's orders.", {}, read_only=True)]
+    assert respond([Message("user", "list my orders")], tools, counting).calls == call(
+        "list_orders"
+    )
+    assert TOKENS / 2 < sum(map(embed.count_tokens, embedded)) < TOKENS

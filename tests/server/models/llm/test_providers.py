@@ -7,7 +7,6 @@ import threading
 from contextlib import ExitStack
 
 import pytest
-from pydantic_ai.direct import model_request_stream
 from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError
 from pydantic_ai.messages import ModelMessagesTypeAdapter, ModelRequest
 from pydantic_ai.models import ModelRequestParameters
@@ -17,6 +16,7 @@ from pagehand_server.models.llm import providers
 from pagehand_server.models.llm.providers import (
     build_model,
     describe_error,
+    open_stream,
     tool_definition,
     tool_return,
 )
@@ -57,7 +57,7 @@ def step(mock, messages, tools=TOOLS):
         parameters = ModelRequestParameters(function_tools=tools)
         async with (
             build_model(mock.model, mock.base_url) as model,
-            model_request_stream(model, messages, model_request_parameters=parameters) as stream,
+            open_stream(model, messages, parameters, {}) as stream,
         ):
             async for _ in stream:
                 pass

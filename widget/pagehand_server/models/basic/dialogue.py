@@ -51,12 +51,16 @@ def respond(
     `page` has any of url, title, description and excerpt; `context` is JSON.
     """
     knowledge = Knowledge.of(history, tools, page or {}, context)
+    passed_over = history[-2].calls if len(history) > 1 and history[-1].role == "user" else ()
     # A search only informs the choice, so afterwards the visitor's message is read again.
     history = [message for message in history if not is_search(message)]
     turn = _Turn(history, [tool for tool in tools if tool.name not in TOOLS], embed, knowledge)
     if history and history[-1].calls:
         return turn.after_calls(history[-1])
-    return turn.after_visitor(history[-1].text.strip() if history else "")
+    reply = turn.after_visitor(history[-1].text.strip() if history else "")
+    if any(call.state == "declined" for call in passed_over):
+        return replace(reply, text=replies.after_decline(passed_over, reply.text))
+    return reply
 
 
 def _say(text: str, memo: dict[str, Any] | None = None) -> Message:
@@ -91,6 +95,8 @@ class _Turn:
     def after_calls(self, message: Message) -> Message:
         if (waiting := self.waiting(message)) and message.calls[0].state == "succeeded":
             return self.after_lookup(*waiting, message.calls[0], (message.memo or {})["phrase"])
+        if replies.nothing_done(message.calls):
+            return _say(replies.DECLINED)
         parts, memo = [], None
         for call in message.calls:
             tool, question = self.by_name.get(call.name), question_in(call)

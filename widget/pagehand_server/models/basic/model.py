@@ -5,6 +5,7 @@ import json
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from typing import Any
 
+from ...core.calls import CallRecord
 from ...core.conversation import Message
 from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta
 from .. import basic
@@ -21,7 +22,7 @@ class BasicModel:
         self._work = work
 
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
-        history = [_message(message) for message in prompt.history]
+        history = [_message(message) for message in prompt.history if not message.ending]
         reply = await self._work(
             lambda: basic.respond(history, prompt.tools, self._embed, prompt.page, prompt.context)
         )
@@ -41,8 +42,10 @@ def intention(end: StepEnd) -> tuple[str, dict[str, Any]] | None:
 
 
 def _message(message: Message) -> basic.Message:
-    calls = [
-        basic.ToolUse(c.name, c.arguments, c.state, json.loads(c.result or "null"), c.notice)
-        for c in message.calls
-    ]
+    calls = [_call(call) for call in message.calls]
     return basic.Message(message.role, message.text, calls, (message.memo or {}).get("basic"))
+
+
+def _call(call: CallRecord) -> basic.ToolUse:
+    result = json.loads(call.result or "null")
+    return basic.ToolUse(call.name, call.arguments, call.state, result, call.reason, call.notice)

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 
 from .markdown import bullets, escape
-from .messages import Tool
+from .messages import Tool, ToolUse
 from .references import Candidate
 from .schema import Field
 from .words import split, split_name
 
 MAX_LISTED = 10
 NEVER_MIND = "Okay, never mind."
+DECLINED = "Okay, I haven't done that. Nothing was changed."
+ASSENT = "Okay. Ask me if you need anything else."
 
 _COURTESIES = {
     "thanks": r"thanks?(?: you)?(?: a lot| so much| very much)?(?: for (?:\w+ )?help(?:ing)?)?"
@@ -50,11 +52,25 @@ def courtesy(text: str, can_do: str) -> str | None:
         return "Goodbye!"
     if "greeting" in kinds:
         return f"Hello! {can_do}"
-    return "Okay. Ask me if you need anything else."
+    return ASSENT
 
 
 def drops_request(text: str) -> bool:
     return bool(_DROPPED.fullmatch(" ".join(split(text))))
+
+
+def nothing_done(calls: Sequence[ToolUse]) -> bool:
+    return all(call.state == "declined" for call in calls)
+
+
+def after_decline(calls: Sequence[ToolUse], reply: str) -> str:
+    """The reply to a message that was sent in place of an approval, such as "yes"."""
+    lead = "Nothing was done" if nothing_done(calls) else "What was waiting was not done"
+    said = (
+        f"{lead}: only the Allow button approves an action. "
+        "If you still want it, ask again and press Allow."
+    )
+    return said if reply in ("", ASSENT) else f"{said}\n\n{reply}"
 
 
 def no_answer(can_do: str) -> str:
@@ -88,18 +104,19 @@ def question(field: Field, found: Sequence[Candidate], *, again: bool) -> str:
         return f"{lead}What should I search for?"
     if field.kind == "boolean":
         return f"{lead}{label.capitalize()}: yes or no?"
-    hints = [escape(re.split(r"(?<=[a-z]{2}\.)\s", field.description)[0].rstrip(". "))]
+    # Not the field's description: that is written for a model.
+    hints = []
     for keyword, words in (("minimum", "at least"), ("maximum", "at most")):
         if (bound := field.bound(keyword)) is not None:
             hints.append(f"{words} {bound}")
-    if field.kind == "path" and "/" not in hints[0]:
+    if field.kind == "path":
         hints.append("such as /about")
     if field.kind == "date":
         timed = field.schema.get("format") == "date-time"
         hints.append("as YYYY-MM-DDTHH:MM:SS" if timed else "with the day, month name and year")
     if again and field.type == "integer":
         hints.append("a whole number")
-    hint = "; ".join(filter(None, hints))
+    hint = "; ".join(hints)
     return f"{lead}What is the {label}?" + (f" ({hint})" if hint else "")
 
 

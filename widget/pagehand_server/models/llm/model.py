@@ -1,101 +1,90 @@
 """Takes one step of a turn with a language model, through pydantic-ai."""
 
-import json
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterator, Mapping
+from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic_ai.direct import model_request_stream
+from pydantic_ai.exceptions import ModelAPIError, ModelConnectionError, ModelHTTPError
 from pydantic_ai.messages import (
-    ModelMessage,
-    ModelRequest,
-    ModelRequestPart,
-    ModelResponse,
-    ModelResponsePart,
     PartDeltaEvent,
     PartStartEvent,
-    SystemPromptPart,
     TextPart,
     TextPartDelta,
     ToolCallPart,
-    UserPromptPart,
 )
 from pydantic_ai.models import ModelRequestParameters
 
-from ...core.contract import ArgumentError, dumps
-from ...core.conversation import Message
 from ...core.errors import ModelFailure
-from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta
-from ...core.text import storable
-from .providers import build_model, describe_error, tool_definition, tool_return
+from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta, Unseen
+from .aliases import Aliases
+from .endings import ending_of, refusal_text
+from .history import memo_of, messages_for, written_arguments
+from .numbers import may_be_rounded
+from .providers import build_model, describe_error, open_stream, tool_definition
+from .reasoning import AnswerFilter
+from .settings import checked_settings
 
-_RESPONSE = TypeAdapter(ModelResponse)
+_ROUNDED = "a number in them has over 15 digits, and may have been rounded on its way"
 
 
 class LanguageModel:
     asks_before_writes = False
 
-    def __init__(self, name: str, base_url: str | None) -> None:
+    def __init__(self, name: str, base_url: str | None, settings: Mapping[str, Any]) -> None:
         self._model = build_model(name, base_url)
+        self._settings = checked_settings(settings, self._model)
 
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
-        tools = [tool_definition(t.name, t.description, t.parameters) for t in prompt.tools]
+        model, answer = self._model, AnswerFilter()
+        aliases = Aliases(model)
+        tools = [
+            tool_definition(tool.name, tool.description, aliases.schema(tool.parameters))
+            for tool in prompt.tools
+        ]
         parameters = ModelRequestParameters(function_tools=tools)
-        separator = ""
         try:
-            async with model_request_stream(
-                self._model, self._messages(prompt), model_request_parameters=parameters
-            ) as stream:
+            messages = messages_for(model, prompt)
+            async with open_stream(model, messages, parameters, self._settings) as stream:
                 async for event in stream:
-                    if isinstance(event, PartStartEvent) and isinstance(event.part, TextPart):
-                        yield TextDelta(separator + event.part.content)
-                        separator = "\n\n"
-                    elif isinstance(event, PartDeltaEvent) and isinstance(
-                        event.delta, TextPartDelta
-                    ):
-                        yield TextDelta(event.delta.content_delta)
+                    for ours in _translated(event, answer):
+                        yield ours
                 response = stream.get()
         except Exception as error:
-            raise ModelFailure(describe_error(error)) from None
-        for part in response.parts:
-            # What a provider can't be sent again would fail every later turn of the conversation.
-            if isinstance(part, TextPart):
-                part.content = storable(part.content)
-            elif isinstance(part, ToolCallPart):
-                # Not `args_as_json_str`: it wraps broken JSON in an object, which may be valid.
-                written = part.args if isinstance(part.args, str) else json.dumps(part.args)
-                yield (request := CallRequest(part.tool_name, written))
-                try:
-                    part.args = dumps(request.parsed())
-                except ArgumentError:
-                    part.args = "{}"
-        # Providers need their own ids and signatures back after the pause.
-        memo = {"response": _RESPONSE.dump_python(response, mode="json")}
-        yield StepEnd(memo, response.usage.total_tokens)
+            # Azure answers so, with a 400, for a prompt that its filter stops.
+            if isinstance(error, ModelAPIError) and error.provider_error_code == "content_filter":
+                yield StepEnd(ending="filtered")
+                return
+            raise ModelFailure(describe_error(error), unbilled=_is_unbilled(error)) from None
+        ending = ending_of(response)
+        yield TextDelta(answer.rest(finished=not ending) + refusal_text(response))
+        for call in response.tool_calls if not ending else ():
+            written = aliases.restored(written_arguments(call))
+            rounded = isinstance(call.args, dict) and may_be_rounded(written)
+            yield CallRequest(str(call.tool_name), written, _ROUNDED if rounded else None)
+        yield StepEnd(memo_of(response, answer.text), response.usage.total_tokens, ending)
 
     async def close(self) -> None:
         async with self._model:
             pass
 
-    def _messages(self, prompt: Prompt) -> list[ModelMessage]:
-        messages: list[ModelMessage] = []
-        parts: list[ModelRequestPart] = [SystemPromptPart(prompt.instructions)]
-        for message in prompt.history:
-            if message.role == "user":
-                parts.append(UserPromptPart(message.text))
-                continue
-            response = _response(message)
-            messages += [ModelRequest(parts), response]
-            parts = [
-                tool_return(self._model, asked.tool_name, asked.tool_call_id, call.result or "null")
-                for asked, call in zip(response.tool_calls, message.calls, strict=True)
-            ]
-        return [*messages, ModelRequest(parts)]
+
+def _translated(event: object, answer: AnswerFilter) -> Iterator[StepEvent]:
+    match event:
+        case PartStartEvent(part=TextPart(content=text)):
+            yield from answer.feed("\n\n" * bool(answer.text) + text)
+        case PartDeltaEvent(delta=TextPartDelta(content_delta=text)):
+            yield from answer.feed(text)
+        case PartStartEvent(part=part):
+            yield Unseen(_size(part, "content", "args"), isinstance(part, ToolCallPart))
+        case PartDeltaEvent(delta=delta):
+            yield Unseen(_size(delta, "content_delta", "args_delta"))
 
 
-def _response(message: Message) -> ModelResponse:
-    if stored := (message.memo or {}).get("response"):
-        return _RESPONSE.validate_python(stored)
-    # The `basic` model wrote this one, before the site changed models.
-    parts: list[ModelResponsePart] = [TextPart(message.text)] if message.text else []
-    parts += [ToolCallPart(call.name, call.arguments, call.id) for call in message.calls]
-    return ModelResponse(parts)
+def _size(piece: object, *fields: str) -> int:
+    """At least 1, so that a stream of empty pieces ends too."""
+    return max(1, *(len(str(getattr(piece, field, None) or "")) for field in fields))
+
+
+def _is_unbilled(error: Exception) -> bool:
+    if isinstance(error, ModelConnectionError) and error.phase in ("pool", "connect"):
+        return True
+    return isinstance(error, ModelHTTPError) and not error.in_stream

@@ -4,13 +4,16 @@ import copy
 import json
 import os
 import re
-from collections.abc import Iterator
+from asyncio import sleep
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
-from pydantic_ai.exceptions import ModelHTTPError, UserError
-from pydantic_ai.messages import ToolReturnPart
-from pydantic_ai.models import Model, infer_model
+from pydantic_ai.direct import model_request_stream
+from pydantic_ai.exceptions import ModelAPIError, ModelConnectionError, ModelHTTPError, UserError
+from pydantic_ai.messages import ModelMessage, ToolReturnPart
+from pydantic_ai.models import Model, ModelRequestParameters, StreamedResponse, infer_model
 from pydantic_ai.profiles import JsonSchemaTransformer, ModelProfile
 from pydantic_ai.providers import infer_provider_class
 from pydantic_ai.settings import ModelSettings
@@ -18,12 +21,14 @@ from pydantic_ai.tools import ToolDefinition
 from referencing.jsonschema import DRAFT202012
 
 from ...core.errors import SetupError
+from .numbers import would_be_rounded
 
 # Seconds of silence, not of the whole answer. A local model may have to load first.
 HOSTED_TIMEOUT = 120
 ENDPOINT_TIMEOUT = 300
 # A visitor is waiting, and can retry.
 RETRIES = 1
+_LONGEST_WAIT = 60
 
 _ENDPOINT_KEY = "OPENAI_API_KEY"
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
@@ -45,6 +50,7 @@ def build_model(name: str, base_url: str | None) -> Model:
 
 def _endpoint(name: str, base_url: str) -> Model:
     # Each provider's client takes most of a second to import, so only the one in use is.
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
     from .chat_completions import EndpointModel
@@ -69,7 +75,10 @@ def _endpoint(name: str, base_url: str) -> Model:
     return EndpointModel(
         name,
         provider=provider,
-        profile=ModelProfile(json_schema_transformer=None),
+        # Ollama reads only `max_tokens`, and ignores the newer name.
+        profile=OpenAIModelProfile(
+            json_schema_transformer=None, openai_chat_supports_max_completion_tokens=False
+        ),
         settings=ModelSettings(timeout=ENDPOINT_TIMEOUT, max_retries=RETRIES),
     )
 
@@ -125,6 +134,39 @@ def _hosted(name: str) -> Model:
     return rebuilt
 
 
+@asynccontextmanager
+async def open_stream(
+    model: Model,
+    messages: Sequence[ModelMessage],
+    parameters: ModelRequestParameters,
+    settings: ModelSettings,
+) -> AsyncIterator[StreamedResponse]:
+    """Google's client ignores how long it is told to wait, so its retries are made here."""
+    retries = 0
+    if model.system.startswith("google"):
+        retries, settings = settings.get("max_retries", RETRIES), settings | {"max_retries": 0}
+    async with AsyncExitStack() as stack:
+        while True:
+            request = model_request_stream(
+                model, messages, model_settings=settings, model_request_parameters=parameters
+            )
+            try:
+                stream = await stack.enter_async_context(request)
+                break
+            except ModelAPIError as error:
+                wait = 0.5 if error.retry_after is None else error.retry_after
+                if (retries := retries - 1) < 0 or wait > _LONGEST_WAIT or not _passes(error):
+                    raise
+            await sleep(wait)
+        yield stream
+
+
+def _passes(error: ModelAPIError) -> bool:
+    if isinstance(error, ModelHTTPError):
+        return error.status_code in (408, 429) or error.status_code >= 500
+    return isinstance(error, ModelConnectionError)
+
+
 def _key(variable: str) -> str | None:
     key = os.environ.get(variable, "")
     if not re.fullmatch(r"[!-~]*", key):
@@ -172,7 +214,7 @@ def tool_return(model: Model, name: str, call_id: str, result_json: str) -> Tool
     """The result of a call, as this model's wire takes it. Build it afresh for each request."""
     content: Any = result_json
     if model.system.startswith("google"):
-        value = json.loads(result_json)
+        value = result_json if would_be_rounded(result_json) else json.loads(result_json)
         content = value if isinstance(value, dict) else {"output": value}
     # A failed call is marked only by its JSON: any other outcome would wrap it again.
     return ToolReturnPart(tool_name=name, content=content, tool_call_id=call_id)

@@ -1,0 +1,72 @@
+"""Gathers a model's events into one message, within the limits of a step."""
+
+import secrets
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from .conversation import Message
+from .model import CallRequest, StepEnd, StepEvent, TextDelta, TextReset, Unseen
+from .text import storable
+
+if TYPE_CHECKING:
+    from .config import Limits
+
+#: In AG-UI's shape.
+Event = dict[str, Any]
+
+# All that a step writes, in answers' lengths. Reasoning is often far longer than its answer.
+_ANSWERS_IN_ALL = 8
+
+
+class Step:
+    def __init__(self, limits: "Limits") -> None:
+        self.message = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", time.time())
+        self.requests: list[CallRequest] = []
+        #: As the provider counted them, if it did.
+        self.tokens = 0
+        #: Characters, seen or not.
+        self.written = 0
+        self._limits = limits
+        self._calls_begun = 0
+
+    def take(self, event: StepEvent) -> Iterator[Event]:
+        """What the client is told. Once the message has an ending, the model must be stopped."""
+        match event:
+            case TextDelta():
+                yield from self._add(event.text)
+            case TextReset():
+                yield from self.close_text()
+                self.message.text = ""
+            case Unseen():
+                self.written += event.chars
+                self._calls_begun += event.starts_call
+            case CallRequest():
+                self.requests.append(event)
+            case StepEnd():
+                self.message.memo, self.message.ending = event.memo, event.ending
+                self.tokens = event.tokens
+        if (
+            max(self._calls_begun, len(self.requests)) > self._limits.calls_per_step
+            or self.written > _ANSWERS_IN_ALL * self._limits.answer_chars
+        ):
+            self.message.ending = "cut"
+        if self.message.ending:
+            # Any call may lack arguments, or the calls that were meant to go with it.
+            self.requests, self.message.memo = [], None
+
+    def close_text(self) -> Iterator[Event]:
+        if self.message.text:
+            yield {"type": "TEXT_MESSAGE_END", "messageId": self.message.id}
+
+    def _add(self, text: str) -> Iterator[Event]:
+        message, about = self.message, {"messageId": self.message.id}
+        self.written += len(text)
+        text = storable(text if message.text else text.lstrip())
+        if len(text) > (room := self._limits.answer_chars - len(message.text)):
+            text, message.ending = text[:room], "cut"
+        if text:
+            if not message.text:
+                yield {"type": "TEXT_MESSAGE_START", **about, "role": "assistant"}
+            message.text += text
+            yield {"type": "TEXT_MESSAGE_CONTENT", **about, "delta": text}

@@ -1,0 +1,57 @@
+"""Anthropic refuses a whole request for one property name such as `filter[status]`."""
+
+import copy
+import hashlib
+import json
+import re
+from typing import Any
+
+from pydantic_ai.models import Model
+from referencing.jsonschema import DRAFT202012
+
+_ALLOWED = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
+
+
+class Aliases:
+    """For one request: such a property goes under another name, and gets its own back."""
+
+    def __init__(self, model: Model) -> None:
+        # Routers and clouds pass the refusal on.
+        self._needed = model.system == "anthropic" or "claude" in model.model_name.lower()
+        self._names: dict[str, str] = {}
+
+    def schema(self, schema: dict[str, Any]) -> dict[str, Any]:
+        if self._needed:
+            self._rename(schema := copy.deepcopy(schema))
+        return schema
+
+    def restored(self, arguments: str) -> str:
+        """An alias ends in a hash, so in the JSON text it can stand for nothing else."""
+        if not self._names:
+            return arguments
+
+        def own(match: re.Match[str]) -> str:
+            return json.dumps(self._names.get(match[1], match[1]))
+
+        return re.sub(rf'(?<!\\)"({_ALLOWED.pattern})"(?=\s*:)', own, arguments)
+
+    def _rename(self, schema: Any) -> None:
+        if not isinstance(schema, dict):
+            return
+        for inner in DRAFT202012.subresources_of(schema):
+            self._rename(inner)
+        if isinstance(properties := schema.get("properties"), dict):
+            schema["properties"] = {self._alias(name): item for name, item in properties.items()}
+            for name, item in properties.items():
+                if isinstance(item, dict) and not _ALLOWED.fullmatch(name):
+                    item.setdefault("title", name)
+        if isinstance(required := schema.get("required"), list):
+            schema["required"] = [self._alias(str(name)) for name in required]
+
+    def _alias(self, name: str) -> str:
+        if _ALLOWED.fullmatch(name):
+            return name
+        digest = hashlib.sha256(name.encode()).hexdigest()[:8]
+        alias = "_".join([*_ALLOWED.findall(name), ""])[:56] + digest
+        self._names[alias] = name
+        return alias

@@ -1,0 +1,146 @@
+"""The messages of a request, in a form that every provider accepts, whatever has happened.
+
+Repairs are made on the way out, so they also reach what an earlier release or model stored.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_ai.messages import (
+    ModelMessage,
+    ModelRequest,
+    ModelRequestPart,
+    ModelResponse,
+    ModelResponsePart,
+    SystemPromptPart,
+    TextPart,
+    ToolCallPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import Model
+
+from ...core.contract import ArgumentError, dumps
+from ...core.conversation import Message
+from ...core.model import CallRequest, Prompt
+from ...core.text import storable
+from .providers import tool_return
+
+_RESPONSE = TypeAdapter(ModelResponse)
+_CALL_ID = re.compile(r"[!-~]{1,200}")
+_NO_ANSWER = "(No answer was given.)"
+_WITHHELD = "(A message that was refused, and is left out.)"
+_GO_ON = (
+    "(Your last answer reached a limit and was cut off. No tool call in it ran. Go on from where "
+    "it stopped, without repeating it, and with few calls at a time.)"
+)
+
+
+def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
+    messages: list[ModelMessage] = []
+    parts: list[ModelRequestPart] = [SystemPromptPart(prompt.instructions)]
+    ids: set[str] = set()
+    for message in _alternating(_without_refused(prompt.history)):
+        if message.role == "user":
+            parts.append(UserPromptPart(message.text))
+            continue
+        response = _stored(message, model) or _rebuilt(message)
+        messages += [ModelRequest(parts), response]
+        parts = []
+        for asked, call in zip(response.tool_calls, message.calls, strict=True):
+            _repair(asked, call.id, ids)
+            result = call.result or "null"
+            parts.append(tool_return(model, asked.tool_name, asked.tool_call_id, result))
+    return [*messages, ModelRequest(parts)]
+
+
+def memo_of(response: ModelResponse, text: str) -> dict[str, Any]:
+    """Providers need their own ids and signatures back after the pause."""
+    dumped = _RESPONSE.dump_python(_saying(response, text), mode="json", warnings=False)
+    return {"response": _clean(dumped)}
+
+
+def written_arguments(call: ToolCallPart) -> str:
+    """Not `args_as_json_str`: it wraps broken JSON in an object, which a schema may well accept."""
+    return call.args if isinstance(call.args, str) else json.dumps(call.args)
+
+
+def _without_refused(history: Sequence[Message]) -> list[Message]:
+    """What set off a provider's filter would set it off again in every later request."""
+    kept: list[Message] = []
+    question = 0
+    for message in history:
+        if message.role == "user":
+            question = len(kept)
+        if message.ending in ("refused", "filtered"):
+            kept[question] = replace(kept[question], text=_WITHHELD)
+        else:
+            kept.append(message)
+    return kept
+
+
+def _alternating(history: Sequence[Message]) -> Iterator[Message]:
+    """Strict chat templates take a visitor's message only after an answer, and no empty answer."""
+    answered = True
+    for position, message in enumerate(history, 1):
+        if message.role == "user" and not answered:
+            yield Message("", "assistant", _NO_ANSWER, 0)
+        silent = not (message.text or message.calls)
+        yield Message("", "assistant", _NO_ANSWER, 0) if silent else message
+        answered = message.role == "assistant" and not message.calls
+        if answered and (position == len(history) or history[position].role != "user"):
+            yield Message("", "user", _GO_ON, 0)
+            answered = False
+
+
+def _stored(message: Message, model: Model) -> ModelResponse | None:
+    """The response as it came, if from this provider: another's ids and reasoning are refused."""
+    stored = (message.memo or {}).get("response")
+    if not stored or stored.get("provider_name") != model.system:
+        return None
+    stored = _clean(stored)
+    for part in stored["parts"]:
+        if not isinstance(part.get("tool_call_id", ""), str):
+            part["tool_call_id"] = ""
+    try:
+        return _saying(_RESPONSE.validate_python(stored), message.text)
+    except ValidationError:
+        return None
+
+
+def _rebuilt(message: Message) -> ModelResponse:
+    parts: list[ModelResponsePart] = [TextPart(message.text)] if message.text else []
+    parts += [ToolCallPart(call.name, call.arguments, "") for call in message.calls]
+    return ModelResponse(parts)
+
+
+def _saying(response: ModelResponse, text: str) -> ModelResponse:
+    """With `text` as all of its text. Anthropic refuses a part that is blank."""
+    texts = [part for part in response.parts if isinstance(part, TextPart)]
+    if "".join(part.content for part in texts).split() != text.split():
+        for part in texts:
+            part.content = text if part is texts[0] else ""
+    parts = [p for p in response.parts if not isinstance(p, TextPart) or p.content.strip()]
+    return replace(response, parts=parts)
+
+
+def _repair(call: ToolCallPart, our_id: str, ids: set[str]) -> None:
+    """A model may make up any name, and an endpoint may number its calls afresh in each step."""
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", call.tool_name)
+    call.tool_name = (name if re.match("[A-Za-z_]", name) else f"_{name}")[:64]
+    if call.tool_call_id in ids or not _CALL_ID.fullmatch(call.tool_call_id):
+        # Mistral's templates take nine letters or digits, and no other id.
+        call.tool_call_id = hashlib.sha256(our_id.encode()).hexdigest()[:9]
+    ids.add(call.tool_call_id)
+    try:
+        call.args = dumps(CallRequest(name, written_arguments(call)).parsed())
+    except ArgumentError:
+        call.args = "{}"
+
+
+def _clean(value: Any) -> Any:
+    return json.loads(storable(dumps(value)))

@@ -1,0 +1,37 @@
+"""`[model_settings]`. pydantic-ai would ignore a key that it does not know."""
+
+import difflib
+from collections.abc import Mapping
+from typing import Any, cast, get_type_hints
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic_ai.models import Model
+from pydantic_ai.settings import ModelSettings
+
+from ...core.errors import SetupError
+
+
+def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings:
+    common = get_type_hints(ModelSettings)
+    # A provider's own keys start with its module's name, as `openai_reasoning_effort` does.
+    modules = (kind.__module__.split(".") for kind in type(model).__mro__)
+    own = {f"{path[2]}_" for path in modules if path[:2] == ["pydantic_ai", "models"] and path[2:]}
+    for key, value in settings.items():
+        if key in common:
+            _check_type(key, value, common[key])
+        elif not key.startswith(tuple(own)):
+            close = difflib.get_close_matches(key.lower(), common, 1)
+            guess = f"Did you mean {close[0]}? " if close else ""
+            raise SetupError(
+                f"model_settings.{key}: unknown key. {guess}"
+                "To send a field to the provider as it is, put it in [model_settings.extra_body]."
+            )
+    return cast(ModelSettings, dict(settings))
+
+
+def _check_type(key: str, value: Any, hint: Any) -> None:
+    config = ConfigDict(arbitrary_types_allowed=True, strict=True)
+    try:
+        TypeAdapter(list[hint], config=config).validate_python([value])
+    except ValidationError as error:
+        raise SetupError(f"model_settings.{key}: {error.errors()[0]['msg']}.") from None
