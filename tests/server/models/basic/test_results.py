@@ -6,12 +6,16 @@ import subprocess
 
 import pytest
 
+from pagehand._contract.rules import ERRORS
 from pagehand_server.models.basic import Message, Tool, ToolUse, respond
 from support.shared import ROOT
 
 
-def shown(result, state="succeeded", read_only=True):
-    history = [Message("user", "?"), Message("assistant", calls=[ToolUse("t", {}, state, result)])]
+def shown(result, state="succeeded", read_only=True, **why):
+    history = [
+        Message("user", "?"),
+        Message("assistant", calls=[ToolUse("t", {}, state, result, **why)]),
+    ]
     return respond(history, [Tool("t", "", {}, read_only=read_only)], lambda _: (1.0,)).text
 
 
@@ -44,7 +48,7 @@ def test_what_was_left_out_is_said():
         ([], "succeeded", "I found nothing."),
         (None, "succeeded", "Done."),
         (False, "succeeded", "No"),
-        ({"error": "Error executing tool: Sold out"}, "failed", "didn't work: Sold out."),
+        ({"error": "Sold out"}, "failed", "didn't work: Sold out."),
         ({"error": {"message": "Sold out!"}}, "failed", "didn't work: Sold out!"),
         ({"error": "Timed out", "outcome": "unknown"}, "unknown", "It may have happened"),
         ({"error": "Declined"}, "declined", "Okay, I haven't done that."),
@@ -54,6 +58,14 @@ def test_what_was_left_out_is_said():
 )
 def test_outcomes_are_sentences(result, state, text):
     assert text in shown(result, state, read_only=False)
+
+
+@pytest.mark.parametrize("reason", [*ERRORS, "a reason of a later release"])
+def test_an_error_with_a_reason_is_for_developers(reason):
+    error = {"error": "GET /api/tasks/ answered 401?"}
+    assert not re.search("GET|api|401", shown(error, "failed", reason=reason))
+    text = shown(error, "failed", reason=reason, notice="Please sign in first")
+    assert text == "Sorry, that didn't work: Please sign in first."
 
 
 @pytest.mark.parametrize(

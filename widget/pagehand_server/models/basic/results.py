@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from ...core.contract import ERRORS
 from .markdown import bullets, escape, link, table
 from .messages import ToolUse
 from .words import split_name, wordset
@@ -18,6 +17,15 @@ _NOT_RUN = {
     "cancelled": "That was stopped before it finished.",
     "expired": "That waited too long, so it wasn't done. Ask again if you still want it.",
 }
+# By the reason that a call failed. Its error is for developers.
+_FAILED = {
+    "notFound": "Sorry, I can't do that on this page right now.",
+    "invalid": "Sorry, I couldn't use those details, so nothing was done.",
+    "notRun": "Sorry, that couldn't be started, so nothing was done.",
+    "timedOut": "Sorry, that took too long. Please try again.",
+    "interrupted": "Sorry, that was interrupted. Please try again.",
+    "unserializable": "That went through, but I can't show its result.",
+}
 _UNKNOWN = (
     "I can't tell whether that went through. It may have happened, so please check before you "
     "try again."
@@ -27,13 +35,13 @@ _UNKNOWN = (
 def describe(call: ToolUse, *, read_only: bool) -> str:
     result = call.result
     record = result if isinstance(result, dict) else {}
-    error = _error(call)
+    error = record.get("error")
     if call.state == "unknown" or (error and record.get("outcome") == "unknown"):
         return _UNKNOWN
     if call.state in _NOT_RUN:
         return _NOT_RUN[call.state]
     if call.state == "failed" or error:
-        return _failure(error)
+        return _failure(_words(call)) or _FAILED.get(call.reason or "", "Sorry, that didn't work.")
     blocks = _blocks(result, 0)
     if not read_only and result is True:
         return "Done."
@@ -42,13 +50,15 @@ def describe(call: ToolUse, *, read_only: bool) -> str:
 
 def question_in(call: ToolUse) -> str | None:
     """The question, where a handler refused the call by asking one."""
-    said = _error(call)
+    said = _words(call)
     return said if call.state == "failed" and isinstance(said, str) and said[-1:] == "?" else None
 
 
-def _error(call: ToolUse) -> Any:
-    said = call.notice or (call.result.get("error") if isinstance(call.result, dict) else None)
-    return said.removeprefix(ERRORS["raised"].format(detail="")) if isinstance(said, str) else said
+def _words(call: ToolUse) -> Any:
+    """What the site says to the visitor. An error with no reason is one that a tool returned."""
+    if call.notice or call.reason:
+        return call.notice
+    return call.result.get("error") if isinstance(call.result, dict) else None
 
 
 def labelled(key: str, value: Any) -> str:
@@ -60,10 +70,8 @@ def labelled(key: str, value: Any) -> str:
 def _failure(error: Any) -> str:
     if isinstance(error, dict) and isinstance(error.get("message"), str):
         error = error["message"]
-    reason = _inline("", error, 0)
-    if not reason:
-        return "Sorry, that didn't work."
-    return f"Sorry, that didn't work: {reason}{'' if reason[-1] in '.!?' else '.'}"
+    said = _inline("", error, 0)
+    return said and f"Sorry, that didn't work: {said}{'' if said[-1] in '.!?' else '.'}"
 
 
 def _blocks(value: Any, depth: int) -> list[str]:
