@@ -3,11 +3,10 @@
 import functools
 import sys
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from ._chat import Chat
 from ._contract.errors import RegistrationError, RequestError, ToolError
-from ._host import request as _request
 from ._options import InitOptions, spelled_out
 from ._runtime.page import Page
 from ._runtime.tool import unmirrored
@@ -98,11 +97,24 @@ def init(options: Mapping[str, Any] | None = None, /, **keywords: Unpack[InitOpt
 
 
 async def request(
-    method: str, path: str, *, params: Mapping[str, Any] | None = None, json: Any = None
+    method: str,
+    path: str,
+    *,
+    params: Mapping[str, Any] | None = None,
+    json: Any = None,
+    data: Mapping[str, Any] | None = None,
+    files: "Mapping[str, File | list[File] | None] | None" = None,
+    headers: Mapping[str, str] | None = None,
+    returns: Literal["json", "text", "bytes"] = "json",
 ) -> Any:
-    """Call the site's own JSON API with the visitor's cookies and CSRF token.
+    """Call the page's own site with the visitor's cookies and CSRF token.
 
-    Returns the parsed answer, or None if it is empty. Raises a RequestError, whose `status` is the
-    HTTP status, for a bad status or a redirect to the login page.
+    The body is `json`, or a form of `data` and `files`. The answer comes as `returns` says; empty
+    JSON is None. Raises a RequestError, whose `status` is the HTTP status, for a bad status or a
+    redirect to the login page.
     """
-    return await _request.send(_page(), method, path, params, json)
+    from ._host import bodies
+    from ._host.request import send
+
+    body = bodies.encode(_page(), json, data, files)
+    return await send(_page(), method, path, params, body, headers or {}, returns)

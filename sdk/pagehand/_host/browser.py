@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 import js
 import pyodide_js
-from pyodide.ffi import JsException, JsProxy, create_proxy, jsnull
+from pyodide.ffi import JsException, JsProxy, create_proxy, jsnull, to_js
 
 from .._contract.json_data import UnserializableError, refuse
 from .._runtime.deadline import interrupt_if_overdue, interruptible
@@ -141,24 +141,27 @@ class BrowserPage(Page):
         js.location.assign(url)
 
     async def fetch(
-        self, method: str, url: str, headers: dict[str, str], body: str | None
+        self, method: str, url: str, headers: dict[str, str], body: str | bytes | None
     ) -> Response:
         # With "same-origin", a redirect cannot take the CSRF token to another host.
-        given = {"method": method, "headers": headers, "body": body, "mode": "same-origin"}
+        given = {"method": method, "headers": headers, "mode": "same-origin"}
         options = js.JSON.parse(json.dumps(given))
+        if body is not None:
+            options.body = to_js(body)
         controller = js.AbortController.new()
         options.signal = controller.signal
         request = js.Request.new(url, options)
         try:
             response = await js.fetch(request)
-            text = await response.text()
+            content = (await response.arrayBuffer()).to_bytes()
         except JsException as error:
             raise ConnectionError(error.message) from None
         except BaseException:
             controller.abort()
             raise
         received = json.loads(js.JSON.stringify(js.Object.fromEntries(response.headers)))
-        return Response(response.status, response.url, response.redirected, text, received)
+        text = content.decode("utf-8-sig", "replace")
+        return Response(response.status, response.url, response.redirected, text, received, content)
 
 
 def _make_sleep_interruptible() -> None:

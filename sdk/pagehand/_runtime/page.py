@@ -25,6 +25,8 @@ class Response:
     text: str
     #: By name in lower case.
     headers: Mapping[str, str] = field(default_factory=dict)
+    #: The bytes that `text` was read from, if they are not simply its UTF-8.
+    content: bytes | None = None
 
 
 class Page:
@@ -116,7 +118,7 @@ class Page:
         raise NotImplementedError
 
     async def fetch(
-        self, method: str, url: str, headers: dict[str, str], body: str | None
+        self, method: str, url: str, headers: dict[str, str], body: str | bytes | None
     ) -> Response:
         """Raises ConnectionError if no answer comes."""
         raise NotImplementedError

@@ -30,7 +30,8 @@ def load(
 
     Args:
         api: Answers by route, as in {"GET /api/order": {"status": "Shipped"}}. An answer is JSON
-            data, a `Response`, `ConnectionError`, or a function from the `Request` to one of those.
+            data, bytes, a `Response`, `ConnectionError`, or a function from the `Request` to one
+            of those.
         js: JavaScript globals, as in {"shop": FakeShop(), "document.title": "Cart"}.
         url: The page's address, by default on https://site.example.
         cookies: The visitor's cookies, where `pagehand.request` looks for a CSRF token.

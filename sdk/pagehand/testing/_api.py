@@ -1,26 +1,28 @@
 """The site's API, faked: a table of routes, and a record of what was asked of it."""
 
+import email.policy
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Any
-from urllib.parse import parse_qs, urljoin, urlsplit
+from urllib.parse import parse_qsl, urljoin, urlsplit
 
+from .._contract.displays import File
 from .._contract.json_data import dumps, plain
 from .._runtime.page import Response as Answer
 
 
 @dataclass(frozen=True)
 class Request:
-    """What a tool asked of the site. A repeated name in `params` has a list of values."""
+    """What a tool asked of the site. A repeated name has a list of values."""
 
     method: str
     url: str
     headers: Mapping[str, str]
-    body: str | None
+    body: str | bytes | None
 
     @property
     def path(self) -> str:
@@ -28,12 +30,42 @@ class Request:
 
     @property
     def params(self) -> dict[str, Any]:
-        query = parse_qs(urlsplit(self.url).query, keep_blank_values=True)
-        return {name: values[0] if len(values) == 1 else values for name, values in query.items()}
+        return _grouped(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
 
     @property
     def json(self) -> Any:
         return json.loads(self.body) if self.body else None
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """A form's fields."""
+        return _grouped(pair for pair in self._form() if isinstance(pair[1], str))
+
+    @property
+    def files(self) -> dict[str, Any]:
+        return _grouped(pair for pair in self._form() if isinstance(pair[1], File))
+
+    def _form(self) -> Iterable[tuple[str, str | File]]:
+        kind = next((v for k, v in self.headers.items() if k.lower() == "content-type"), "")
+        if isinstance(self.body, str) and kind.startswith("application/x-www-form-urlencoded"):
+            yield from parse_qsl(self.body, keep_blank_values=True)
+        elif isinstance(self.body, bytes):
+            whole = f"Content-Type: {kind}\r\n\r\n".encode() + self.body
+            message: Any = email.message_from_bytes(whole, policy=email.policy.HTTP)
+            for part in message.iter_parts():
+                name = part.get_param("name", header="content-disposition")
+                content, file = part.get_payload(decode=True), part.get_filename()
+                yield (
+                    name,
+                    File(file, content, part.get_content_type()) if file else content.decode(),
+                )
+
+
+def _grouped(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, list[Any]] = {}
+    for name, value in pairs:
+        found.setdefault(name, []).append(value)
+    return {name: values[0] if len(values) == 1 else values for name, values in found.items()}
 
 
 @dataclass(frozen=True)
@@ -79,6 +111,10 @@ class Api:
             answer = await answer
         if answer is ConnectionError or isinstance(answer, Exception):
             raise answer
+        if isinstance(answer, bytes):
+            return Answer(
+                200, request.url, False, answer.decode("utf-8-sig", "replace"), {}, answer
+            )
         if not isinstance(answer, Response):
             answer = Response(text=dumps(plain(answer)))
         text = answer.text if answer.json is None else dumps(plain(answer.json))

@@ -82,6 +82,6 @@ class MemoryPage(Page):
         self.url = url
 
     async def fetch(
-        self, method: str, url: str, headers: dict[str, str], body: str | None
+        self, method: str, url: str, headers: dict[str, str], body: str | bytes | None
     ) -> Response:
         return await self.api.send(Request(method, url, headers, body))

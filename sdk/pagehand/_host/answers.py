@@ -1,0 +1,135 @@
+"""Reads a site's answer: the value, or an error in words for the model and for the visitor."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+from .._contract.errors import RequestError, UnansweredWriteError
+from .._contract.truncate import truncate
+from .._runtime.page import Response
+from . import csrf
+
+_SENTENCE_CHARS = 300
+_FIELDS_CHARS = 2000
+# A proxy gave up on the site, which may well have gone on.
+_GATEWAY_STATUSES = (502, 504)
+_LOGIN_URL = re.compile(r"\b(log[_-]?[io]n|sign[_-]?in|o?auth|sso)\b|[?&]next=", re.IGNORECASE)
+_CHARSET = re.compile(r'charset="?([\w-]+)', re.IGNORECASE)
+_SIGNED_OUT = "The visitor is not signed in, or the login has expired"
+
+UNCLEAR = "The site did not answer clearly, so this may or may not have been done."
+_SIGN_IN = "You are not signed in, or your login has expired. Please sign in first."
+_RELOAD = "Your login may have expired. Please reload the page."
+_TROUBLE = "The site could not do that just now."
+_NOTICES = {
+    400: "The site did not accept that.",
+    403: "You do not have permission to do that.",
+    404: "That could not be found.",
+    413: "That is too large for the site.",
+    422: "The site did not accept that.",
+    429: "The site is busy. Please try again shortly.",
+}
+# With these, a site's own sentence is about what was asked, and not about the request's form.
+_EXPLAINED = (400, 402, 403, 404, 409, 410, 422)
+
+
+class Answer:
+    def __init__(self, response: Response, what: str, returns: str, *, write: bool) -> None:
+        self._response, self._what, self._returns, self._write = response, what, returns, write
+        self._data: Any = None
+        self._is_json = False
+        if returns == "json" or response.status >= 400:
+            with suppress(ValueError, RecursionError):
+                self._data, self._is_json = json.loads(response.text), True
+        self._sentence = _sentence(self._data)
+        self.csrf = csrf.verdict(response, self._data, self._sentence)
+
+    def value(self) -> Any:
+        response, what, status = self._response, self._what, self._response.status
+        if self._write and (doubt := self._doubt()):
+            raise UnansweredWriteError(f"{what} {doubt}.", status, UNCLEAR)
+        if status >= 400:
+            message, notice = self._refusal()
+            raise RequestError(message, status, notice)
+        unasked = self._returns == "json" and not self._is_json
+        if response.redirected and (unasked or (not self._is_json and self._at_login())):
+            target = urlsplit(response.url).path
+            message = f"{_SIGNED_OUT} ({what} was redirected to {target})."
+            raise RequestError(message, status, _SIGN_IN)
+        if unasked and response.text.strip():
+            raise RequestError(f"{what} answered {status}, but not with JSON.", status, _TROUBLE)
+        content = response.text.encode() if response.content is None else response.content
+        if self._returns == "text":
+            charset = _CHARSET.search(response.headers.get("content-type", ""))
+            text = content.decode(charset[1], "replace") if charset else response.text
+            return text.removeprefix("\ufeff")
+        return content if self._returns == "bytes" else self._data
+
+    def _at_login(self) -> bool:
+        url = urlsplit(self._response.url)
+        return bool(_LOGIN_URL.search(f"{url.path}?{url.query}"))
+
+    def _doubt(self) -> str | None:
+        """Why this answer to a write is neither its result nor proof that it did not happen."""
+        response, status = self._response, self._response.status
+        if status in _GATEWAY_STATUSES:
+            return f"answered {status}"
+        if self._is_json or status == 401 or (self._returns != "json" and status < 400):
+            return None
+        if response.redirected:
+            # A view written for forms redirects once it has done its work.
+            path = urlsplit(response.url).path
+            return None if self._at_login() else f"was redirected to {path}, which is not JSON"
+        if status < 400 and response.text.strip():
+            return f"answered {status}, but not with JSON"
+        return None
+
+    def _refusal(self) -> tuple[str, str]:
+        """The message and the notice."""
+        what, status = self._what, self._response.status
+        answered = f"{what} answered {status}{_detail(self._data, self._sentence)}"
+        if status == 401:
+            return f"{_SIGNED_OUT} ({what} answered 401).", _SIGN_IN
+        if self.csrf == "refused" and status == 403 and self._sentence:
+            return answered, _RELOAD
+        if self.csrf in ("refused", "stale"):
+            # Where the token lives in the session, this is how an expired login looks to a write.
+            expired = "The login may have expired; reload the page"
+            return f"{expired} ({what} failed the CSRF check).", _RELOAD
+        if self.csrf and self._write:
+            causes = "The values may be wrong, or the CSRF token may have expired: reload the page."
+            return f"{what} answered {status}. {causes}", f"{_NOTICES[status]} {_RELOAD}"
+        own = self._sentence if status in _EXPLAINED else ""
+        return answered, own or _NOTICES.get(status, _TROUBLE)
+
+
+def _sentence(data: object) -> str:
+    """The site's own explanation. An HTML error page has none that anyone should be told."""
+    found = map(data.get, ("detail", "error", "message")) if isinstance(data, dict) else [data]
+    return next((text for text in found if text and isinstance(text, str)), "")[:_SENTENCE_CHARS]
+
+
+def _detail(data: Any, sentence: str) -> str:
+    """With the messages by field, from which a model can correct its arguments."""
+    match data:
+        case {"detail": [*problems]} if problems and all(map(_is_pydantic, problems)):
+            fields: Any = {}
+            for problem in problems:
+                fields.setdefault(_field(problem["loc"]), []).append(problem["msg"])
+        case {"errors": fields} | {"data": {"params": fields}} if sentence:  # Laravel, WordPress
+            pass
+        case _:  # Django REST framework's are by field already.
+            fields = None if sentence else data
+    parts = [sentence, truncate(fields, _FIELDS_CHARS) if fields else ""]
+    return f": {' '.join(filter(None, parts))}" if any(parts) else "."
+
+
+def _is_pydantic(problem: object) -> bool:
+    return isinstance(problem, dict) and isinstance(problem.get("loc"), list) and "msg" in problem
+
+
+def _field(place: list[Any]) -> str:
+    steps = place[1:] if len(place) > 1 and place[0] in ("body", "query", "path") else place
+    return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).removeprefix(".")

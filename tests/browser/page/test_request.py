@@ -1,0 +1,38 @@
+"""Headers, forms, files and bytes, through a real browser's fetch."""
+
+from starlette.responses import JSONResponse
+from starlette.routing import Route
+
+from pagehand import File
+from pagehand.testing import Request
+
+TOOLS = '''
+import pagehand
+
+@pagehand.get_instance().tool
+async def exchange() -> list:
+    """Fetch a file, and send it back."""
+    data = await pagehand.request("GET", "/all.bin", returns="bytes")
+    await pagehand.request("POST", "/echo", data={"a": "é &"}, headers={"X-WP-Nonce": "n"})
+    files = {"sheet": pagehand.File("é.bin", data)}
+    return [await pagehand.request("POST", "/echo", data={"a": 1}, files=files, returns="text")]
+'''
+
+
+def test_what_is_sent_and_received_arrives_whole(visitor, stage, monkeypatch):
+    sent = []
+
+    async def echo(request):
+        body = await request.body()
+        body = body if "multipart" in request.headers["content-type"] else body.decode()
+        sent.append(Request("POST", str(request.url), request.headers, body))
+        return JSONResponse("é")
+
+    router = stage.site.app.router
+    monkeypatch.setattr(router, "routes", [Route("/echo", echo, methods=["POST"]), *router.routes])
+    stage.site.files["/all.bin"] = bytes(range(256))
+    visitor.open(stage.publish(TOOLS))
+    assert visitor.call("exchange") == ['"é"']
+    form, upload = sent
+    assert (form.data, form.headers["x-wp-nonce"]) == ({"a": "é &"}, "n")
+    assert (upload.data, upload.files) == ({"a": "1"}, {"sheet": File("é.bin", bytes(range(256)))})
