@@ -33,6 +33,9 @@ def build_assets() -> int:
     web |= compressed_copies(node, web)
     web |= {f"licenses/{name}": text for name, text in license_files().items()}
     files = {f"web/{name}": content for name, content in web.items()}
+    # The server resolves a site's packages for this Python.
+    lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes()) | {"version": layout["version"]}
+    files["pyodide-lock.json"] = json.dumps(lock).encode()
     return mirror(BUILT, files | static | read_tree(ROOT / "demo", "demo/"))
 
 

@@ -18,6 +18,7 @@ from .http.articles import article_routes
 from .http.assets import web_routes
 from .http.assistant import Assistant
 from .http.quotas import client_address
+from .packages import package_routes
 
 ADMIN_SECRET = "PAGEHAND_ADMIN_SECRET"
 _SECRET_CHARS = 16
@@ -28,7 +29,7 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
     secret = admin_secret or os.environ.get(ADMIN_SECRET, "")
     if 0 < len(secret) < _SECRET_CHARS:
         raise SetupError(f"{ADMIN_SECRET} must have at least {_SECRET_CHARS} characters.")
-    web = web_routes(config)
+    web = [*package_routes(config), *web_routes(config)]
     assistant = Assistant(config)
 
     def health(request: Request) -> Response:

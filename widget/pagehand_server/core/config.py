@@ -86,6 +86,7 @@ class Site(Wording):
     instructions: str = ""
     articles: str | None = None
     articles_url: str | None = None
+    packages: list[str] = []
     page_context: bool = True
     daily_tokens: Count = 5_000_000
     max_tools: Count = MAX_TOOLS
@@ -117,6 +118,7 @@ class Config(_Table):
     model: str = BASIC
     base_url: str | None = None
     model_settings: dict[str, Any] = {}
+    packages_url: str | None = None
     database: str = "sqlite:///pagehand.db"
     retention_days: Annotated[float, Field(gt=0)] = 90
     trusted_proxies: list[Annotated[str, AfterValidator(_network)]] = ["127.0.0.1", "::1"]

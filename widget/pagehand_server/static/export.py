@@ -24,6 +24,7 @@ from ..core.errors import SetupError
 from ..core.model import BASIC
 from ..http.articles import article_page
 from ..http.assets import BUILT, FRAME_POLICY, frame_site, frame_template
+from ..packages import package_files
 from .folder import write_folder
 from .library import library_files
 
@@ -80,6 +81,7 @@ def assistant_files(config: Config) -> Files:
     files["static/worker.zip"] = _zip(worker_code())
     for key in config.sites:
         files |= _article_files(config, key, embedder)
+    files |= package_files(config)
     files["frame.html"] = _frame(template, _settings(config, files, embedder)).encode()
     return files
 

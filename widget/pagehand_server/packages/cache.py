@@ -1,0 +1,49 @@
+"""Downloaded files, named by their hashes, in a folder that all of the user's projects share."""
+
+import hashlib
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+
+class Cache:
+    def __init__(self) -> None:
+        self._folder = user_cache_path("pagehand", appauthor=False) / "packages"
+
+    def path(self, sha256: str) -> Path:
+        return self._folder / sha256
+
+    def has(self, sha256: str) -> bool:
+        """A damaged file counts as missing."""
+        path = self.path(sha256)
+        return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256
+
+    def add(self, content: bytes) -> str:
+        sha256 = hashlib.sha256(content).hexdigest()
+        write_whole(self.path(sha256), content)
+        return sha256
+
+    @contextmanager
+    def turn(self, project: Path) -> Iterator[None]:
+        """Of workers that start together, one resolves, and the others find its lock file."""
+        name = hashlib.sha256(bytes(project.resolve())).hexdigest()[:16]
+        with ExitStack() as stack:
+            # A cache that cannot be written to may still hold all that is needed.
+            with suppress(OSError):
+                stack.enter_context(FileLock(self._folder / f"{name}.turn"))
+            yield
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Another process sees all of it or none."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

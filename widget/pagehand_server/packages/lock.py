@@ -1,0 +1,70 @@
+"""pagehand.lock: each site's versions and hashes. It holds no address, so it suits any mirror."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from packaging.utils import parse_wheel_filename
+from packaging.version import Version
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from ..core.errors import SetupError
+from .cache import write_whole
+
+LOCK_NAME = "pagehand.lock"
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Pin(_Record):
+    """One file, and where to ask for it."""
+
+    version: str
+    source: Literal["index", "pyodide"]
+    file: Annotated[str, Field(pattern=r"^\w[\w.+!-]*\.(whl|zip)$")]
+    sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+    #: What Pyodide's distribution says of a file, and the file itself does not.
+    depends: tuple[str, ...] = ()
+    shared_library: bool = False
+
+    @model_validator(mode="after")
+    def _is_that_version(self) -> Self:
+        version = Version(self.version)
+        if self.source == "index" and parse_wheel_filename(self.file)[1] != version:
+            raise ValueError(f"{self.file} is not version {version}")
+        return self
+
+
+class SiteLock(_Record):
+    #: The page's Python, as in a wheel's name. Another one needs other files.
+    python: str
+    requirements: list[str]
+    packages: dict[str, Pin]
+
+
+class _Lock(_Record):
+    format: Literal[1]
+    sites: dict[str, SiteLock]
+
+
+def read_lock(path: Path) -> dict[str, SiteLock]:
+    try:
+        return _Lock.model_validate(json.loads(path.read_bytes())).sites
+    except FileNotFoundError:
+        return {}
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}"
+    except ValueError as error:
+        cause = f"it is not JSON: {error}"
+    raise SetupError(
+        f"{path} is damaged ({cause}). Restore it, or delete it to resolve the packages again. "
+        "To choose a version, change `packages` in the config."
+    )
+
+
+def write_lock(path: Path, sites: dict[str, SiteLock]) -> None:
+    lock = _Lock(format=1, sites=dict(sorted(sites.items())))
+    write_whole(path, f"{lock.model_dump_json(indent=2, exclude_defaults=True)}\n".encode())

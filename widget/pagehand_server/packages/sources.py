@@ -1,0 +1,90 @@
+"""Where a package's releases come from, best first, and what is in their files."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from packaging.metadata import RawMetadata
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from ..core.errors import SetupError
+from .cache import Cache
+from .distribution import Distribution
+from .index import Index
+from .lock import LOCK_NAME, Pin
+from .target import Target, distributions_in
+
+
+def series(version: Version) -> tuple[int, ...]:
+    """Releases that can stand in for each other: those of one major version, or of one 0.x."""
+    return (version.epoch, version.major, 0 if version.major else version.minor)
+
+
+class Sources:
+    def __init__(self, target: Target, cache: Cache, mirror: str | None) -> None:
+        self.target, self._cache = target, cache
+        self.index = Index(target, cache)
+        self.distribution = Distribution(target, cache, mirror)
+        #: By package: a wheel that was passed over as too old.
+        self.outdated: dict[str, Pin] = {}
+
+    def current_wheels(self, name: str, specifier: SpecifierSet) -> Iterator[Pin]:
+        """The index's wheels in the newest series that `specifier` allows, newest first."""
+        with ThreadPoolExecutor(1) as pool:
+            listing = pool.submit(self.index.releases, name)
+            pin = self.index.wheel(name, specifier)
+        if pin is None:
+            return
+        newest = max([*specifier.filter(listing.result()), Version(pin.version)])
+        if series(Version(pin.version)) < series(newest):
+            self.outdated[name] = pin
+        for wheel in self.wheels(name, specifier):
+            if series(Version(wheel.version)) < series(newest):
+                return
+            yield wheel
+
+    def wheels(self, name: str, specifier: SpecifierSet) -> Iterator[Pin]:
+        """All of the index's wheels that `specifier` allows, newest first."""
+        while pin := self.index.wheel(name, specifier):
+            yield pin
+            specifier &= f"!={pin.version}"
+
+    def file(self, name: str, pin: Pin) -> Path:
+        """From the cache, into which it is first downloaded if need be."""
+        if not self._cache.has(pin.sha256):
+            if pin.source == "pyodide":
+                self.distribution.download(name, pin)
+            else:
+                self._restore(name, pin)
+        return self._cache.path(pin.sha256)
+
+    def metadata(self, name: str, pin: Pin) -> RawMetadata:
+        try:
+            with ZipFile(self.file(name, pin)) as archive:
+                found = distributions_in(archive)
+        except BadZipFile:
+            raise SetupError(f"The package {name} is broken: {pin.file} is no archive.") from None
+        if pin.source == "index" and name not in found:
+            raise SetupError(
+                f"{pin.file} does not hold the package {name}. "
+                f"Restore {LOCK_NAME}, or delete it to resolve the packages again."
+            )
+        return found.get(name, {})
+
+    def _restore(self, name: str, pin: Pin) -> None:
+        found = self.index.wheel(name, SpecifierSet(f"=={pin.version}"))
+        if found is None:
+            raise SetupError(
+                f"The package {name} {pin.version}, which {LOCK_NAME} names, is not in the cache "
+                f"and could not be downloaded. Check the network and pip's settings, or delete "
+                f"{LOCK_NAME} to resolve the packages again. pip said:\n"
+                + self.index.complaints[name]
+            )
+        if found.sha256 != pin.sha256:
+            raise SetupError(
+                f"The package {name} was refused: the index's {found.file} has the SHA-256 "
+                f"{found.sha256}, but {LOCK_NAME} has {pin.sha256}. If you trust the index, "
+                f"delete {LOCK_NAME} to resolve the packages again."
+            )

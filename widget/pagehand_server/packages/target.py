@@ -1,0 +1,75 @@
+"""The page's Python, which packages are resolved for. It is not the one that runs this."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from packaging.metadata import RawMetadata, parse_email
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from ..core.errors import SetupError
+
+_BUILT = Path(__file__).parents[1] / "_built"
+
+
+@dataclass(frozen=True)
+class Target:
+    #: The pyodide-lock.json of the Pyodide that is served, with its `version` added.
+    pyodide: dict[str, Any]
+    #: What the SDK brings into every page, by name. A second copy would be mixed with the first.
+    bundled: dict[str, RawMetadata]
+
+    @property
+    def python(self) -> str:
+        return str(self.pyodide["info"]["python"])
+
+    @property
+    def abi(self) -> str:
+        return "cp" + "".join(self.python.split(".")[:2])
+
+    @property
+    def platform(self) -> str:
+        return "pyemscripten_{abi_version}_{arch}".format_map(self.pyodide["info"])
+
+    def needs(self, requirement: Requirement, extra: str = "") -> bool:
+        """Whether the requirement's marker holds in the page."""
+        info = self.pyodide["info"]
+        environment = {
+            "extra": extra,
+            "implementation_name": "cpython",
+            "implementation_version": self.python,
+            "os_name": "posix",
+            "platform_machine": info["arch"],
+            "platform_python_implementation": "CPython",
+            "platform_release": info["platform"].removeprefix("emscripten_").replace("_", "."),
+            "platform_system": "Emscripten",
+            "platform_version": "#1",
+            "python_full_version": self.python,
+            "python_version": self.python.rpartition(".")[0],
+            "sys_platform": "emscripten",
+        }
+        return requirement.marker is None or requirement.marker.evaluate(environment)
+
+
+@cache
+def page_target() -> Target:
+    try:
+        pyodide = json.loads((_BUILT / "pyodide-lock.json").read_bytes())
+        with ZipFile(_BUILT / "web" / "pagehand.zip") as sdk:
+            bundled = distributions_in(sdk)
+    except FileNotFoundError:
+        raise SetupError(
+            "The web files are not built. In a checkout, run: python build.py demo"
+        ) from None
+    return Target(pyodide, bundled)
+
+
+def distributions_in(archive: ZipFile) -> dict[str, RawMetadata]:
+    """Their metadata, by name. One that a package has vendored lies deeper, and does not count."""
+    paths = (p for p in archive.namelist() if p.endswith(".dist-info/METADATA"))
+    found = (parse_email(archive.read(path))[0] for path in paths if path.count("/") == 1)
+    return {canonicalize_name(metadata.get("name", "")): metadata for metadata in found}
