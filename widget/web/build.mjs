@@ -37,6 +37,7 @@ const ENTRIES = [
     { external: ["react"], banner: { js: '"use client";' }, plugins: [cssAsText] },
   ],
   ["page.js", "page/main.js", { plugins: [cssAsText] }],
+  ["wheels.js", "page/python/wheels.js"],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],
   ["frame.js", "frame/main.js"],

@@ -35,12 +35,12 @@ const TITLES = { ja: "チャット", ar: "الدردشة" };
  */
 export function connect(core) {
   const { state, saved, launcher, user } = core;
+  const python = new Python(core);
   /** @type {Host} */
   const host = new Host(core, {
-    python: pythonProvider(core, (id, result) => host.presume(id, result)),
+    python: pythonProvider(core, (id, result) => host.presume(id, result), python.packages),
     javascript: javascriptProvider(core),
   });
-  const python = new Python(core);
   /** @type {Page} */
   const page = { core, host, python };
   const addOns = core.addOns.map((name) =>
@@ -141,8 +141,9 @@ export function connect(core) {
         state.ready = true;
         core.emit("ready");
       },
-      "page/settled": async () => {
-        await Promise.all([python.settled(), ...addOns]);
+      "page/settled": async ({ tool }, { onProgress }) => {
+        await Promise.all([python.packages.watch(python.settled(), onProgress), ...addOns]);
+        if (tool) await host.prepare(tool, onProgress);
         const lockState = await tab.lockState;
         await staying();
         user.sync();

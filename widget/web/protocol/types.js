@@ -2,7 +2,7 @@
  * What the page, the frame and the server say to each other. `core/snapshot.py` writes a Snapshot.
  *
  * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string, timeout?: number,
- *   examples?: string[], builtIn?: boolean}} ToolOptions
+ *   examples?: string[], packages?: string[], builtIn?: boolean}} ToolOptions
  *
  * @typedef {object} Declaration A tool without its handler.
  * @property {string} name

@@ -108,7 +108,7 @@ export class Claims {
     }
     // A read may run in any tab, and beside a card, which any tab must be free to answer.
     if (!call.readOnly) conversation.lock.request();
-    await conversation.pageSettled(signal);
+    await conversation.pageSettled(signal, call);
     this.#unstarted.add(id);
     const accepted = await this.#post(id, "claim", { claimant: this.#claimant, approved }, signal);
     this.#unstarted.delete(id);

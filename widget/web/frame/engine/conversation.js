@@ -36,6 +36,8 @@ export class Conversation {
   /** @type {string | undefined} The code of what went wrong. */
   problem;
   preparing = false;
+  /** How far the download has come that the page's scripts wait for. */
+  download = "";
   reconnecting = false;
   driving = false;
   #controller = new AbortController();
@@ -170,17 +172,26 @@ export class Conversation {
 
   /**
    * @param {AbortSignal} signal
+   * @param {{id: string, name: string}} [call] About to be claimed; the page also gets its tool ready.
    * @returns {Promise<import("../../protocol/types.js").LockState>}
    */
-  pageSettled(signal) {
+  pageSettled(signal, call) {
     /** @param {boolean} preparing */
     const show = (preparing) => {
       this.preparing = preparing;
       this.changed();
     };
     const timer = setTimeout(show, PREPARING_MS, true);
-    return this.page.ask("settled", {}, signal).finally(() => {
+    /** @param {string} text */
+    const onProgress = (text) => {
+      if (call) this.claims.progress.set(call.id, text);
+      else this.download = text;
+      this.changed();
+    };
+    return this.page.ask("settled", { tool: call?.name }, signal, onProgress).finally(() => {
       clearTimeout(timer);
+      if (call) this.claims.progress.delete(call.id);
+      this.download = "";
       if (this.preparing) show(false);
     });
   }

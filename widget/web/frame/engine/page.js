@@ -18,9 +18,10 @@ export class Page {
    * @param {"hello" | "settled" | "undelivered" | "context"} what docs/protocol.md has the answers.
    * @param {object} [params]
    * @param {AbortSignal} [signal]
+   * @param {(text: string) => void} [onProgress]
    */
-  ask(what, params, signal) {
-    return this.#peer.request(`page/${what}`, params, { signal });
+  ask(what, params, signal, onProgress) {
+    return this.#peer.request(`page/${what}`, params, { signal, onProgress });
   }
 
   /**

@@ -174,9 +174,9 @@ function noticeOf({ problem, driving, snapshot: { turn, messages } }, pythonFail
 }
 
 /** @param {Conversation} conversation */
-function waitingText({ status, snapshot, preparing, reconnecting }) {
+function waitingText({ status, snapshot, preparing, download, reconnecting }) {
   if (reconnecting) return strings.reconnecting;
-  if (preparing) return strings.preparing;
+  if (preparing) return `${strings.preparing} ${download}`.trim();
   const calling = snapshot.messages.at(-1)?.calls?.some(isOpen);
   return status === "thinking" && !calling ? strings.thinking : "";
 }

@@ -25,6 +25,7 @@ import { Undelivered } from "./undelivered.js";
  * @typedef {object} Provider
  * @property {() => Promise<Declaration[]>} list
  * @property {(name: string) => Promise<Declaration | undefined>} find
+ * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare] Never rejects.
  * @property {(call: Asked, settings: Settings) => Promise<Ending>} run Rejects only if it is cancelled.
  */
 
@@ -63,6 +64,12 @@ export class Host {
     return this.providers[typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"].find(name);
   }
 
+  /** @type {(name: string, onProgress?: Asked["onProgress"]) => Promise<void>} Fetches what a tool needs. */
+  async prepare(name, onProgress) {
+    const tool = await this.find(name);
+    if (tool) await this.providers[tool.language].prepare?.(tool, onProgress);
+  }
+
   /**
    * @param {Asked} call
    * @returns {Promise<Ending>}
@@ -70,6 +77,8 @@ export class Host {
   async call(call) {
     call.era ??= this.era.signal;
     this.#open.add(call);
+    // The chat has done this before its claim, from which the server counts the call's time.
+    if (call.caller !== "chat") await this.prepare(call.name, call.onProgress);
     const tool = await this.find(call.name);
     /** @type {Promise<Ending>} */
     let running;

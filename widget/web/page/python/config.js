@@ -21,6 +21,20 @@ export async function readConfig(tags) {
 }
 
 /**
+ * Removes `packages`, for which PyScript would go to micropip and a registry, and returns them.
+ * @param {Config} config
+ * @returns {string[]}
+ */
+export function takePackages(config) {
+  /** @type {string[]} */
+  const all = [config.packages ?? []].flat().map(String);
+  // These PyScript hands straight to Pyodide, which fetches them from where the site says.
+  const direct = all.filter((entry) => config.packages_cache === "passthrough" && entry.endsWith(".whl"));
+  config.packages = direct.length ? direct : undefined;
+  return all.filter((entry) => !direct.includes(entry));
+}
+
+/**
  * @param {string} source JSON, TOML, or the URL of either.
  * @returns {Promise<Config>}
  */

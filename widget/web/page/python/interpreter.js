@@ -10,7 +10,8 @@ const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 // The SDK comes last, so that a site's own packages win. `first` holds only `pyscript`.
 const INSTALL = `import sys
 sys.path = ["${LAYOUT.sdkPath}/first", *sys.path, "${LAYOUT.sdkPath}"]
-import gc, pagehand
+import gc, pagehand._host.imports
+sys.meta_path.append(pagehand._host.imports.Advice)
 gc.freeze()
 gc.enable()`;
 // zipimport loads each module twice, the first time only to learn its file name. What the start

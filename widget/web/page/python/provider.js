@@ -2,6 +2,7 @@
 
 import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
+import { failure, toResult } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
 
 // Python that has crashed never answers; the page goes on without its tools.
@@ -11,9 +12,10 @@ const TICK_MS = 50;
 /**
  * @param {import("../../loader/core.js").Core} core
  * @param {(id: string, result: string) => void} presume
+ * @param {import("./packages.js").Packages} packages
  * @returns {import("../host/host.js").Provider}
  */
-export function pythonProvider(core, presume) {
+export function pythonProvider(core, presume, packages) {
   /** @type {Peer | undefined} */
   let peer;
   /** @type {{version: number, tools: import("../../protocol/types.js").Declaration[]} | undefined} */
@@ -41,13 +43,20 @@ export function pythonProvider(core, presume) {
     return listed.tools;
   }
 
+  /** @param {string} name */
+  const lastListed = (name) => listed?.tools.find((tool) => tool.name === name);
+
   return {
     list,
     async find(name) {
-      const known = listed?.version === core.registry.version && listed.tools.find((tool) => tool.name === name);
+      const known = listed?.version === core.registry.version && lastListed(name);
       return known || (await list()).find((tool) => tool.name === name);
     },
+    prepare: ({ options }, onProgress) => packages.watch(packages.forTool(options.packages ?? []), onProgress),
     async run(call, settings) {
+      // No download starts here, where the call's time is already running.
+      const problem = !settings.checkOnly && packages.problem(lastListed(call.name)?.options.packages ?? []);
+      if (problem) return toResult(failure("notRun", call.name, problem));
       const _meta = { pagehand: { ...settings, callId: call.id } };
       return fromMcp.result(await peer?.request("tools/call", { name: call.name, arguments: call.arguments, _meta }, call));
     },

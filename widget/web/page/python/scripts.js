@@ -15,19 +15,28 @@ async function source(url) {
 }
 
 /**
- * A reload refreshes only what a page fetches as it loads, so an edited file would stay stale.
- * @param {(string | null)[]} urls
+ * The text of these scripts, and of the `.py` among a config's `files`. Fetching them also refreshes
+ * them: a reload does that only for what a page fetches as it loads, so an edited file would stay stale.
+ * @param {Element[]} tags
+ * @param {Record<string, string>} [files]
  */
-export function revalidate(urls) {
-  return Promise.allSettled(urls.map((url) => url && /^[^{]*\.py(\?|$)/.test(url) && source(url)));
+export function readSources(tags, files = {}) {
+  /** @type {(url: string) => string} */
+  const filled = (url) => url.replace(/\{.*?\}/g, (name) => (files[name] === undefined ? name : filled(files[name])));
+  const modules = Object.keys(files).filter((url) => [url, files[url]].some((name) => /\.py(\?|$)/.test(name)));
+  // PyScript reports a file that is missing.
+  const read = (/** @type {string} */ url) => source(url).catch(() => "");
+  const scripts = tags.map((tag) => (tag.hasAttribute("src") ? read(tag.getAttribute("src") ?? "") : tag.textContent));
+  return Promise.all([...scripts, ...modules.map((url) => read(filled(url)))]);
 }
 
 /**
  * A hook that gives each script its name and its true line numbers, and reports one that fails.
  * PyScript would call each "<exec>", drop a blank first line, and only print an error.
  * @param {(traceback: string, again: () => unknown) => void} onFailure
+ * @param {(sources: string[]) => Promise<void>} prepare For a script that is fetched anew.
  */
-export function watchScripts(onFailure) {
+export function watchScripts(onFailure, prepare) {
   /** @type {(() => unknown) | undefined} Runs the script that is under way once more. */
   let rerun;
   /** @type {Wrap["io"] | undefined} */
@@ -41,7 +50,7 @@ export function watchScripts(onFailure) {
     const run = (wrap.runAsync = (code) => original(src ? `\n${code}` : code, { filename }));
     const again = () => {
       rerun = again;
-      return src ? source(src).then(run, wrap.io.stderr) : run(tag.textContent);
+      return src ? source(src).then((code) => prepare([code]).then(() => run(code)), wrap.io.stderr) : run(tag.textContent);
     };
     rerun = again;
     if (watched) return;

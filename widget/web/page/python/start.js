@@ -1,7 +1,8 @@
 /** Runs the page's `py` scripts, and the built-in tools, on the assistant's own copy of PyScript. */
 
-import { readConfig } from "./config.js";
-import { revalidate, watchScripts } from "./scripts.js";
+import { readConfig, takePackages } from "./config.js";
+import { Packages } from "./packages.js";
+import { readSources, watchScripts } from "./scripts.js";
 import { standInForBlockedStorage } from "./storage.js";
 import { detectStore } from "./stores.js";
 
@@ -40,6 +41,7 @@ export class Python {
   /** @param {import("../../loader/core.js").Core} core */
   constructor(core) {
     this.#core = core;
+    this.packages = new Packages(core, () => this.#loaded?.then(({ loadPyodide }) => loadPyodide()));
     core.pythonDone.then(() => (this.#done = true));
   }
 
@@ -96,7 +98,13 @@ export class Python {
     let timer;
     await new Promise((end) => {
       this.#giveUp = () => end(0);
-      timer = setTimeout(() => end((late = this.#fail(`Python has not run after ${WAIT_MS / 1000} s.`, () => {}))), WAIT_MS);
+      const check = () => {
+        // The time that packages take does not count.
+        const left = Math.min(WAIT_MS, this.packages.busyAt + WAIT_MS - performance.now());
+        if (left > 0) timer = setTimeout(check, left);
+        else end((late = this.#fail(`Python has not run after ${WAIT_MS / 1000} s.`, () => {})));
+      };
+      timer = setTimeout(check, WAIT_MS);
       work.then(
         () => {
           this.failures = this.failures.filter((failure) => failure !== late);
@@ -150,19 +158,39 @@ export class Python {
     }));
   }
 
+  /**
+   * Resolves once the scripts have their packages, after any number of retries.
+   * @param {string[]} sources
+   * @param {string[]} [named]
+   * @returns {Promise<void>}
+   */
+  #prepare(sources, named) {
+    return new Promise((resolve) => {
+      const load = () => void this.packages.forScripts(sources, named).then(resolve, (error) => this.#failToLoad(error, load));
+      load();
+    });
+  }
+
   /** Rejects if PyScript cannot start; by itself it would only fall silent. Never resolves. */
   async #startPyScript() {
     const [{ pyscript, url }, site] = await Promise.all([this.#interpreter(), readConfig(pyTags()), standInForBlockedStorage()]);
     const tags = pyTags();
     // Without `interpreter` PyScript goes to a CDN, and its error plugin paints on the site's page.
     const config = { ...site, interpreter: url, plugins: [...(site.plugins ?? []), "!error"] };
+    const named = takePackages(config);
     for (const tag of tags) tag.setAttribute("config", JSON.stringify(config));
-    await revalidate([...tags.map((tag) => tag.getAttribute("src")), ...Object.keys(site.files ?? {})]);
+    const sources = await readSources(tags, site.files);
 
     const { hooks } = await import(`${pyscript}core.js`);
     // This hook is turned into a string and evaluated, which would need `unsafe-eval`.
     hooks.worker.onBeforeRunAsync.clear();
-    hooks.main.onReady.add(watchScripts((message, again) => this.#fail(message, again)));
+    /** @type {Promise<void> | undefined} One wait for all of them keeps the scripts in their order. */
+    let prepared;
+    hooks.main.onReady.add(async (/** @type {unknown} */ _, /** @type {Element} */ tag) => {
+      await (prepared ??= this.#prepare(sources, named));
+      if (!tags.includes(tag)) await this.#prepare(await readSources([tag]));
+    });
+    hooks.main.onReady.add(watchScripts((message, again) => this.#fail(message, again), (fresh) => this.#prepare(fresh)));
     await new Promise((_, reject) =>
       addEventListener("unhandledrejection", (event) => {
         if (!String(event.reason?.stack).includes(pyscript)) return;

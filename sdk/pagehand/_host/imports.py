@@ -1,0 +1,79 @@
+"""Python's half of loading a site's packages. `page/python/packages.js` calls it, in JSON."""
+
+import ast
+import json
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+
+# The SDK carries a small imitation of these, which must not pass for the package.
+_stand_ins = {"rpds"}
+
+
+def missing(sources: str) -> str:
+    """The modules that these files import as they load, and that are not here."""
+    names: set[str] = set()
+    for source in json.loads(sources):
+        # Running the file will report it, with its name and line.
+        with suppress(SyntaxError, ValueError):
+            tree = ast.parse(textwrap.dedent(source.replace("\r\n", "\n")))
+            names.update(name.partition(".")[0] for name in _imported(tree))
+    absent = {
+        name for name in names - {*sys.modules, *sys.stdlib_module_names} if not find_spec(name)
+    }
+    return json.dumps(sorted(absent | (names & _stand_ins)))
+
+
+def _imported(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Import(names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(str(module), level=0):
+            yield module
+        case ast.If(ast.Name("TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING"), _, otherwise):
+            for statement in otherwise:
+                yield from _imported(statement)
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.expr():
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from _imported(child)
+
+
+def installed(modules: str) -> None:
+    for name in _stand_ins.intersection(json.loads(modules)):
+        _stand_ins.remove(name)
+        sys.modules.pop(name, None)
+
+
+def warm(package: str, modules: str) -> None:
+    """Imports a tool's package. That can take seconds, which must not count against the tool."""
+    names = [name for name in json.loads(modules) if not name.startswith("_")]
+    own = [name for name in names if name.lower() == package.replace("-", "_")]
+    for name in own or names:
+        # The handler's own import will raise it again, where it is reported.
+        with suppress(Exception):
+            import_module(name)
+
+
+class Advice:
+    """A finder that tells whoever imports a package that is not here how to get it."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: Sequence[str] | None = None, target: object = None) -> None:
+        # `importlib.util.find_spec` only asks, and must get None.
+        importing = sys._getframe(2).f_code.co_name == "_find_and_load_unlocked"
+        if not importing or path is not None or name in sys.stdlib_module_names:
+            return
+        later = sys.meta_path[sys.meta_path.index(cls) + 1 :]
+        if any(finder.find_spec(name, None) for finder in later if hasattr(finder, "find_spec")):
+            return
+        raise ModuleNotFoundError(
+            f"No module named {name!r}. A package must be listed in `packages` of this site in "
+            "pagehand.toml, and be imported at the top of a script or named in the tool's "
+            "packages=[...]",
+            name=name,
+        )

@@ -1,0 +1,96 @@
+/**
+ * Fetches a site's packages, and installs them. Neither half needs the other or the DOM, so a worker
+ * without a network can be posted what `fetchPackages` returns.
+ */
+
+/**
+ * @typedef {{path: string, bytes: number, sharedLibrary: boolean}} Listed
+ * @typedef {Record<string, {needs: string[], imports: string[], file?: Listed}>} Manifest
+ *   By normalized name, from `pagehand_server/packages/published.py`. What the SDK brings has no file.
+ * @typedef {Listed & {name: string, data: Uint8Array}} Fetched
+ */
+
+// A slow link may take as long as it needs, but not fall silent.
+const STALL_MS = 30000;
+
+/**
+ * @param {string} base The assistant's address.
+ * @param {string} [key] The site's, if it is known yet.
+ * @returns {Promise<Manifest>}
+ */
+export async function fetchManifest(base, key) {
+  const path = key ? `sites/${encodeURIComponent(key)}.json` : "any-site.json";
+  const data = await download(`${base}packages/${path}`, "no-cache");
+  return Object.assign(Object.create(null), JSON.parse(new TextDecoder().decode(data)));
+}
+
+/**
+ * The files of these packages and of all that they need, dependencies first.
+ * @param {string} base
+ * @param {Manifest} manifest
+ * @param {string[]} names Keys of the manifest.
+ * @param {{except?: Iterable<string>, onProgress?: (share: number) => void}} [options]
+ * @returns {Promise<Fetched[]>}
+ */
+export async function fetchPackages(base, manifest, names, { except, onProgress } = {}) {
+  const [seen, had] = [new Set(), new Set(except)];
+  /** @type {(name: string) => (Listed & {name: string})[]} */
+  const withNeeds = (name) => {
+    if (seen.has(name)) return [];
+    seen.add(name);
+    const { needs, file } = manifest[name];
+    return [...needs.flatMap(withNeeds), ...(file && !had.has(name) ? [{ ...file, name }] : [])];
+  };
+  const files = names.flatMap(withNeeds);
+  const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
+  let received = 0;
+  /** @type {((bytes: number) => void) | undefined} */
+  let count = (bytes) => onProgress?.((received += bytes) / total);
+  if (total) count(0);
+  const fetched = files.map(async (file) => {
+    const url = `${base}packages/${file.path}`;
+    let data = await download(url, "default", (bytes) => count?.(bytes));
+    // A wrong answer would otherwise stay in the browser's cache for a year.
+    if (data.length !== file.bytes) data = await download(url, "reload");
+    if (data.length !== file.bytes) throw new Error(`${url} has ${data.length} bytes, not ${file.bytes}.`);
+    return { ...file, data };
+  });
+  return Promise.all(fetched).finally(() => (count = undefined));
+}
+
+/**
+ * @param {import("pyodide").PyodideAPI} pyodide
+ * @param {Fetched[]} files
+ */
+export async function installPackages(pyodide, files) {
+  // What `loadPackage` does once it has the bytes: it unpacks, and compiles the shared libraries.
+  const api = /** @type {any} */ (pyodide)._api;
+  for (const { path, data, sharedLibrary } of files) {
+    await api.install(data, path, api.package_loader.get_install_dir(sharedLibrary ? "dynlib" : "site"));
+  }
+  pyodide.pyimport("importlib").invalidate_caches();
+}
+
+/** @type {(url: string, cache: RequestCache, count?: (bytes: number) => void) => Promise<Uint8Array>} */
+async function download(url, cache, count) {
+  const controller = new AbortController();
+  const watch = () => setTimeout(() => controller.abort(new Error("It has stalled.")), STALL_MS);
+  let timer = watch();
+  try {
+    const response = await fetch(url, { cache, signal: controller.signal });
+    if (!response.ok || !response.body) throw new Error(`It answered ${response.status}.`);
+    const reader = response.body.getReader();
+    const chunks = [];
+    for (let read; !(read = await reader.read()).done; ) {
+      clearTimeout(timer);
+      timer = watch();
+      chunks.push(read.value);
+      count?.(read.value.length);
+    }
+    return new Uint8Array(await new Blob(chunks).arrayBuffer());
+  } catch (cause) {
+    throw new Error(`${url} could not be downloaded. ${/** @type {Error} */ (cause).message}`, { cause });
+  } finally {
+    clearTimeout(timer);
+  }
+}
