@@ -1,0 +1,56 @@
+"""The values of the real numpy, pandas, matplotlib and Pillow, as results and as displays."""
+
+import base64
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from PIL import Image
+
+from pagehand._contract.displays import Chart, encode
+from pagehand._contract.json_data import dumps, plain
+
+SALES = pd.DataFrame({"tea": ["green", "black", "green"], "cups": [1, 2, 3]})
+DAYS = pd.to_datetime(["2026-01-31", None])
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ([np.int64(2**60), np.float32(0.5), np.bool_(True)], [2**60, 0.5, True]),
+        (np.array([[1.5, np.nan]]), [[1.5, None]]),
+        (DAYS.to_numpy("datetime64[ns]"), ["2026-01-31T00:00:00", None]),
+        (SALES[SALES.cups == 2], [{"tea": "black", "cups": 2}]),
+        (SALES.cups, [1, 2, 3]),
+        (SALES.groupby("tea").cups.sum(), {"black": 2, "green": 4}),
+        (SALES.groupby("tea").agg(["max"]).head(1), [{"tea": "black", "cups max": 2}]),
+        (SALES.set_index("tea").cups, SALES.to_dict("records")),
+        (SALES[["cups", "cups"]].head(1), [{"cups": 1, "cups (2)": 1}]),
+        (
+            pd.DataFrame({"day": DAYS, "n": pd.array([1, None], "Int64")}),
+            [{"day": "2026-01-31T00:00:00", "n": 1}, {"day": None, "n": None}],
+        ),
+    ],
+)
+def test_a_value_becomes_its_json(value, expected):
+    assert dumps(plain(value)) == dumps(expected)
+
+
+def test_a_frame_is_a_table_and_its_index_a_column():
+    totals = SALES.groupby("tea").sum()
+    for display in (totals, totals.cups, Chart(totals, x="tea", y="cups")):
+        shown = json.loads(encode(display))
+        assert (shown["columns"], shown["rows"]) == (["tea", "cups"], [["black", 2], ["green", 4]])
+    assert json.loads(encode(SALES.head(0)))["columns"] == ["tea", "cups"]
+
+
+def test_a_figure_or_an_image_is_a_png():
+    figure = Figure(figsize=(2, 1), dpi=50)
+    axes = figure.add_subplot(title="Cups")
+    for display, title in [(figure, "Cups"), (axes, "Cups"), (Image.new("CMYK", (100, 50)), None)]:
+        shown = json.loads(encode(display))
+        image = Image.open(io.BytesIO(base64.b64decode(shown["data"])))
+        assert (shown["title"], image.format, image.size) == (title, "PNG", (100, 50))
