@@ -41,6 +41,7 @@ export class Page {
     const entries = [
       { description: "page", value: page && JSON.stringify(page) },
       { description: "site", value: site },
+      { description: "timeZone", value: Intl.DateTimeFormat().resolvedOptions().timeZone },
     ];
     return entries.filter(({ value }) => value);
   }
