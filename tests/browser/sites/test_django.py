@@ -106,6 +106,9 @@ def test_mounted_on_the_same_origin_with_no_lifespan(tmp_path, port, page):
         visitor = Visitor(page)
         sign_in_and_use_both_tools(visitor, origin, f"{origin}/assistant")
         change_user_in_another_tab(visitor, origin)
+        # A login renews Django's token, so this tab's own Sign out form needs the new one.
+        page.reload()
+        expect(visitor.input).to_be_visible()
         expire_the_login(visitor, tmp_path)
 
         page.get_by_role("button", name="Sign out").click()
