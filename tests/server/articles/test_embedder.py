@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from huggingface_hub import try_to_load_from_cache
 
-from pagehand_server.articles.search.embedder import MODEL_FILE, REPOSITORY, Embedder
+from pagehand_server.articles.search.embedder import MODEL_FILE, REPOSITORY, REVISION, Embedder
 
 LOAD = """
 from pagehand_server.articles.search.embedder import Embedder
@@ -34,12 +34,12 @@ def hub(embed):
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             server.requests += 1
-            name = self.path.partition("/resolve/main/")[2]
-            path = name and try_to_load_from_cache(REPOSITORY, name)
+            name = self.path.partition(f"/resolve/{REVISION}/")[2]
+            path = name and try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
             self.body = (server.body or Path(path).read_bytes()) if path else b""
             self.send_response(server.status if path else 404)
             self.send_header("Content-Length", str(len(self.body)))
-            self.send_header("X-Repo-Commit", "0" * 40)
+            self.send_header("X-Repo-Commit", REVISION)
             self.send_header("ETag", f'"{Path(name).stem}"')
             self.end_headers()
 

@@ -17,6 +17,8 @@ from tokenizers import Tokenizer, Truncation
 from ...core.errors import SetupError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+# Thresholds are tuned to these very weights, and every replica must have the same.
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 256
@@ -97,13 +99,13 @@ class _Progress(tqdm):
 
 
 def model_file(filename: str) -> str:
-    cached = try_to_load_from_cache(REPOSITORY, filename)
+    cached = try_to_load_from_cache(REPOSITORY, filename, revision=REVISION)
     if isinstance(cached, str):
         return cached
     if filename == MODEL_FILE:
         print(f"Downloading the embedding model {REPOSITORY} (23 MB, once)", file=sys.stderr)
     try:
-        return hf_hub_download(REPOSITORY, filename, tqdm_class=_Progress)
+        return hf_hub_download(REPOSITORY, filename, revision=REVISION, tqdm_class=_Progress)
     except Exception as error:  # the hub, its HTTP client and the disk each raise their own
         raise SetupError(
             f"Could not download {filename} of the embedding model {REPOSITORY} "
