@@ -12,6 +12,7 @@ from tooling.chromium import SETTING, ensure_chromium, install_debians_chromium
 from tooling.commands import ROOT, BuildError, run, say
 from tooling.engines import ensure_engines
 from tooling.environment import PAGEHAND, PYTHON, ensure_pagehand, ensure_requirements
+from tooling.nginx import ensure_nginx
 from tooling.node import ensure_npm_packages, find_node
 from tooling.postgres import ensure_postgres
 
@@ -94,6 +95,7 @@ def install_programs() -> None:
     """What the tests need from the system. None of it waits for `.venv`."""
     install_debians_chromium()
     ensure_postgres()
+    ensure_nginx()
     ensure_engines()
 
 

@@ -1,12 +1,17 @@
 """A run's events as a response, in server-sent events."""
 
+import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 
 from anyio import CancelScope
 from starlette.responses import StreamingResponse
-from starlette.types import Send
+from starlette.types import Message, Send
 
 from ..core.run import Events, event_line
+
+#: A proxy closes a silent connection, and the frame takes a long silence for a cut stream.
+HEARTBEAT_SECONDS = 8.0
 
 
 class EventStream(StreamingResponse):
@@ -19,10 +24,25 @@ class EventStream(StreamingResponse):
         super().__init__(lines, headers={**headers, "X-Accel-Buffering": "no"})
 
     async def stream_response(self, send: Send) -> None:
+        heart = asyncio.create_task(_beat(send))
+
+        async def until_the_end(message: Message) -> None:
+            if message.get("more_body") is False:
+                heart.cancel()
+            await send(message)
+
         try:
-            await super().stream_response(send)
+            await super().stream_response(until_the_end)
         finally:
+            heart.cancel()
             # If the client hangs up during a write, Starlette leaves the run to the garbage
             # collector, and until then the provider goes on answering.
             with CancelScope(shield=True):
                 await self._events.aclose()
+
+
+async def _beat(send: Send) -> None:
+    with suppress(OSError):  # The client has gone, which the run finds out for itself.
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await send({"type": "http.response.body", "body": b":\n\n", "more_body": True})
