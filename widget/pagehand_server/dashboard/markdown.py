@@ -6,7 +6,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-_PARSER = MarkdownIt("js-default", {"breaks": True, "html": False})
+from ..http.markdown import parse
+
+_PARSER = MarkdownIt("js-default", {"breaks": True, "html": False, "maxNesting": 20})
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 
 
@@ -16,7 +18,7 @@ def is_web_address(url: object) -> bool:
 
 
 def markdown(text: str) -> Markup:
-    tokens = _PARSER.parse(text)
+    tokens = parse(_PARSER, text)
     for position, token in enumerate(tokens):
         if token.type in ("heading_open", "heading_close"):
             token.tag = "p"

@@ -1,6 +1,7 @@
 """A page for each article, for sources that have no address of their own."""
 
 import base64
+import functools
 import hashlib
 import re
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from ..articles.search.library import Article, Library
+from .markdown import parse
 
 _STYLE = """
 :root { color-scheme: light dark; --text: #1f2328; --paper: #fff; --shade: #f3f4f6;
@@ -75,18 +77,20 @@ def article_page(article: Article) -> str:
 
 def article_routes(libraries: Mapping[str, Library]) -> list[BaseRoute]:
     """`libraries` is by site key."""
+    # Anybody may ask for a page, and a long article takes a while to render.
+    rendered = functools.cache(article_page)
 
     def page(request: Request) -> Response:
         library = libraries.get(request.path_params["site"])
         article = library.get(request.path_params["id"]) if library else None
-        return HTMLResponse(article_page(article or _MISSING), 200 if article else 404, _HEADERS)
+        return HTMLResponse(rendered(article or _MISSING), 200 if article else 404, _HEADERS)
 
     return [Route("/articles/{site}/{id:path}.html", page)]
 
 
 def _render(markdown: str) -> str:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    tokens = parser.disable("image").parse(markdown)
+    tokens = parse(parser.disable("image"), markdown)
     for block in tokens:
         # A path on the site leads nowhere from the assistant's origin: only its words stay.
         dead = False

@@ -1,0 +1,37 @@
+"""Markdown that cannot be shown whole, in the dashboard and on an article's page."""
+
+import pytest
+from bs4 import BeautifulSoup
+
+from pagehand_server.articles.search.library import Article
+from pagehand_server.dashboard.markdown import markdown
+from pagehand_server.http.articles import article_page
+
+HEAVY = {
+    "quotes": ">" * 3000,
+    "lists": "- " * 3000,
+    "emphasis": "*a **a " * 500 + "b" + " a** a*" * 500,
+    "references": f"[a]: https://shop.example/{'x' * 4000}\n\n" + "[a] " * 1000,
+    "table": "|a" * 100 + "\n" + "|-" * 100 + "\n" + "x\n" * 100,
+}
+
+
+@pytest.fixture(params=["dashboard", "article"])
+def shown(request):
+    def page(text):
+        return article_page(Article("a", "Title", None, text))
+
+    render = markdown if request.param == "dashboard" else page
+    return lambda text: BeautifulSoup(render(text), "html.parser")
+
+
+@pytest.mark.parametrize("kind", HEAVY)
+def test_it_shows_as_plain_text(shown, kind):
+    text = HEAVY[kind] + " <b>The end"
+    assert shown(text).pre.text == text
+
+
+def test_ordinary_nesting_is_rendered(shown):
+    page = shown("> " + "- " * 6 + "**[a](https://shop.example/)**\n\n|a|b|\n|-|-|\n|1|")
+    assert page.select_one("blockquote li li li li li li strong a").text == "a"
+    assert len(page.select("td")) == 2
