@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 from starlette.routing import BaseRoute, Mount, Route
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
@@ -17,6 +17,7 @@ from .http.api import api_routes, refused
 from .http.articles import article_routes
 from .http.assets import web_routes
 from .http.assistant import Assistant
+from .http.health import Health
 from .http.quotas import client_address
 from .packages import package_routes
 
@@ -32,11 +33,6 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
     web = [*package_routes(config), *web_routes(config)]
     assistant = Assistant(config)
 
-    def health(request: Request) -> Response:
-        up = assistant.database.ping()
-        body = {"status": "ok" if up else "no database"}
-        return JSONResponse(body, 200 if up else 503, {"Cache-Control": "no-store"})
-
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         yield
@@ -44,7 +40,7 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
 
     routes: list[BaseRoute] = [
         Mount("/api", routes=api_routes(assistant)),
-        Route("/health", health),
+        Route("/health", Health(assistant.database).answer),
     ]
     if secret:
         from .dashboard import dashboard_routes

@@ -1,10 +1,16 @@
 """Requests a minute, and tokens a day."""
 
+import re
 import time
+from uuid import uuid4
 
 import pytest
 
 from pagehand_server import sign_identity
+from pagehand_server.core.config import parse_config
+from pagehand_server.core.errors import Refusal
+from pagehand_server.http.quotas import Quotas
+from pagehand_server.store import Counters, Database
 from support.client import Refused
 from support.provider_mocks import Cut
 
@@ -76,3 +82,61 @@ def test_a_sites_tokens_for_the_day(start, later):
 def test_a_step_that_never_finishes_still_costs_its_prompt(start):
     client = start(lambda request: Cut("Half"), sites={"shop": {"daily_tokens": 100}}).client()
     assert [client.ask("Hello").error["code"] for _ in range(2)] == ["model", "out_of_tokens"]
+
+
+def spending(tmp_path, daily_tokens=1_000_000, **limits):
+    """Returns how many steps of 10,000 tokens some visitors at one address get in turn."""
+    site = {"origins": ["https://shop.example"], "daily_tokens": daily_tokens}
+    config = parse_config({"sites": {"shop": site}, "limits": limits})
+    quotas = Quotas(config, Counters(database := Database(f"sqlite:///{tmp_path}/db")))
+
+    def steps(address, visitor=None):
+        for step in range(1000):
+            try:
+                quotas.count_tokens("shop", address, visitor or uuid4().hex, 10_000, check=True)
+            except Refusal as refusal:
+                database.close()
+                return step, re.search(r"\w*tokens\w*", str(refusal))[0]
+        return None
+
+    return steps
+
+
+def test_a_visitor_has_a_tenth_of_the_day_and_a_refusal_costs_nothing(tmp_path):
+    steps = spending(tmp_path)
+    assert steps("127.0.0.1", "greedy") == (11, "tokens_per_visitor")
+    assert steps("203.0.113.1", "greedy") == (0, "tokens_per_visitor")
+    assert steps("127.0.0.1") == (89, "daily_tokens")
+
+
+def test_an_address_has_half_of_the_day_beside_others(tmp_path):
+    steps = spending(tmp_path)
+    steps("203.0.113.1", "first")
+    assert steps("2001:db8::/64") == (51, "tokens_per_address")
+    assert steps("203.0.113.1") == (38, "daily_tokens")
+
+
+def test_an_address_that_all_share_has_most_of_the_day_and_a_proxy_all(tmp_path):
+    steps = spending(tmp_path)
+    assert steps("203.0.113.1") == (91, "tokens_per_address")
+    assert steps("203.0.113.2") == (9, "daily_tokens")
+    (other := tmp_path / "other").mkdir()
+    assert spending(other)("127.0.0.1") == (100, "daily_tokens")
+
+
+def test_the_shares_are_settings(tmp_path):
+    steps = spending(tmp_path, tokens_per_visitor=15_000, tokens_per_address=45_000)
+    assert steps("203.0.113.1", "one") == (2, "tokens_per_visitor")
+    assert steps("203.0.113.1") == (3, "tokens_per_address")
+
+
+def test_a_run_is_charged_to_its_visitor_and_its_address(start):
+    server = start(limits={"tokens_per_visitor": 10, "tokens_per_address": 20}, sockets=True)
+    server.http.headers["X-Forwarded-For"] = "203.0.113.1"
+    client = server.client()
+    assert client.ask("One").error is None
+    assert "tokens_per_visitor" in client.ask("Two").error["message"]
+    assert server.client().ask("One").error is None
+    assert "tokens_per_address" in server.client().ask("One").error["message"]
+    server.http.headers["X-Forwarded-For"] = "203.0.113.2"
+    assert server.client().ask("One").error is None

@@ -76,6 +76,9 @@ def test_ping_notices_lost_tables(database):
     [
         ("pagehand.db", "must be an address"),
         ("sqlite://", "names no file"),
+        ("sqlite://data/x.db", "three slashes"),
+        ("sqlite://x.db", "three slashes"),
+        ("sqlite:///x.db?timeout=soon", "must be an address"),
         ("sqlite:///:memory:", "names no file"),
         (f"mysql://me:{PASSWORD}@127.0.0.1/shop", '"mysql://"'),
         (f"host=127.0.0.1 password={PASSWORD}", "must be an address"),
@@ -86,6 +89,16 @@ def test_ping_notices_lost_tables(database):
 )
 def test_a_wrong_address_is_named(address, words):
     assert words in complaint(address)
+
+
+def test_an_old_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    assert "needs SQLite 3.35 or newer" in complaint(f"sqlite:///{tmp_path / 'pagehand.db'}")
+
+
+def test_a_ping_leaves_nothing_behind(database):
+    assert database.ping()
+    assert rows(database, tables.conversations) == 0
 
 
 def test_a_missing_folder_is_named(tmp_path):

@@ -102,6 +102,11 @@ class Site(Wording):
 
 class Limits(_Table):
     body_bytes: Count = 1_000_000
+    body_items: Count = 50_000
+    result_depth: Annotated[int, Field(gt=0, le=200)] = 16
+    conversation_messages: Count = 2_000
+    offer_chars: Count = 100_000
+    subschemas: Count = 4_000
     message_chars: Count = 4_000
     schema_chars: Count = 32_000
     schema_depth: Annotated[int, Field(gt=0, le=64)] = 32
@@ -112,6 +117,10 @@ class Limits(_Table):
     context_chars: Annotated[int, Field(ge=200)] = 4_000
     requests_per_visitor: Count = 60
     requests_per_address: Count = 600
+    #: None is a part of each site's `daily_tokens`.
+    tokens_per_visitor: Count | None = None
+    tokens_per_address: Count | None = None
+    heavy_share: Annotated[float, Field(gt=0, le=1)] = 0.1
 
 
 class Config(_Table):

@@ -2,17 +2,20 @@
 
 An AG-UI client sends its whole history with every run. The server holds the history itself, so
 what it already has is skipped unread, and anything else that claims to be history is refused.
+
+Whatever costs more for a larger input is done before `accept`, which runs under the write lock.
 """
 
+import json
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .contract import Outcome, State, dumps, returned
+from .contract import Outcome, dumps, returned, truncate
 from .conversation import Conversation
 from .errors import Refusal
-from .offer import check_count
-from .text import parse_json, storable
+from .text import MAX_DEPTH, has_more_items, parse_json, storable
 
 if TYPE_CHECKING:
     from .config import Limits, Site
@@ -23,27 +26,35 @@ Wire = Mapping[str, Any]
 _ID_CHARS = 100
 
 
-def accept(conversation: Conversation, run: Wire, site: "Site", limits: "Limits") -> None:
-    check_count(run.get("tools") or [], site)
+def accept(
+    conversation: Conversation,
+    run: Wire,
+    outcomes: Mapping[str, Outcome | None],
+    site: "Site",
+    limits: "Limits",
+) -> None:
+    """`outcomes` is from `read_outcomes`."""
     now = time.time()
     known = {message.id for message in conversation.messages}
-    questions, results = [], []
+    questions = []
     for message in run["messages"]:
-        if message["role"] == "tool":
-            results.append(message)
-        elif message["id"] in known:
+        if message["role"] == "tool" or message["id"] in known:
             continue
-        elif message["role"] == "user":
-            questions.append(message)
-        else:
+        if message["role"] != "user":
             reason = f"A client cannot add a message with the role {message['role']}."
             raise Refusal(400, "forged_history", reason)
+        questions.append(message)
     if len(questions) > 1:
         raise Refusal(400, "forged_history", "A run takes one new visitor message.")
+    if questions and len(conversation.messages) >= (most := limits.conversation_messages):
+        reason = f"The conversation has reached limits.conversation_messages, {most}."
+        raise Refusal(413, "too_large", f"{reason} Start a new one.")
+    for unknown in outcomes.keys() - {call.id for call in conversation.calls()}:
+        conversation.call(unknown)
     # Writes are claimed in the order of their calls, whatever order their results come in.
-    order = {call.id: position for position, call in enumerate(conversation.calls())}
-    for result in sorted(results, key=lambda result: order.get(result["toolCallId"], -1)):
-        _take_result(conversation, result, site, now)
+    for call in conversation.open_calls():
+        if call.id in outcomes:
+            _take_result(conversation, call.id, outcomes[call.id], site, now)
     conversation.expire(now)
     for question in questions:
         conversation.ask(question["id"], _text(question, limits), now)
@@ -51,39 +62,69 @@ def accept(conversation: Conversation, run: Wire, site: "Site", limits: "Limits"
         conversation.retry()
 
 
+def check_size(size: int, limits: "Limits") -> None:
+    if size > limits.body_bytes:
+        raise Refusal(413, "too_large", f"The body is over limits.body_bytes, {limits.body_bytes}.")
+
+
 def body_text(data: bytes, limits: "Limits") -> str:
     """A request's body, as JSON that can be stored."""
-    if len(data) > limits.body_bytes:
-        raise Refusal(413, "too_large", f"The body is over limits.body_bytes, {limits.body_bytes}.")
+    check_size(len(data), limits)
+    if has_more_items(data, limits.body_items):
+        reason = f"The body has more items than limits.body_items, {limits.body_items}."
+        raise Refusal(400, "bad_request", reason)
     try:
-        return storable(dumps(parse_json(data)))
+        # Arguments and results are strings here. What is left, such as a schema's bounds, is
+        # compared with floats.
+        return storable(dumps(parse_json(data.decode("utf-8-sig"), inexact=float)))
     except ValueError as error:
         raise Refusal(400, "bad_request", f"The body is not JSON: {error}") from None
 
 
-def outcome(
-    content: str, state: State = "succeeded", reason: str | None = None, notice: str | None = None
-) -> Outcome:
-    """A result as a page sent it. Text that is not JSON is taken as a JSON string."""
+def read_value(content: str, limit: int, limits: "Limits") -> Any:
+    """JSON from a page, which `truncate` can cut to `limit` at a fair cost; or else its text."""
+    long = len(content) > limit
+    if long and has_more_items(content.encode(), limits.body_items):
+        return content
     try:
-        value = parse_json(content)
+        # A number that no float holds keeps its digits as a string, as the SDK sends a Decimal.
+        return parse_json(content, limits.result_depth if long else MAX_DEPTH, inexact=str)
     except ValueError:
-        value = content
-    return returned(value) if state == "succeeded" else Outcome(state, value, reason, notice)
+        return content
 
 
-def _take_result(conversation: Conversation, message: Wire, site: "Site", now: float) -> None:
+def outcome(report: Wire, site: "Site", limits: "Limits") -> Outcome:
+    """A result as a page sent it, cut to the site's limit."""
+    limit, state = site.max_result_chars, report["state"]
+    value = read_value(report["result"], limit, limits)
+    whole = Outcome(state, value, report.get("reason"), report.get("notice"))
+    whole = returned(value) if state == "succeeded" else whole
+    return replace(whole, value=json.loads(truncate(value, limit)))
+
+
+def read_outcomes(run: Wire, site: "Site", limits: "Limits") -> dict[str, Outcome | None]:
+    """By call: the results among a run's messages. None is one that is not text."""
+
+    def read(message: Wire) -> Outcome | None:
+        if not isinstance(message["content"], str):
+            return None
+        error = message.get("error")
+        result = dumps({"error": error}) if error else message["content"]
+        return outcome({"state": "succeeded", "result": result}, site, limits)
+
+    # Of two results for one call, the first counts.
+    return {m["toolCallId"]: read(m) for m in reversed(run["messages"]) if m["role"] == "tool"}
+
+
+def _take_result(
+    conversation: Conversation, id: str, result: Outcome | None, site: "Site", now: float
+) -> None:
     """For clients that know only AG-UI, and so never claim."""
-    call = conversation.call(message["toolCallId"])
-    content, error = message["content"], message.get("error")
-    if not call.is_open:
-        return
-    if not isinstance(content, str):
+    if result is None:
         raise Refusal(400, "bad_request", "A tool message's content must be a string of JSON.")
-    if call.state == "pending":
-        conversation.claim(call.id, "ag-ui", False, now)
-    result = returned({"error": error}) if error else outcome(content)
-    conversation.report(call.id, result, site.max_result_chars, None)
+    if conversation.call(id).state == "pending":
+        conversation.claim(id, "ag-ui", False, now)
+    conversation.report(id, result, site.max_result_chars, None)
 
 
 def _text(message: Wire, limits: "Limits") -> str:

@@ -21,8 +21,7 @@ if TYPE_CHECKING:
 Tool = Mapping[str, Any]
 
 _LABEL_CHARS = 200
-# In all of a page's tools. Checking each takes half a millisecond.
-_MAX_SUBSCHEMAS = 4000
+_USUAL_CHARS = 2000
 _BUILT_INS = {"search_products", "navigate"}
 
 
@@ -51,12 +50,13 @@ class Offer:
         self.tools: dict[str, Declaration] = {}
         #: For the page's console. A provider would fail the whole request for one bad tool.
         self.warnings: list[str] = []
-        room = _MAX_SUBSCHEMAS
+        chars, subschemas = limits.offer_chars, limits.subschemas
         for tool in tools:
             try:
-                text = _within_limits(tool, limits, room)
-                room -= text.count("{")
-                declaration = _checked(text)
+                text = _within_limits(tool, limits, chars, subschemas)
+                # Counted even if it proves wrong: checking a subschema takes half a millisecond.
+                chars, subschemas = chars - len(text), subschemas - text.count("{")
+                declaration = (_usual if len(text) <= _USUAL_CHARS else _large)(text)
             except RegistrationError as error:
                 self.warnings.append(f"A tool was left out. {error}")
             else:
@@ -106,8 +106,8 @@ def _options(tool: Tool) -> dict[str, Any]:
     return options if isinstance(options, dict) else {}
 
 
-def _within_limits(tool: Tool, limits: "Limits", room: int) -> str:
-    """The declaration as JSON. `room` is how many subschemas the page has left."""
+def _within_limits(tool: Tool, limits: "Limits", chars: int, subschemas: int) -> str:
+    """The declaration as JSON. `chars` and `subschemas` are what the page has left."""
     options, name = _options(tool), tool["name"][:64]
     given = {field: tool.get(field) for field in ("name", "description", "parameters")}
     text = dumps({**options, "read_only": options.get("readOnly"), **given})
@@ -116,8 +116,14 @@ def _within_limits(tool: Tool, limits: "Limits", room: int) -> str:
             f"{name!r} is declared in {len(text)} characters; "
             f"limits.schema_chars is {limits.schema_chars}."
         )
-    if text.count("{") > room:
-        raise RegistrationError(f"{name!r} takes the page over {_MAX_SUBSCHEMAS} subschemas.")
+    if len(text) > chars:
+        raise RegistrationError(
+            f"{name!r} takes the page's tools over limits.offer_chars, {limits.offer_chars}."
+        )
+    if text.count("{") > subschemas:
+        raise RegistrationError(
+            f"{name!r} takes the page over {limits.subschemas} subschemas (limits.subschemas)."
+        )
     if depth(given["parameters"]) > limits.schema_depth:
         raise RegistrationError(
             f"{name!r} is deeper than limits.schema_depth, {limits.schema_depth}."
@@ -125,10 +131,14 @@ def _within_limits(tool: Tool, limits: "Limits", room: int) -> str:
     return text
 
 
-@functools.lru_cache(maxsize=512)
 def _checked(text: str) -> Declaration:
-    """A page sends the same tools with every run, and checking a schema takes milliseconds."""
     return contract.declare(json.loads(text), check_patterns=False)
+
+
+# A page sends the same tools with every run, and checking a schema takes milliseconds. Few large
+# ones are remembered, so that a stream of them neither fills the memory nor pushes out the rest.
+_usual = functools.lru_cache(maxsize=512)(_checked)
+_large = functools.lru_cache(maxsize=64)(_checked)
 
 
 def _question(tool: Declaration, given: dict[str, Any]) -> str | None:

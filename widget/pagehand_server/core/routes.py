@@ -8,6 +8,7 @@ from typing import Any
 from . import intake
 from .backend import Backend, Result
 from .conversation import Conversation
+from .offer import check_count
 from .run import Run
 from .snapshot import snapshot
 
@@ -23,6 +24,8 @@ class Incoming:
     body: Json
     call_id: str = ""
     subject: str | None = None
+    #: The key of the conversation's site.
+    site: str = ""
 
     async def change(self, change: Callable[[Conversation], Result]) -> tuple[Conversation, Result]:
         def admitted(conversation: Conversation) -> Result:
@@ -47,8 +50,11 @@ async def _show(request: Incoming, change: Callable[[Conversation], None]) -> Js
 
 async def _run(request: Incoming) -> Run:
     backend, given = request.backend, request.body
+    site, limits = backend.site(request.site), backend.limits
+    check_count(given.get("tools") or [], site)
+    outcomes = await backend.work(lambda: intake.read_outcomes(given, site, limits))
     conversation, _ = await request.change(
-        lambda c: intake.accept(c, given, backend.site(c.site), backend.limits)
+        lambda c: intake.accept(c, given, outcomes, site, limits)
     )
     return await backend.work(lambda: Run(backend, request.token, conversation, given))
 
@@ -58,11 +64,14 @@ def _claim(conversation: Conversation, id: str, body: Json) -> bool:
     return conversation.claim(id, body["claimant"], bool(body.get("approved")), now)
 
 
-def _report(conversation: Conversation, request: Incoming) -> bool:
+async def _report(request: Incoming) -> Json:
+    backend, body = request.backend, request.body
+    site = backend.site(request.site)
+    outcome = await backend.work(lambda: intake.outcome(body, site, backend.limits))
     # Nothing expires here: a result that an outage held up is better than "unknown".
-    body, limit = request.body, request.backend.site(conversation.site).max_result_chars
-    outcome = intake.outcome(body["result"], body["state"], body.get("reason"), body.get("notice"))
-    return conversation.report(request.call_id, outcome, limit, body.get("durationMs"))
+    return await request.act(
+        lambda c: c.report(request.call_id, outcome, site.max_result_chars, body.get("durationMs"))
+    )
 
 
 #: By path below api/: the method, and what answers, with JSON or with a run's events.
@@ -74,5 +83,5 @@ ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r.call_id, r.body))),
     "calls/{id}/decline": ("POST", lambda r: r.act(lambda c: c.decline(r.call_id))),
     "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: c.abandon(r.call_id))),
-    "calls/{id}/result": ("POST", lambda r: r.act(lambda c: _report(c, r))),
+    "calls/{id}/result": ("POST", _report),
 }

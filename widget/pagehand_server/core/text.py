@@ -2,7 +2,14 @@
 
 import json
 import math
+from collections.abc import Callable
+from decimal import Decimal
+from functools import partial
 from typing import Any
+
+MAX_DEPTH = 200
+# From here on, a float no longer tells whole numbers apart.
+_WHOLE_FLOATS = 2**53
 
 
 def storable(text: str) -> str:
@@ -10,10 +17,23 @@ def storable(text: str) -> str:
     return text.replace("\0", "").encode("utf-8", "replace").decode()
 
 
-def parse_json(text: str | bytes, max_depth: int = 200) -> Any:
-    """Standard JSON only: no NaN or infinity. Raises ValueError."""
+def _refuse_inexact(text: str) -> Any:
+    shown = text if len(text) <= 60 else f"{text[:60]}…"
+    raise ValueError(
+        f"the number {shown} cannot be held exactly; "
+        "give at most 15 significant digits, or a string if the schema allows one"
+    )
+
+
+def parse_json(
+    text: str | bytes, max_depth: int = MAX_DEPTH, inexact: Callable[[str], Any] = _refuse_inexact
+) -> Any:
+    """Standard JSON only: no NaN or infinity. Raises ValueError.
+
+    No number is rounded. `inexact` gets the text of one that is neither an int nor a float.
+    """
     try:
-        value = json.loads(text, parse_constant=_finite, parse_float=_finite)
+        value = json.loads(text, parse_constant=_no_number, parse_float=partial(_number, inexact))
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     if depth(value) > max_depth:
@@ -30,7 +50,38 @@ def depth(value: Any) -> int:
     return levels
 
 
-def _finite(text: str) -> float:
+def has_more_items(data: bytes, limit: int) -> bool:
+    """Whether JSON has over `limit` arrays, objects and commas. Far cheaper than parsing it."""
+
+    def items(part: bytes) -> int:
+        return part.count(b",") + part.count(b"[") + part.count(b"{")
+
+    if items(data) <= limit:
+        return False
+    # Those within strings do not count. An item has at most two strings: its key and its value.
+    unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    if unescaped.count(b'"') > 4 * limit:
+        return True
+    return items(b"".join(unescaped.split(b'"')[::2])) > limit
+
+
+def _no_number(text: str) -> Any:
+    raise ValueError(f"JSON has no number {text[:20]}")
+
+
+def _number(inexact: Callable[[str], Any], text: str) -> Any:
+    """A float holds a number if it is written back as the same one, as 0.1 is."""
     if not math.isfinite(number := float(text)):
-        raise ValueError(f"JSON has no number {text[:20]}")
-    return number
+        _no_number(text)
+    small = abs(number) < _WHOLE_FLOATS
+    if small and repr(number) == text:
+        return number
+    try:
+        given = Decimal(text)
+    except ArithmeticError:  # Its exponent is beyond even a Decimal.
+        return inexact(text)
+    held = Decimal(repr(number)) == given
+    # 6.022e23 is a magnitude, but 1234567890123456800.0 means each of its digits.
+    if held and (small or "e" in text.lower()):
+        return number
+    return int(given) if given == given.to_integral_value() else inexact(text)

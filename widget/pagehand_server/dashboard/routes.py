@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl
 
-from anyio import to_thread
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response, StreamingResponse
 from starlette.routing import BaseRoute, Route
@@ -83,6 +83,8 @@ class _Dashboard:
         self._access = access.Access(Counters(database), secret)
         self._sites = sorted(sites)
         self._client_address = client_address
+        # Anybody can try to sign in, and a locked database must not fill the shared threads.
+        self._threads = CapacityLimiter(8)
 
     def routes(self) -> list[BaseRoute]:
         return [
@@ -102,7 +104,9 @@ class _Dashboard:
             try:
                 if request.method == "POST":
                     visit.form = await _form(request)
-                response = await to_thread.run_sync(self._respond, view, visit, public)
+                response = await to_thread.run_sync(
+                    self._respond, view, visit, public, limiter=self._threads
+                )
             except Refusal as refusal:
                 response = visit.page("refusal.html", refusal.status, refusal=refusal)
             for name, value in HEADERS.items():

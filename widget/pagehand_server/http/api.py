@@ -1,5 +1,6 @@
-"""Serves the table of routes over HTTP: checks bodies and tokens, and counts requests."""
+"""Serves the table of routes over HTTP. A body is read only once its sender is let in."""
 
+import sys
 from functools import partial
 from typing import Annotated, Literal
 
@@ -9,15 +10,19 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from ..core.config import Limits
 from ..core.errors import Refusal
-from ..core.intake import body_text
+from ..core.intake import body_text, check_size
 from ..core.routes import ROUTES, Incoming, Json
 from ..core.run import Run
 from .assistant import Assistant
 from .event_stream import EventStream
 from .quotas import client_address
+from .visit import Visit
 
 _PRIVATE = {"Cache-Control": "no-store"}
+# pydantic describes all of a body's faults or none, and describing thousands is slow.
+_DESCRIBED = 100
 
 
 class _Create(BaseModel):
@@ -53,41 +58,68 @@ def api_routes(assistant: Assistant) -> list[Route]:
 
 
 async def _serve(assistant: Assistant, path: str, request: Request) -> Response:
-    body = await _body(assistant, request, _BODIES[path]) if path in _BODIES else {}
+    visit = Visit(assistant, client_address(request))
+    await assistant.pace.before(visit.address, min(_size(request), assistant.limits.body_bytes))
+    try:
+        return await _answer(assistant, visit, path, request)
+    finally:
+        await assistant.pace.after(visit.address, visit.seconds)
+
+
+async def _answer(assistant: Assistant, visit: Visit, path: str, request: Request) -> Response:
     creates = path == "conversations"
     token = "" if creates else _token(request)
     subject = assistant.identities.subject(request.headers.get("Pagehand-Identity"))
+    visit.visitor = subject or token
 
-    def count() -> None:
-        assistant.quotas.count_address(path, client_address(request))
-        if not creates:
-            # A token has one conversation, but a signed-in visitor may hold many tokens.
-            assistant.quotas.count_visitor(subject or token)
+    def admit() -> str:
+        site = "" if creates else assistant.store.site_of(token, subject)
+        if creates or path == "runs":
+            assistant.quotas.count_address(path, visit.address)
+        return site
 
-    if creates or path == "runs":
-        await assistant.work(count)
-    incoming = Incoming(assistant, token, body, request.path_params.get("id", ""), subject)
+    def read(data: bytes) -> Json:
+        body = _checked(data, _BODIES[path], assistant.limits)
+        if path == "runs":
+            assistant.quotas.count_visitor(visit.visitor)
+        return body
+
+    site, body = await visit.work(admit), {}
+    if path in _BODIES:
+        body = await visit.work(partial(read, await _receive(request, assistant.limits)))
+    incoming = Incoming(visit, token, body, request.path_params.get("id", ""), subject, site)
     answer = await ROUTES[path][1](incoming)
     if not isinstance(answer, Run):
         return JSONResponse(answer, 201 if creates else 200, _PRIVATE)
-    site, names = answer.conversation.site, list(answer.offer.tools)
-    await assistant.work(lambda: assistant.offers.record(site, names))
+    await visit.work(partial(assistant.offers.record, site, list(answer.offer.tools)))
     return EventStream(answer.events(), _PRIVATE)
 
 
-async def _body(assistant: Assistant, request: Request, kind: type[BaseModel]) -> Json:
+def _size(request: Request) -> int:
+    """As the sender states it. A chunked body, which states none, may be of any size."""
+    if "Transfer-Encoding" in request.headers:
+        return sys.maxsize
+    stated = request.headers.get("Content-Length", "")
+    return int(stated[:20]) if stated.isdecimal() else 0
+
+
+async def _receive(request: Request, limits: Limits) -> bytes:
     data = bytearray()
     async for chunk in request.stream():
         data += chunk
-        if len(data) > assistant.limits.body_bytes:
-            break
+        check_size(len(data), limits)
+    return bytes(data)
+
+
+def _checked(data: bytes, kind: type[BaseModel], limits: Limits) -> Json:
     try:
-        body = kind.model_validate_json(body_text(bytes(data), assistant.limits))
+        return kind.model_validate_json(body_text(data, limits)).model_dump(by_alias=True)
     except ValidationError as error:
+        if (count := error.error_count()) > _DESCRIBED:
+            raise Refusal(400, "bad_request", f"{count} of the body's fields are wrong.") from None
         problem = error.errors()[0]
         where = ".".join(map(str, problem["loc"])) or "The body"
         raise Refusal(400, "bad_request", f"{where}: {problem['msg']}"[:300]) from None
-    return body.model_dump(by_alias=True)
 
 
 def refused(request: Request, error: Exception) -> Response:

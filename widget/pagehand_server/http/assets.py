@@ -1,5 +1,6 @@
 """Serves the built web files: the loader, the Python runtime and the chat frame."""
 
+import functools
 import logging
 import os
 import re
@@ -15,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from ..core.config import Config
-from ..core.errors import Refusal, SetupError
+from ..core.errors import SetupError
 from ..core.model import BASIC
 
 BUILT = Path(__file__).parents[1] / "_built"
@@ -37,6 +38,22 @@ FRAME_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'"
 )
+_NO_SITE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<title>Chat</title>
+<main style="font: 1rem/1.5 system-ui, sans-serif; margin: 2rem 1.5rem">
+<p>This chat is not available, because its assistant has no site with this key.</p>
+</main>
+"""
+# Any page may show it: no site says which origins are its own.
+_NO_SITE_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 def frame_template() -> str:
@@ -68,8 +85,8 @@ def web_routes(config: Config) -> list[BaseRoute]:
     async def frame(request: Request) -> Response:
         key = request.query_params.get("key", "")
         if (site := config.sites.get(key)) is None:
-            logger.warning("A page asked for the site %r, which the config lacks.", key[:100])
-            raise Refusal(404, "no_site", "This server has no site with that key.")
+            _warn_of_unknown(key[:100])
+            return HTMLResponse(_NO_SITE, 404, _NO_SITE_HEADERS)
         headers = {
             "Content-Security-Policy": f"{FRAME_POLICY}; frame-ancestors {' '.join(site.origins)}",
             "Cache-Control": "no-cache",
@@ -82,6 +99,12 @@ def web_routes(config: Config) -> list[BaseRoute]:
         return HTMLResponse(template.replace("{{ site }}", data), headers=headers)
 
     return [Route("/frame.html", frame), Mount("/", _Files(directory=BUILT / "web"))]
+
+
+@functools.lru_cache(maxsize=100)
+def _warn_of_unknown(key: str) -> None:
+    """Once, not for each of a mistyped site's visitors."""
+    logger.warning("A page asked for the site %r, which the config lacks.", key)
 
 
 class _Files(StaticFiles):

@@ -1,21 +1,20 @@
-"""The server's `Backend`: everything that it holds, built once from its config."""
+"""Everything that a running server holds, built once from its config."""
 
 from collections.abc import Callable
 
-from anyio import to_thread
+from anyio import CapacityLimiter, to_thread
 
 from ..articles.search.library import Library
 from ..articles.search.tools import ArticleTools
 from ..core.backend import Result
 from ..core.config import Config, Site
-from ..core.conversation import Conversation
 from ..core.errors import Refusal
-from ..core.model import BASIC
 from ..core.offer import Articles
 from ..models import build_model
 from ..store import Counters, Database, Offers, Store
 from ..store.sweeper import Sweeper
 from .identity import Identities
+from .pace import Pace
 from .quotas import Quotas
 
 
@@ -43,6 +42,9 @@ class Assistant:
         self.store = Store(self.database)
         self.offers = Offers(self.database)
         self.quotas = Quotas(config, Counters(self.database))
+        self.pace = Pace(config.limits.heavy_share)
+        # Files are served from the shared threads, which a locked database would fill.
+        self._threads = CapacityLimiter(40)
         self._sweeper = Sweeper(self.database, config.retention_days)
 
     def site(self, key: str) -> Site:
@@ -50,21 +52,8 @@ class Assistant:
             raise Refusal(404, "no_site", f"This server has no site with the key {key[:100]!r}.")
         return self.config.sites[key]
 
-    async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
-        self.site(site)
-        return await to_thread.run_sync(self.store.create, site, subject)
-
-    async def change(
-        self, token: str, change: Callable[[Conversation], Result]
-    ) -> tuple[Conversation, Result]:
-        return await to_thread.run_sync(self.store.change, token, change)
-
     async def work(self, task: Callable[[], Result]) -> Result:
-        return await to_thread.run_sync(task)
-
-    async def charge(self, site: str, tokens: int, *, check: bool) -> None:
-        if self.config.model != BASIC:
-            await self.work(lambda: self.quotas.count_tokens(site, tokens, check=check))
+        return await to_thread.run_sync(task, limiter=self._threads)
 
     async def close(self) -> None:
         await self.model.close()

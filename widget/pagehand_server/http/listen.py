@@ -1,9 +1,12 @@
 """Opens ports and serves on them."""
 
+import asyncio
 import socket
+from functools import partial
 
 import uvicorn
-from starlette.types import ASGIApp
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..core.errors import SetupError
 
@@ -32,9 +35,31 @@ def address(listener: socket.socket) -> str:
 
 def serve(app: ASGIApp, *listeners: socket.socket) -> None:
     config = uvicorn.Config(
-        app,
+        partial(_ending_quietly, app),
+        interface="asgi3",
         log_level="warning",
         proxy_headers=False,  # The app reads them, from the config's trusted_proxies.
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     uvicorn.Server(config).run(list(listeners))
+
+
+async def _ending_quietly(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
+    """uvicorn cancels what outlasts a shutdown, and would log that as a crash and answer 500."""
+    sent: Message = {}
+
+    async def noting(message: Message) -> None:
+        nonlocal sent
+        sent = message
+        await send(message)
+
+    try:
+        await app(scope, receive, noting)
+    except asyncio.CancelledError:
+        if scope["type"] != "http":
+            raise
+        # A frame tries again after either of these. Any other response must show that it was cut.
+        if not sent:
+            await Response(status_code=503)(scope, receive, send)
+        elif scope["path"].endswith("/runs") and sent.get("more_body", True):
+            await send({"type": "http.response.body"})

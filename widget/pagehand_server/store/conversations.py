@@ -28,11 +28,10 @@ _MESSAGE = _fields(Message, messages)
 _CALL = _fields(CallRecord, calls)
 
 # Built once: building a statement costs more than running it.
-_OPEN = (
-    sa.select(*conversations.c[*_HEAD])
-    .where(conversations.c.token_hash == sa.bindparam("hash"))
-    .with_for_update()
+_FIND = sa.select(*conversations.c[*_HEAD]).where(
+    conversations.c.token_hash == sa.bindparam("hash")
 )
+_OPEN = _FIND.with_for_update()
 _READ_MESSAGES = (
     sa.select(*messages.c[*_MESSAGE])
     .where(messages.c.conversation_id == sa.bindparam("of"))
@@ -64,6 +63,13 @@ class Store:
             connection.execute(_ADD_HEAD, _row(conversation, _HEAD) | {"token_hash": _hash(token)})
         return token, conversation
 
+    def site_of(self, token: str, subject: str | None) -> str:
+        """Raises Refusal unless the conversation would open for them. It holds up no writer."""
+        with self._database.reading() as connection:
+            conversation = Conversation(**_head(connection, _FIND, token)._mapping)
+        conversation.admit(subject)
+        return conversation.site
+
     def change(
         self, token: str, change: Callable[[Conversation], Result]
     ) -> tuple[Conversation, Result]:
@@ -72,10 +78,7 @@ class Store:
         It may add messages, and assign to the fields of the conversation and of its calls.
         """
         with self._database.writing() as connection:
-            row = connection.execute(_OPEN, {"hash": _hash(token)}).first()
-            if row is None:
-                raise Refusal(404, "no_conversation", "No conversation has this token.")
-            conversation = load(connection, row)
+            conversation = load(connection, _head(connection, _OPEN, token))
             head = _row(conversation, _HEAD)
             before = [[vars(call).copy() for call in m.calls] for m in conversation.messages]
             result = change(conversation)
@@ -87,6 +90,12 @@ class Store:
                 changes = _changes(conversation, _HEAD, head)
                 connection.execute(_SET_HEAD, changes | {"of": conversation.id})
         return conversation, result
+
+
+def _head(connection: sa.Connection, query: sa.Executable, token: str) -> sa.Row[Any]:
+    if (row := connection.execute(query, {"hash": _hash(token)}).first()) is None:
+        raise Refusal(404, "no_conversation", "No conversation has this token.")
+    return row
 
 
 def load(connection: sa.Connection, row: sa.Row[Any]) -> Conversation:

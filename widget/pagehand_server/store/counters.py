@@ -2,6 +2,8 @@
 
 import hashlib
 import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import sqlalchemy as sa
 
@@ -30,10 +32,20 @@ class Counters:
 
     def add(self, key: str, seconds: float, amount: int = 1) -> int:
         """Add to the count of the current window, and return it. Windows start on the UTC clock."""
-        ends_at = (time.time() // seconds + 1) * seconds
-        row = {"key": _hash(key), "ends_at": ends_at, "count": amount}
+        with self.adding([key], seconds, amount) as (count,):
+            return count
+
+    @contextmanager
+    def adding(self, keys: Sequence[str], seconds: float, amount: int) -> Iterator[list[int]]:
+        """Add to each key, and yield the counts. If the block raises, nothing is added."""
+        row = {"ends_at": (time.time() // seconds + 1) * seconds, "count": amount}
         with self._database.writing() as connection:
-            return int(connection.execute(self._add, row).scalar_one())
+            rows = (row | {"key": _hash(key)} for key in keys)
+            yield [int(connection.execute(self._add, each).scalar_one()) for each in rows]
+
+    def passes(self, key: str, seconds: float, limit: int) -> bool:
+        """Count one more, unless that passes the limit. A refusal holds up no writer."""
+        return self.read(key) >= limit or self.add(key, seconds) > limit
 
     def read(self, key: str) -> int:
         with self._database.reading() as connection:

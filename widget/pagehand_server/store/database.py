@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import secrets
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -20,6 +21,7 @@ logger = logging.getLogger("pagehand")
 
 #: A larger SQLite database is not rewritten after a deletion: visitors would wait too long.
 REWRITE_BYTES = 100_000_000
+_PROBE_BYTES = 12_000
 _BYTES_IN_USE = sa.text(
     "SELECT (page_count - freelist_count) * page_size "
     "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
@@ -62,10 +64,15 @@ class Database:
         return sqlite.insert(table) if self._is_sqlite else postgresql.insert(table)
 
     def ping(self) -> bool:
-        """Whether the database answers, and still has its tables."""
+        """Whether the database takes a write, of about the size of a visitor's turn."""
+        id = secrets.token_hex(12)
+        row = {"id": id, "token_hash": id, "site": "", "turn": "closed", "version": 0}
+        # A smaller row could fit in a page that a full disk has already given out.
+        row |= {"subject": secrets.token_urlsafe(_PROBE_BYTES), "created_at": 0, "updated_at": 0}
         try:
-            with self.reading() as connection:
-                connection.scalar(sa.select(conversations.c.id).limit(1))
+            with self.writing() as connection:
+                connection.execute(conversations.insert(), row)
+                connection.execute(conversations.delete().where(conversations.c.id == id))
         except Refusal:
             return False
         return True
@@ -94,9 +101,15 @@ class Database:
     @contextlib.contextmanager
     def _transaction(self) -> Iterator[sa.Connection]:
         if self._is_sqlite:
-            with self._writer, self._engine.begin() as connection:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-                yield connection
+            # Else each of a queue of writers would wait out a locked file in its turn.
+            if not self._writer.acquire(timeout=BUSY_SECONDS):
+                raise sa.exc.TimeoutError("database is locked")
+            try:
+                with self._engine.begin() as connection:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    yield connection
+            finally:
+                self._writer.release()
         else:
             with self._engine.begin() as connection:
                 yield connection

@@ -16,6 +16,8 @@ _EXPECTED = (
     'database must be an address such as "sqlite:///pagehand.db" '
     'or "postgresql://user@host/pagehand"'
 )
+# The first with RETURNING.
+_OLDEST_SQLITE = (3, 35)
 _POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
 # Without these, a database that has vanished holds a request for many minutes.
 _PATIENCE = {
@@ -29,9 +31,13 @@ _PATIENCE = {
 def open_engine(address: str, folder: Path) -> sa.Engine:
     """A relative SQLite path starts from `folder`. No message repeats the address."""
     try:
-        url = sa.make_url(address.strip())
-    except (sa.exc.ArgumentError, ValueError):
+        return _engine(address, folder)
+    except (sa.exc.ArgumentError, ValueError, TypeError):  # From its form, or from its query.
         raise SetupError(f"{_EXPECTED}.") from None
+
+
+def _engine(address: str, folder: Path) -> sa.Engine:
+    url = sa.make_url(address.strip())
     scheme = url.drivername.lower()
     if scheme in _POSTGRESQL:
         # The rest of such a password would be taken for the host, and shown in errors.
@@ -40,6 +46,16 @@ def open_engine(address: str, folder: Path) -> sa.Engine:
         return _postgresql(url)
     if scheme != "sqlite":
         raise SetupError(f'{_EXPECTED}; got one that starts with "{url.drivername}://".')
+    if url.host or url.port or url.username or url.password:
+        raise SetupError(
+            'database needs three slashes before a relative path, as in "sqlite:///data/pagehand.db"'
+            ", and four before an absolute one; got two."
+        )
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise SetupError(
+            f"Pagehand needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or newer, but this Python "
+            f"has {sqlite3.sqlite_version}. Use a newer Python, or PostgreSQL as the database."
+        )
     if not url.database or url.database == ":memory:":
         raise SetupError(f"{_EXPECTED}; got one that names no file.")
     return _sqlite(url.set(drivername=scheme, database=str(folder / url.database)))

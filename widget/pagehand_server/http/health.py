@@ -1,0 +1,38 @@
+"""GET /health: whether this replica could store a visitor's message now."""
+
+import asyncio
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from ..store import Database
+
+#: A database that takes longer than this is locked or lost.
+PATIENCE_SECONDS = 3.0
+# Anybody may ask, and each probe is a write.
+_SECONDS_APART = 0.2
+
+
+class Health:
+    """Those who ask at the same time share one probe, in a thread that nothing else can fill."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._thread = ThreadPoolExecutor(1)
+        self._probing: Future[bool] | None = None
+        self._next_at = 0.0
+
+    async def answer(self, request: Request) -> Response:
+        if self._probing is None or self._probing.done():
+            self._probing = self._thread.submit(self._probe)
+        done, _ = await asyncio.wait([asyncio.wrap_future(self._probing)], timeout=PATIENCE_SECONDS)
+        up = any(probe.result() for probe in done)
+        body = {"status": "ok" if up else "no database"}
+        return JSONResponse(body, 200 if up else 503, {"Cache-Control": "no-store"})
+
+    def _probe(self) -> bool:
+        time.sleep(max(0, self._next_at - time.monotonic()))
+        self._next_at = time.monotonic() + _SECONDS_APART
+        return self._database.ping()
