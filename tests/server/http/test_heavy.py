@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from pagehand_server.core import intake
+from pagehand_server.core import context, intake
 from pagehand_server.core.errors import Refusal
 from pagehand_server.core.text import has_more_items
 from pagehand_server.http import api, pace
@@ -102,6 +102,14 @@ def test_a_heavy_result_is_cut_before_the_lock(server, client, monkeypatch, rout
     assert 3000 < sizes[0] <= 4000
     assert isinstance(json.loads(server.seen.results[0]), kind)
     assert "left out" in server.seen.results[0]
+
+
+def test_a_heavy_context_is_cut_before_it_is_searched(server, client, monkeypatch):
+    sizes = []
+    monkeypatch.setattr(context, "without_markers", lambda text: sizes.append(len(text)) or text)
+    client.ask("Hello", context=[{"description": "site", "value": "[" * 990_000}])
+    assert 3000 < sizes[0] <= 4000
+    assert "characters left out" in server.seen.system
 
 
 def test_an_error_that_is_cut_away_still_fails_the_call(client):

@@ -1,13 +1,18 @@
 """What the model is told of where the visitor is: the page, and the site's own context."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .citations import without_markers
-from .contract import truncate
-from .text import parse_json, storable
+from .contract import dumps, truncate
+from .intake import read_value
+from .text import storable
+
+if TYPE_CHECKING:
+    from .config import Limits
 
 _PAGE_CHARS = {"url": 1000, "title": 300, "description": 500, "excerpt": 3000}
 _ZONE = re.compile(r"[A-Za-z][\w+-]{0,30}(/[\w+-]{1,30}){0,2}", re.ASCII)
@@ -22,14 +27,18 @@ class Context:
     time_zone: str | None = None
 
 
-def read_context(entries: Iterable[Mapping[str, str]], *, with_page: bool, limit: int) -> Context:
+def read_context(
+    entries: Iterable[Mapping[str, str]], limits: "Limits", *, with_page: bool
+) -> Context:
     """From AG-UI's pairs of description and value. The frame's: "page", "site", "timeZone"."""
-    given = {entry["description"]: _parsed(entry["value"]) for entry in entries}
+    limit = limits.context_chars
+    given = {e["description"]: read_value(e["value"], limit, limits) for e in entries}
     page, zone = given.pop("page", None), given.pop("timeZone", None)
-    extra = without_markers(given["site"] if given.keys() == {"site"} else given)
+    # Cut first: looking for markers is slow in a text that is made of brackets.
+    extra = json.loads(truncate(given["site"] if given.keys() == {"site"} else given, limit))
     return Context(
         _page(page) if with_page and isinstance(page, dict) else None,
-        storable(truncate(extra, limit)) if given else None,
+        storable(dumps(without_markers(extra))) if given else None,
         zone if isinstance(zone, str) and _ZONE.fullmatch(zone) else None,
     )
 
@@ -40,10 +49,3 @@ def _page(given: dict[str, Any]) -> dict[str, str]:
         for field, chars in _PAGE_CHARS.items()
         if isinstance(text := given.get(field), str) and text
     }
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return parse_json(text)
-    except ValueError:
-        return text

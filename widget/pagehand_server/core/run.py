@@ -41,7 +41,7 @@ class Run:
         articles = backend.articles.get(conversation.site)
         self.offer = Offer(given.get("tools") or [], site, limits, articles)
         told = given.get("context") or []
-        self._context = read_context(told, with_page=site.page_context, limit=limits.context_chars)
+        self._context = read_context(told, limits, with_page=site.page_context)
 
     async def events(self) -> Events:
         yield {"type": "RUN_STARTED", **self._ids}
