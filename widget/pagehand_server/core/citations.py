@@ -54,6 +54,12 @@ def resolve(text: str, retrieved: Mapping[str, dict[str, Any]]) -> tuple[str, li
     return text, [retrieved[id] for id in dict.fromkeys(cited) if id is not None]
 
 
+def admits_no_answer(text: str, retrieved: Mapping[str, dict[str, Any]]) -> bool:
+    """Whether it has [source:none], by which a model says so in any language."""
+    named = (marker.partition(":")[2].strip().casefold() for marker in _extract(text)[1])
+    return "none" in named and "none" not in retrieved
+
+
 def _extract(text: str) -> tuple[str, list[str]]:
     """The text without markers, and what stood inside each.
 

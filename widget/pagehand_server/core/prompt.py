@@ -19,7 +19,8 @@ CHARS_PER_TOKEN = 4
 
 _RULES = """\
 You are the assistant on a website, talking to one of its visitors in a small chat panel. \
-Answer briefly, in Markdown, in the visitor's language.
+Answer briefly, in Markdown, in the visitor's language. If you do not know the answer, or cannot \
+do what is asked, say so and end with [source:none], which the visitor does not see.
 
 Your tools run in the visitor's page, as the visitor. Use them for facts about the site or the \
 visitor's account, and do not guess such facts. The tools on offer can change between messages, \

@@ -63,8 +63,8 @@ def respond(
     return reply
 
 
-def _say(text: str, memo: dict[str, Any] | None = None) -> Message:
-    return Message("assistant", text, memo=memo)
+def _say(text: str, memo: dict[str, Any] | None = None, *, gave_up: bool = False) -> Message:
+    return Message("assistant", text, memo=memo, gave_up=gave_up)
 
 
 def _memo(draft: Draft, field: Field, **extra: Any) -> dict[str, Any]:
@@ -110,7 +110,8 @@ class _Turn:
         if len(text) > MAX_CHARACTERS:
             return _say(
                 f"That message has {len(text):,} characters, and I can read {MAX_CHARACTERS:,}. "
-                "Please send a shorter one."
+                "Please send a shorter one.",
+                gave_up=True,
             )
         reading = Reading(" ".join(text.split()))
         asked = self.history[-2] if len(self.history) > 1 else None
@@ -132,7 +133,7 @@ class _Turn:
             return self.proceed(choice.draft, reading)
         if asked and waiting and not (asked.memo or {}).get("again") and not reading.speech.inquiry:
             return self.ask(*waiting, _offered(asked.memo or {}), again=True)
-        return _say(replies.no_answer(abilities))
+        return _say(replies.no_answer(abilities), gave_up=True)
 
     def waiting(self, message: Message) -> tuple[Draft, Field] | None:
         """The draft that a message left open, if its tool is still there."""
@@ -218,6 +219,7 @@ class _Turn:
                 f"Sorry, that needs details that I can't take from a message "
                 f"({escape(beyond[0].label)}). Please use the site itself for this.",
                 {"tool": draft.tool.name, "arguments": draft.arguments, "field": None},
+                gave_up=True,
             )
         field = draft.missing[0]
         found = offers.get(field.path, [])

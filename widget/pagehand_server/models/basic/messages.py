@@ -34,6 +34,8 @@ class Message:
     calls: Sequence[ToolUse] = ()
     memo: dict[str, Any] | None = None
     """JSON that the model wants back with this message in later history."""
+    gave_up: bool = False
+    """Whether it says that the model has no answer, or cannot do what was asked."""
 
 
 def similarity(embed: Embed, first: str, second: str) -> float:
