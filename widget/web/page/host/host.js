@@ -26,7 +26,8 @@ import { Undelivered } from "./undelivered.js";
  * @property {() => Promise<Declaration[]>} list
  * @property {(name: string) => Promise<Declaration | undefined>} find
  * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare] Never rejects.
- * @property {(call: Asked, settings: Settings) => Promise<Ending>} run Rejects only if it is cancelled.
+ * @property {(call: Asked, settings: Settings, onLate: (ending: Ending) => void) => Promise<Ending>} run
+ *   Rejects only if it is cancelled. A handler that succeeds all the same is told to `onLate`.
  */
 
 // Python that has crashed never answers, and must not hold up the other writes for good.
@@ -41,6 +42,8 @@ export class Host {
   #writes = createQueue();
   /** @type {Set<Asked>} Calls under way whose callers are still there. */
   #open = new Set();
+  /** Counts the conversations that have gone. */
+  #forgotten = 0;
   #registry;
   #user;
 
@@ -104,6 +107,7 @@ export class Host {
   /** The conversation has gone. Its calls that wait do not start, and none leaves a result behind. */
   forget() {
     for (const call of this.#open) if (call.caller === "chat") this.#open.delete(call);
+    this.#forgotten++;
     this.undelivered.clear();
   }
 
@@ -138,9 +142,15 @@ export class Host {
     if (!tool) return toResult(failure("notFound", name));
     const { readOnly } = tool.options;
     this.tell(call, { state: "running" });
+    const forgotten = this.#forgotten;
+    /** @param {Ending} late */
+    const onLate = (late) => {
+      this.#user.sync();
+      if (call.caller === "chat" && !readOnly && forgotten === this.#forgotten) this.undelivered.add(call.id, forServer(late));
+    };
     let ending;
     try {
-      ending = await this.providers[tool.language].run(call, this.settings);
+      ending = await this.providers[tool.language].run(call, this.settings, onLate);
     } catch (error) {
       if (!signal?.aborted) throw error;
       const outcome = unfinished("interrupted", tool, "it was cancelled");

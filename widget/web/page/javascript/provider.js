@@ -23,20 +23,22 @@ export function javascriptProvider(core) {
   return {
     list: async () => registry.javascript().map(declared),
     find: async (name) => declared(own(name)),
-    async run(call, { timeout = rules.timeout, maxResultChars }) {
+    async run(call, { timeout = rules.timeout, maxResultChars }, onLate) {
       const [tool, started] = [own(call.name), performance.now()];
       const seconds = tool.options.timeout ?? Math.min(timeout, tool.atMost ?? Infinity);
-      const outcome = inexact(tool.name, call.arguments) ?? (await execute(tool, call, seconds, core.maskErrors));
-      return { ...toResult(outcome, maxResultChars), durationMs: performance.now() - started };
+      /** @param {Outcome} outcome */
+      const ended = (outcome) => ({ ...toResult(outcome, maxResultChars), durationMs: performance.now() - started });
+      const refusal = inexact(tool.name, call.arguments);
+      return ended(refusal ?? (await execute(tool, call, seconds, core.maskErrors, (late) => onLate(ended(late)))));
     },
   };
 }
 
 /**
  * JavaScript cannot be interrupted, so a handler learns of Stop and its deadline by `call.signal`.
- * @type {(tool: Tool, call: import("../host/host.js").Asked, seconds: number, masked: boolean) => Promise<Outcome>}
+ * @type {(tool: Tool, call: import("../host/host.js").Asked, seconds: number, masked: boolean, onLate: (outcome: Outcome) => void) => Promise<Outcome>}
  */
-function execute(tool, { id, arguments: args, signal, onProgress }, seconds, masked) {
+function execute(tool, { id, arguments: args, signal, onProgress }, seconds, masked, onLate) {
   const controller = new AbortController();
   /** @param {unknown} text */
   const progress = (text) => void onProgress?.(String(text));
@@ -44,7 +46,11 @@ function execute(tool, { id, arguments: args, signal, onProgress }, seconds, mas
     signal?.addEventListener("abort", () => controller.abort(reject(signal.reason)));
     const stop = timer(() => controller.abort(resolve(unfinished("timedOut", tool, seconds))), seconds * 1000);
     // A copy, so that the handler cannot change what its caller holds.
-    run(tool, structuredClone(args ?? {}), { id, progress, signal: controller.signal }, masked).then(resolve).then(stop);
+    run(tool, structuredClone(args ?? {}), { id, progress, signal: controller.signal }, masked).then((outcome) => {
+      stop();
+      if (!signal?.aborted) resolve(outcome);
+      else if (outcome.state === "succeeded") onLate(outcome);
+    });
   });
 }
 
