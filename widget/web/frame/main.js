@@ -16,8 +16,8 @@ const NOTHING = { token: "", user: "", busy: false, drafts: [] };
 
 if (parent !== window && site.origins.includes(pageOrigin)) greetPage(pageOrigin).then(start);
 else {
-  console.error(`Pagehand: add ${pageOrigin || "the page's origin"} to the origins of the site "${site.key}".`);
-  document.body.replaceChildren(element("p", { className: "elsewhere" }, strings.elsewhere));
+  console.error(`Pagehand: ${pageOrigin || "this page"} is not among the origins of the site "${site.key}". Add it there.`);
+  document.body.append(element("p", { className: "elsewhere" }, strings.elsewhere));
   document.body.hidden = false;
 }
 
