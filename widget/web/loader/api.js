@@ -102,13 +102,12 @@ export function createApi(core) {
       core.context = JSON.stringify(context ?? undefined);
     },
 
-    /** @param {string | null} token */
+    /** @param {string | null | (() => unknown)} token Or a function that gives a fresh one, or its promise. */
     identify(token) {
-      need(typeof (token ?? "") === "string", "identify() takes a token from sign_identity");
-      user.identify(token || undefined);
-      // The first user to be named takes over what is saved.
-      saved.write({});
-      core.link?.notify("frame/identify", { identity: user.identity });
+      user.sync();
+      user.source = typeof token === "function" ? token : undefined;
+      if (user.source) core.renew();
+      else core.identify(token);
     },
 
     reset: user.reset,

@@ -5,6 +5,7 @@ import { createLauncher } from "./launcher.js";
 import { whenParsed } from "./parsed.js";
 import { createRegistry } from "./registry.js";
 import { createSaved } from "./saved.js";
+import { need } from "./tools.js";
 import { createUser } from "./user.js";
 
 /**
@@ -40,6 +41,8 @@ export class Core {
   maskErrors = false;
   /** @type {import("../protocol/types.js").Draft[]} What this page has sent that no frame has taken yet. */
   early = [];
+  /** @type {Promise<unknown> | undefined} Settles once the site's function has named the user. */
+  naming;
   /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
   focusWanted = false;
   #waking = false;
@@ -75,6 +78,23 @@ export class Core {
     // Back from the browser's page cache, the tab may have a turn under way that this page never saw.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.#stopped && this.start());
     if (options.identity) this.user.fromTag(options.identity);
+  }
+
+  /** @param {any} token */
+  identify(token) {
+    need(typeof (token ?? "") === "string", "identify() takes a token from sign_identity");
+    this.user.identify(token || undefined);
+    // The first user to be named takes over what is saved.
+    this.saved.write({});
+    this.link?.notify("frame/identify", { identity: this.user.identity });
+  }
+
+  /** Asks the site for a fresh token. One that comes after its user has gone is dropped. */
+  async renew() {
+    const { user } = this;
+    const { source } = user;
+    const named = Promise.resolve().then(source).then((token) => source && user.source === source && this.identify(token));
+    await (this.naming = named.catch(reportError));
   }
 
   /** @param {boolean} [onlyNamed] What a page said before it named anyone is its new user's. */

@@ -38,25 +38,11 @@ export function createBridge(core) {
 
 /** @param {import("./core.js").Tag} [script] By default, the one that is running. */
 export function install(script = /** @type {HTMLScriptElement} */ (document.currentScript)) {
-  // A saved react.js carries the loader of its own release, whose whole core is `__pagehand`.
-  const old = /** @type {any} */ (window.__pagehand);
-  if (old && !old.launcher) return window.__pagehand;
-  const core = new Core(script ?? { src: old.base, dataset: old.options });
-  const [bridge, api] = [createBridge(core), createApi(core)];
-  if (old) {
-    const given = { ...old.state, apiKey: old.state.key, onNavigate: old.onNavigate };
-    old.ownTools().forEach(bridge.addTool);
-    old.stop();
-    delete old.launcher;
-    Object.assign(core, { listeners: old.listeners, context: old.context });
-    Object.assign(old, bridge);
-    // The site may hold on to this object too.
-    Object.defineProperties(window.Pagehand, Object.getOwnPropertyDescriptors(api)).init(given);
-    if (old.identity !== old.options.identity) api.identify(old.identity);
-  } else {
-    Object.defineProperty(window, "__pagehand", { value: bridge });
-    window.Pagehand = api;
-  }
-  core.start();
+  if (!window.__pagehand) {
+    const core = new Core(script);
+    Object.defineProperty(window, "__pagehand", { value: createBridge(core) });
+    window.Pagehand = createApi(core);
+    core.start();
+  } else if ("launcher" in window.__pagehand) import(new URL("successor.js", script.src).href);
   return window.__pagehand;
 }

@@ -43,6 +43,8 @@ export function createUser(forget) {
   const user = {
     era: read() ?? {},
     identity: /** @type {string | undefined} */ (undefined),
+    /** The site's source of fresh tokens. It goes with its user. */
+    source: /** @type {(() => unknown) | undefined} */ (undefined),
 
     /** Catches up with the other tabs. */
     sync() {
@@ -50,7 +52,7 @@ export function createUser(forget) {
       user.era = read() ?? era;
       if (continues(user.era, era)) return;
       outdated = (token) => (identity ? token === identity : userOf(token) === era.user);
-      user.identity = undefined;
+      user.identity = user.source = undefined;
       forget();
     },
 
@@ -73,6 +75,7 @@ export function createUser(forget) {
     },
 
     reset() {
+      user.source = undefined;
       write(newId());
       forget();
     },

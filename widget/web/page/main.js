@@ -194,6 +194,6 @@ export function connect(core) {
  * @param {{base: string}} old
  */
 export function link({ base }) {
-  import(`${base}pagehand.js`);
+  import(`${base}successor.js`);
   return { update() {}, reset() {}, notify() {} };
 }
