@@ -4,12 +4,13 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from .core.visitor import Visitor
 from .http.identity import sign_identity
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette
 
-__all__ = ["create_app", "sign_identity"]
+__all__ = ["Visitor", "create_app", "sign_identity"]
 
 # Left alone, pydantic-ai prints a banner and asks an outside host for updates.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")

@@ -120,7 +120,9 @@ def _serve(arguments: argparse.Namespace) -> None:
     config = load_config(arguments.config)
     app = build_app(config)
     with listen(arguments.host, arguments.port) as listener:
-        print(f"Pagehand is at {address(listener)}, with the model {config.model}.")
+        agents = all(site.agent for site in config.sites.values())
+        answering = "each site's own agent" if agents else f"the model {config.model}"
+        print(f"Pagehand is at {address(listener)}, with {answering}.")
         for key, site in config.sites.items():
             print(f"On {', '.join(site.origins)}, add:")
             print(

@@ -14,7 +14,10 @@ Result = TypeVar("Result")
 
 
 class Backend(Protocol):
-    model: Model
+    @property
+    def model(self) -> Model:
+        """That of the site whose conversation is being served."""
+
     limits: "Limits"
     #: By site, for those that have any.
     articles: dict[str, Articles]

@@ -52,6 +52,10 @@ class CallRecord:
     #: As in its Outcome. A client need send neither.
     reason: str | None = None
     notice: str | None = None
+    #: The site's agent runs it. No client may act on it, or see its arguments or result.
+    by_agent: bool = False
+    #: Whatever an agent needs to see again, such as its own ids.
+    memo: dict[str, Any] | None = None
 
     @property
     def is_open(self) -> bool:

@@ -44,6 +44,15 @@ def _key(text: str) -> str:
     return text
 
 
+def _agent(text: str) -> str:
+    if not re.fullmatch(r"https?://\S+|\w+(\.\w+)*:\w+(\.\w+)*", text := text.strip(), re.I):
+        raise ValueError(
+            'expected an address such as "https://agents.example/support", '
+            'or a pydantic-ai Agent such as "myapp.support:agent"'
+        )
+    return text
+
+
 def _network(text: str) -> str:
     return str(ipaddress.ip_network(text.strip(), strict=False))
 
@@ -83,6 +92,7 @@ class Wording(_Table):
 
 class Site(Wording):
     origins: Annotated[list[Annotated[str, AfterValidator(_origin)]], Field(min_length=1)]
+    agent: Annotated[str, AfterValidator(_agent)] | None = None
     instructions: str = ""
     articles: str | None = None
     articles_url: str | None = None
@@ -139,6 +149,9 @@ class Config(_Table):
     def folder(self) -> Path:
         """What relative paths start from: the config file's folder."""
         return self._folder
+
+    def uses_basic(self, site: str) -> bool:
+        return self.model == BASIC and self.sites[site].agent is None
 
 
 def parse_config(

@@ -1,5 +1,6 @@
 """A conversation and all that can happen to it. No I/O: the store makes each change atomic."""
 
+import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -12,8 +13,11 @@ from .text import storable
 
 #: "open" until the model has answered the last visitor message without calling anything.
 Turn = Literal["closed", "open", "stopped", "failed"]
-#: How a step ended, if the model did not finish it.
-Ending = Literal["cut", "refused", "filtered"]
+#: How a step ended, if the model did not finish it. "interrupted": an agent may have acted in it.
+Ending = Literal["cut", "refused", "filtered", "interrupted"]
+
+#: Seconds without a sign of life, after which the run that has the agent is taken for dead.
+LEASE = 10.0
 
 
 @dataclass
@@ -40,6 +44,8 @@ class Conversation:
     #: Grows with each stored change. An answer to an older version is thrown away.
     version: int = 0
     messages: list[Message] = field(default_factory=list)
+    #: While an agent takes a step: its `holder`, `since` and `until` when, and whether it `acted`.
+    lease: dict[str, Any] | None = None
 
     def admit(self, subject: str | None) -> None:
         """A visitor who signs in keeps the conversation, and from then on it is theirs alone."""
@@ -56,13 +62,13 @@ class Conversation:
 
     def call(self, id: str) -> CallRecord:
         for call in self.calls():
-            if call.id == id:
+            if call.id == id and not call.by_agent:
                 return call
         raise Refusal(404, "no_call", "This conversation has no such call.")
 
     @property
     def needs_model(self) -> bool:
-        return self.turn == "open" and not self.open_calls()
+        return self.turn == "open" and (self.lease is not None or not self.open_calls())
 
     @property
     def may_end_in_silence(self) -> bool:
@@ -77,7 +83,12 @@ class Conversation:
         asked = [i for i, message in enumerate(self.messages) if message.role == "user"]
         return self.messages[asked[-1] + 1 :] if asked else []
 
+    @property
+    def is_interrupted(self) -> bool:
+        return any(message.ending == "interrupted" for message in self.messages[-1:])
+
     def ask(self, id: str, text: str, now: float) -> None:
+        self.break_off("the visitor sent another message")
         for call in self.open_calls():
             if call.state == "awaiting_approval":
                 call.decline(by_message=True)
@@ -92,17 +103,24 @@ class Conversation:
         self._guard_repeats()
 
     def stop(self) -> None:
+        self.break_off("the visitor pressed Stop")
         for call in self.open_calls():
             call.cut_short("the visitor pressed Stop")
-        if self.turn == "open":
+        # The frame hangs up first, which has already broken off an agent's step.
+        if self.turn == "open" or self.is_interrupted:
             self.turn = "stopped"
 
-    def retry(self) -> None:
+    def retry(self, after: object = None) -> None:
+        """`after` is the last message that the visitor saw, so a resent request retries once."""
+        if self.is_interrupted and after not in (None, self.messages[-1].id):
+            return
         cut = any(message.ending == "cut" for message in self.messages[-1:])
         if cut or self.turn in ("stopped", "failed"):
             self.turn = "open"
 
     def expire(self, now: float) -> None:
+        if self.lease and now >= self.lease["until"]:
+            self.break_off("the server stopped answering")
         for call in self.open_calls():
             if now >= call.deadline:
                 call.expire()
@@ -146,10 +164,48 @@ class Conversation:
             self._guard_repeats()
         return in_time
 
+    def take_lease(self, holder: str, now: float) -> bool:
+        """Whether the holder may now start the agent."""
+        self.expire(now)
+        if free := self.needs_model and self.lease is None:
+            self.lease = {"holder": holder, "since": now, "until": now + LEASE, "acted": False}
+        return free
+
+    def is_leased_to(self, holder: str) -> bool:
+        return self.lease is not None and self.lease["holder"] == holder
+
+    def renew_lease(self, now: float, *, acted: bool) -> None:
+        assert self.lease is not None
+        # Not at every pulse, since each renewal is a write.
+        until = now + LEASE if self.lease["until"] - now < 0.75 * LEASE else self.lease["until"]
+        self.lease = self.lease | {"until": until, "acted": acted or self.lease["acted"]}
+        for call in self.open_calls():
+            call.deadline = until
+
+    def record(self, message: Message) -> None:
+        """Add a message that has an agent's own calls, or bring it up to date."""
+        ids = [other.id for other in self.messages]
+        at = ids.index(message.id) if message.id in ids else len(ids)
+        self.messages[at : at + 1] = [message]
+
+    def end_lease(self, why: str) -> None:
+        self.lease = None
+        for call in self.open_calls():
+            call.lose(why)
+
+    def break_off(self, why: str) -> None:
+        """End an agent's step early. If it has acted, only the visitor may start it again."""
+        if lease := self.lease:
+            self.end_lease(why)
+            if lease["acted"]:
+                mark = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", self.updated_at)
+                self.messages.append(replace(mark, ending="interrupted"))
+                self.turn = "failed"
+
     def _guard_repeats(self) -> None:
         """After an unknown outcome a tool needs approval, until a call of it has succeeded."""
         doubtful: set[str] = set()
-        for call in self.calls():
+        for call in (call for call in self.calls() if not call.by_agent):
             if call.state == "unknown":
                 doubtful.add(call.name)
             elif call.state == "succeeded":

@@ -59,7 +59,7 @@ def accept(
     for question in questions:
         conversation.ask(question["id"], _text(question, limits), now)
     if isinstance(props := run.get("forwardedProps"), dict) and props.get("retry"):
-        conversation.retry()
+        conversation.retry(props.get("after"))
 
 
 def check_size(size: int, limits: "Limits") -> None:

@@ -1,4 +1,4 @@
-"""What the server asks of a model, whether `basic` or a language model."""
+"""What the server asks of a model, whether `basic`, a language model or a site's agent."""
 
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from .contract import ArgumentError, Declaration, dumps
 from .conversation import Ending, Message
 from .text import parse_json, storable
+from .visitor import Visitor
 
 BASIC = "basic"
 
@@ -20,6 +21,7 @@ class Prompt:
     #: Both are in `instructions` too. They stand apart for a model that cannot read those.
     page: dict[str, str] | None = None
     context: str | None = None
+    visitor: Visitor | None = None
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class CallRequest:
     arguments: str
     #: Why the arguments are not to be trusted, if the model's wire knows of a reason.
     fault: str | None = None
+    memo: dict[str, Any] | None = None
 
     def parsed(self) -> dict[str, Any]:
         """Raises ArgumentError."""
@@ -63,6 +66,28 @@ class CallRequest:
 
 
 @dataclass(frozen=True)
+class AgentCall:
+    """A call that an agent runs itself. It comes again whenever more is known of it."""
+
+    #: Among the calls of this step.
+    position: int
+    name: str
+    arguments: str
+    memo: dict[str, Any]
+    result: str | None = None
+    failed: bool = False
+    #: The agent has ended its run without running it.
+    abandoned: bool = False
+
+
+@dataclass(frozen=True)
+class Pulse:
+    """An agent is still at work."""
+
+    may_have_acted: bool = False
+
+
+@dataclass(frozen=True)
 class StepEnd:
     memo: dict[str, Any] | None = None
     #: As the provider counted them, if it did.
@@ -70,7 +95,7 @@ class StepEnd:
     ending: Ending | None = None
 
 
-StepEvent = TextDelta | TextReset | Unseen | CallRequest | StepEnd
+StepEvent = TextDelta | TextReset | Unseen | CallRequest | AgentCall | Pulse | StepEnd
 
 
 class Model(Protocol):
@@ -81,3 +106,10 @@ class Model(Protocol):
         """Yields text and calls, then one StepEnd. Raises ModelFailure."""
 
     async def close(self) -> None: ...
+
+
+class Agent(Model, Protocol):
+    """Only an agent's step yields AgentCall, and Pulse, which comes at least each second."""
+
+    async def pause(self) -> None:
+        """Let a moment pass, while another run has the agent."""

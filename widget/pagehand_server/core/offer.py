@@ -77,6 +77,7 @@ class Offer:
             timeout=min((tool and tool.timeout) or self._site.timeout, WAIT),
             created_at=now,
             deadline=now + WAIT,
+            memo=request.memo,
         )
         if tool is None:
             call.settle(failure("notFound", name))

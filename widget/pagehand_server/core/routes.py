@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import intake
+from .agent_run import AgentRun
 from .backend import Backend, Result
 from .conversation import Conversation
 from .offer import check_count
@@ -56,7 +57,8 @@ async def _run(request: Incoming) -> Run:
     conversation, _ = await request.change(
         lambda c: intake.accept(c, given, outcomes, site, limits)
     )
-    return await backend.work(lambda: Run(backend, request.token, conversation, given))
+    kind = AgentRun if backend.site(conversation.site).agent else Run
+    return await backend.work(lambda: kind(backend, request.token, conversation, given))
 
 
 def _claim(conversation: Conversation, id: str, body: Json) -> bool:

@@ -10,17 +10,18 @@ from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
 from contextlib import aclosing
 from typing import Any
 
-from .backend import Backend
+from .backend import Backend, Result
 from .calls import CallRecord
 from .context import read_context
 from .contract import dumps
 from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
-from .model import CallRequest, Prompt
+from .model import CallRequest, Prompt, StepEvent
 from .offer import Offer
 from .prompt import CHARS_PER_TOKEN, estimated_tokens, instructions, trimmed
 from .snapshot import snapshot
 from .step import Event, Step
+from .visitor import Visitor
 
 logger = logging.getLogger("pagehand")
 
@@ -33,6 +34,7 @@ class Run:
     ) -> None:
         """`given` is a RunAgentInput that `intake.accept` has taken into the conversation."""
         self._backend = backend
+        self._model = backend.model
         self._token = token
         self.conversation = conversation
         self._ids = {"threadId": given["threadId"], "runId": given["runId"]}
@@ -69,48 +71,65 @@ class Run:
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
     async def _step(self) -> Events:
-        step, prompt, site = Step(self._limits), self._prompt(), self.conversation.site
-        message = step.message
-        # Charged first, since a client that hangs up would otherwise pay nothing.
-        estimate = estimated_tokens(prompt)
-        await self._backend.charge(site, estimate, check=True)
-        try:
-            async with aclosing(self._backend.model.step(prompt)) as events:
-                async for event in events:
-                    for told in step.take(event):
-                        yield told
-                    if message.ending:
-                        break
-        except ModelFailure as failure:
-            if failure.unbilled:
-                await self._backend.charge(site, -estimate, check=False)
-            raise
-        rest = step.tokens - estimate if step.tokens else step.written // CHARS_PER_TOKEN
-        await self._backend.charge(site, rest, check=False)
+        step, prompt = Step(self._limits), self._prompt()
+        message, charged = step.message, await self._charge_for(prompt)
+        async with aclosing(self._answer(prompt, charged)) as events:
+            async for event in events:
+                for told in step.take(event):
+                    yield told
+                if message.ending:
+                    break
+        await self._settle_charge(step, charged)
         for told in step.close_text():
             yield told
+        await self._complete(step)
+        if await self._commit(lambda conversation: conversation.answer(message)):
+            for told in call_events(message):
+                yield told
+
+    async def _charge_for(self, prompt: Prompt) -> int:
+        """Charged first, since a client that hangs up would otherwise pay nothing."""
+        estimate = estimated_tokens(prompt)
+        await self._backend.charge(self.conversation.site, estimate, check=True)
+        return estimate
+
+    async def _answer(self, prompt: Prompt, charged: int) -> AsyncGenerator[StepEvent]:
+        try:
+            async with aclosing(self._model.step(prompt)) as events:
+                async for event in events:
+                    yield event
+        except ModelFailure as failure:
+            if failure.unbilled:
+                await self._backend.charge(self.conversation.site, -charged, check=False)
+            raise
+
+    async def _settle_charge(self, step: Step, charged: int) -> None:
+        rest = step.tokens - charged if step.tokens else step.written // CHARS_PER_TOKEN
+        await self._backend.charge(self.conversation.site, rest, check=False)
+
+    async def _complete(self, step: Step) -> None:
+        """Give the step's message its calls."""
+        message = step.message
         if step.requests:
             message.calls = await self._backend.work(lambda: self._calls(step.requests))
         elif not (message.text or message.ending or self.conversation.may_end_in_silence):
             raise ModelFailure("The model answered with neither text nor a call.")
-        if await self._commit(lambda conversation: conversation.answer(message)):
-            for told in _call_events(message):
-                yield told
 
     def _prompt(self) -> Prompt:
-        limits = self._limits
-        if len(self.conversation.current_turn()) >= limits.steps:
+        limits, conversation = self._limits, self.conversation
+        if sum(m.ending != "interrupted" for m in conversation.current_turn()) >= limits.steps:
             raise Refusal(429, "too_many_steps", f"The turn reached limits.steps, {limits.steps}.")
         return Prompt(
             instructions(self._site, self._context),
-            trimmed(self.conversation.messages, limits.history_chars),
+            trimmed(conversation.messages, limits.history_chars),
             list(self.offer.tools.values()),
             self._context.page,
             self._context.extra,
+            Visitor(conversation.site, conversation.id, conversation.subject),
         )
 
     def _calls(self, requests: list[CallRequest]) -> list[CallRecord]:
-        ask = self._backend.model.asks_before_writes
+        ask = self._model.asks_before_writes
         return [self.offer.call(r, time.time(), ask_before_writes=ask) for r in requests]
 
     async def _commit(self, change: Callable[[Conversation], None]) -> bool:
@@ -122,8 +141,11 @@ class Run:
                 change(conversation)
             return unchanged
 
-        self.conversation, stored = await self._backend.change(self._token, if_unchanged)
-        return stored
+        return await self._change(if_unchanged)
+
+    async def _change(self, change: Callable[[Conversation], Result]) -> Result:
+        self.conversation, result = await self._backend.change(self._token, change)
+        return result
 
     def _snapshot(self) -> Event:
         return {"type": "STATE_SNAPSHOT", "snapshot": snapshot(self.conversation)}
@@ -148,7 +170,7 @@ def _fail(conversation: Conversation) -> None:
     conversation.turn = "failed"
 
 
-def _call_events(message: Message) -> Iterator[Event]:
+def call_events(message: Message) -> Iterator[Event]:
     for call in message.calls:
         about = {"toolCallId": call.id}
         names = {"toolCallName": call.name, "parentMessageId": message.id}

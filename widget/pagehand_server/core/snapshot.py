@@ -37,6 +37,9 @@ def _messages(conversation: Conversation) -> Iterator[dict[str, Any]]:
 
 
 def _call(call: CallRecord) -> dict[str, Any]:
+    if call.by_agent:
+        bare = CallRecord(call.id, call.name, call.label, {}, False, 0, 0, 0, call.state)
+        return _call(bare) | {"byAgent": True}
     result = json.loads(call.result) if call.result and call.state != "succeeded" else None
     return {
         "id": call.id,

@@ -18,6 +18,7 @@ from ..core.run import Run
 from .assistant import Assistant
 from .event_stream import EventStream
 from .quotas import client_address
+from .tracing import traced_run
 from .visit import Visit
 
 _PRIVATE = {"Cache-Control": "no-store"}
@@ -85,6 +86,7 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
         return body
 
     site, body = await visit.work(admit), {}
+    visit.site_key = site
     if path in _BODIES:
         body = await visit.work(partial(read, await _receive(request, assistant.limits)))
     incoming = Incoming(visit, token, body, request.path_params.get("id", ""), subject, site)
@@ -92,7 +94,7 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
     if not isinstance(answer, Run):
         return JSONResponse(answer, 201 if creates else 200, _PRIVATE)
     await visit.work(partial(assistant.offers.record, site, list(answer.offer.tools)))
-    return EventStream(answer.events(), _PRIVATE)
+    return EventStream(traced_run(answer), _PRIVATE)
 
 
 def _size(request: Request) -> int:

@@ -17,7 +17,6 @@ from starlette.types import Scope
 
 from ..core.config import Config
 from ..core.errors import SetupError
-from ..core.model import BASIC
 
 BUILT = Path(__file__).parents[1] / "_built"
 
@@ -68,7 +67,7 @@ def frame_site(config: Config, key: str) -> dict[str, Any]:
     return {
         "key": key,
         "origins": site.origins,
-        "basic": config.model == BASIC,
+        "basic": config.uses_basic(key),
         "pageContext": site.page_context,
         **site.look(),
         "limits": {

@@ -10,7 +10,7 @@ from ..core.backend import Result
 from ..core.config import Config, Site
 from ..core.errors import Refusal
 from ..core.offer import Articles
-from ..models import build_model
+from ..models import build_models
 from ..store import Counters, Database, Offers, Store
 from ..store.sweeper import Sweeper
 from .identity import Identities
@@ -37,7 +37,7 @@ class Assistant:
                 folder = config.folder / site.articles
                 self.libraries[key] = load_library(folder, embedder, site.articles_url)
                 self.articles[key] = ArticleTools(self.libraries[key])
-        self.model = build_model(config.model, config.base_url, embedder, config.model_settings)
+        self.models = build_models(config, embedder)
         self.database = Database(config.database, config.folder)
         self.store = Store(self.database)
         self.offers = Offers(self.database)
@@ -56,6 +56,7 @@ class Assistant:
         return await to_thread.run_sync(task, limiter=self._threads)
 
     async def close(self) -> None:
-        await self.model.close()
+        for model in set(self.models.values()):
+            await model.close()
         self._sweeper.close()
         self.database.close()

@@ -3,22 +3,35 @@
 import time
 from collections.abc import Callable
 
+from anyio import CancelScope
+
 from ..core.backend import Result
+from ..core.calls import CallRecord
 from ..core.conversation import Conversation
-from ..core.model import BASIC
+from ..core.model import Model
+from . import tracing
 from .assistant import Assistant
 
 
 class Visit:
     def __init__(self, assistant: Assistant, address: str) -> None:
         self._assistant = assistant
-        self.model, self.limits = assistant.model, assistant.limits
+        self.limits = assistant.limits
         self.articles, self.site = assistant.articles, assistant.site
         self.address = address
         #: The signed-in user, who may hold many conversations; or else the conversation's token.
         self.visitor = ""
         #: The processor time of its work so far.
         self.seconds = 0.0
+        #: That of the conversation's site, once the token has been looked up.
+        self.site_key = ""
+
+    @property
+    def model(self) -> Model:
+        agent, model = self.site(self.site_key).agent, self._assistant.models[self.site_key]
+        if tracing.is_on():
+            return tracing.TracedModel(model, None if agent else self._assistant.config.model)
+        return model
 
     async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
         self.site(site)
@@ -27,7 +40,14 @@ class Visit:
     async def change(
         self, token: str, change: Callable[[Conversation], Result]
     ) -> tuple[Conversation, Result]:
-        return await self.work(lambda: self._assistant.store.change(token, change))
+        ended: list[CallRecord] = []
+        if tracing.is_on():
+            change = tracing.watching_calls(change, ended)
+        # What an agent has begun must be stored even as its client hangs up.
+        with CancelScope(shield=True):
+            stored = await self.work(lambda: self._assistant.store.change(token, change))
+        tracing.trace_calls(stored[0], ended)
+        return stored
 
     async def work(self, task: Callable[[], Result]) -> Result:
         def timed() -> Result:
@@ -40,6 +60,6 @@ class Visit:
         return await self._assistant.work(timed)
 
     async def charge(self, site: str, tokens: int, *, check: bool) -> None:
-        if self._assistant.config.model != BASIC:
+        if not self._assistant.config.uses_basic(site):
             count = self._assistant.quotas.count_tokens
             await self.work(lambda: count(site, self.address, self.visitor, tokens, check=check))

@@ -6,7 +6,22 @@ from typing import TYPE_CHECKING, Any
 from ..core.model import BASIC, Model
 
 if TYPE_CHECKING:
+    from ..core.config import Config
     from .basic import Embed
+
+
+def build_models(config: "Config", embed: "Embed | None") -> dict[str, Model]:
+    """By site. Those without an agent share `model`, which is built only if there are any."""
+    models: dict[str, Model] = {}
+    for key, site in config.sites.items():
+        if site.agent is not None:
+            from .agent.model import SiteAgent
+
+            models[key] = SiteAgent(key, site.agent, config.folder)
+    if others := config.sites.keys() - models.keys():
+        shared = build_model(config.model, config.base_url, embed, config.model_settings)
+        models |= dict.fromkeys(others, shared)
+    return models
 
 
 def build_model(

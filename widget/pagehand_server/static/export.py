@@ -62,6 +62,12 @@ def run_export(config_path: str, out: Path) -> None:
 
 
 def assistant_files(config: Config) -> Files:
+    for key, site in config.sites.items():
+        if site.agent is not None:
+            raise SetupError(
+                f'An export can hold only the model "{BASIC}", but sites.{key} has an agent, '
+                "which needs a server: use `pagehand serve`, or export from a config without it."
+            )
     if config.model != BASIC:
         raise SetupError(
             f'An export can hold only the model "{BASIC}", but the config has "{config.model}". '

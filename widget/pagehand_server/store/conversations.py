@@ -75,7 +75,7 @@ class Store:
     ) -> tuple[Conversation, Result]:
         """Apply `change` with nobody else in between. If it raises, nothing is stored.
 
-        It may add messages, and assign to the fields of the conversation and of its calls.
+        It may add messages and calls, and assign to the fields of the conversation and its calls.
         """
         with self._database.writing() as connection:
             conversation = load(connection, _head(connection, _OPEN, token))
@@ -122,12 +122,13 @@ def _save_changed_calls(
     """Returns whether anything changed that the model or the visitor sees."""
     moved = False
     for at, (message, rows) in enumerate(zip(conversation.messages, before, strict=False)):
-        for nth, (call, row) in enumerate(zip(message.calls, rows, strict=True)):
+        for nth, (call, row) in enumerate(zip(message.calls, rows, strict=False)):
             if vars(call) != row and (changes := _changes(call, _CALL, row)):
                 moved |= changes.keys() != {"late_result"}
                 connection.execute(
                     _SET_CALL, changes | {"of": conversation.id, "at": at, "nth": nth}
                 )
+        moved |= _save_new_calls(connection, conversation, at, len(rows))
     return moved
 
 
@@ -135,12 +136,18 @@ def _save_new_messages(connection: sa.Connection, conversation: Conversation, kn
     of = {"conversation_id": conversation.id}
     for at, message in enumerate(conversation.messages[known:], known):
         connection.execute(_ADD_MESSAGE, _row(message, _MESSAGE) | of | {"position": at})
-        if rows := [
-            _row(call, _CALL) | of | {"message_position": at, "position": nth}
-            for nth, call in enumerate(message.calls)
-        ]:
-            connection.execute(_ADD_CALL, rows)
+        _save_new_calls(connection, conversation, at, 0)
     return len(conversation.messages) > known
+
+
+def _save_new_calls(
+    connection: sa.Connection, conversation: Conversation, at: int, known: int
+) -> bool:
+    of = {"conversation_id": conversation.id, "message_position": at}
+    new = enumerate(conversation.messages[at].calls[known:], known)
+    if rows := [_row(call, _CALL) | of | {"position": nth} for nth, call in new]:
+        connection.execute(_ADD_CALL, rows)
+    return bool(rows)
 
 
 def _row(record: object, fields: list[str]) -> Row:

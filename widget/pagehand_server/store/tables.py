@@ -31,6 +31,7 @@ conversations = sa.Table(
     sa.Column("version", sa.Integer, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("updated_at", sa.Double, nullable=False, index=True),
+    sa.Column("lease", _JSON),
 )
 
 messages = sa.Table(
@@ -73,6 +74,8 @@ calls = sa.Table(
     sa.Column("deadline", sa.Double, nullable=False),
     sa.Column("reason", _Text),
     sa.Column("notice", _Text),
+    sa.Column("by_agent", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("memo", _JSON),
 )
 
 # Which tools each site's pages have offered, whether or not the model called them.

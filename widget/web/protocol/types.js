@@ -47,6 +47,7 @@
  * @property {{question?: string, repeat?: boolean} | null} approval
  * @property {string | null} error
  * @property {number | null} durationMs
+ * @property {boolean} [byAgent] The site's agent runs it, and only its name and state are told.
  *
  * @typedef {object} Message
  * @property {string} id
@@ -54,7 +55,7 @@
  * @property {string} text
  * @property {CallView[]} [calls]
  * @property {Source[]} [sources]
- * @property {"cut" | "refused" | "filtered" | null} [ending] If the model did not finish.
+ * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] If the model did not finish.
  *
  * @typedef {{id: string, title: string, url: string | null}} Source
  *

@@ -70,7 +70,7 @@ def _endpoint(name: str, base_url: str) -> Model:
     provider = OpenAICompatibleProvider(
         "endpoint",
         base_url=base_url.rstrip("/").removesuffix("/chat/completions"),
-        api_key=_key(_ENDPOINT_KEY),
+        api_key=key_from(_ENDPOINT_KEY),
     )
     return EndpointModel(
         name,
@@ -98,7 +98,7 @@ def _hosted(name: str) -> Model:
             raise SetupError(
                 f"The model {name!r} has the unknown provider {provider!r}. {forms}"
             ) from None
-        keys = [_key(variable) for variable in variables]
+        keys = [key_from(variable) for variable in variables]
         # Other providers may sign in without a key, and say so themselves when they can't.
         if provider in ("openai", "openai-chat", "anthropic", "google") and not any(keys):
             raise SetupError(
@@ -167,7 +167,7 @@ def _passes(error: ModelAPIError) -> bool:
     return isinstance(error, ModelConnectionError)
 
 
-def _key(variable: str) -> str | None:
+def key_from(variable: str) -> str | None:
     key = os.environ.get(variable, "")
     if not re.fullmatch(r"[!-~]*", key):
         raise SetupError(

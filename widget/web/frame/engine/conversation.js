@@ -222,7 +222,8 @@ export class Conversation {
   /** @returns {((signal: AbortSignal) => Promise<unknown>) | undefined} */
   #step() {
     const { server, claims, snapshot } = this;
-    const open = snapshot.messages.at(-1)?.calls?.filter(isOpen) ?? [];
+    // For the agent's own calls there is nothing to do but follow them, in a run.
+    const open = snapshot.messages.at(-1)?.calls?.filter((call) => isOpen(call) && !call.byAgent) ?? [];
     if (this.#wish === "end") return;
     if (claims.undelivered) return (signal) => claims.deliver(signal);
     if (this.#wish === "stop") return (signal) => this.#stop(signal);
@@ -253,7 +254,7 @@ export class Conversation {
       messages: this.drafts.slice(0, 1).map(({ id, text }) => ({ id, role: "user", content: text })),
       tools: await this.page.tools(),
       context: await this.page.context(this.#site.pageContext),
-      forwardedProps: { retry },
+      forwardedProps: { retry, after: this.snapshot.messages.at(-1)?.id },
     };
     await this.server.run(input, (event) => this.#onEvent(event), signal);
     this.stream = undefined;

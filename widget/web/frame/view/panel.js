@@ -164,6 +164,9 @@ export class Panel {
  * @returns {{text?: string, calm?: boolean, action?: "retry" | "retryPython", label?: string} | undefined}
  */
 function noticeOf({ problem, driving, snapshot: { turn, messages } }, pythonFailed) {
+  if (!driving && messages.at(-1)?.ending === "interrupted" && (!problem || problem === "model")) {
+    return { text: strings.interrupted, action: "retry" };
+  }
   if (problem) return { text: strings[`error_${problem}`] ?? strings.error, action: FINAL.includes(problem) ? undefined : "retry" };
   if (!driving && turn === "failed") return { text: strings.error, action: "retry" };
   if (!driving && turn === "stopped") return { text: strings.stopped, calm: true, action: "retry" };

@@ -1,0 +1,178 @@
+"""A run on a site that has its own agent.
+
+A model's step does nothing, so it can be taken twice. An agent's may run tools. So it holds the
+conversation's lease, and each call of the agent's is stored as soon as it is seen. The agent's own
+rounds of calls are stored as one message each, and count against the limits as a model's steps do.
+"""
+
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+from dataclasses import replace
+from typing import cast
+
+from .calls import CallRecord
+from .citations import without_markers
+from .contract import dumps, failure, returned
+from .conversation import Conversation, Message
+from .errors import Refusal
+from .model import Agent, AgentCall, Pulse
+from .run import Events, Run, call_events
+from .step import Step
+from .text import parse_json, storable
+
+_NAME_CHARS = 200
+
+
+class _Overtaken(Exception):
+    """The lease has gone: to a Stop, to a new message, or by expiring."""
+
+
+class AgentRun(Run):
+    async def _step(self) -> Events:
+        self._holder = holder = secrets.token_hex(12)
+        try:
+            if await self._change(lambda c: c.take_lease(holder, time.time())):
+                async with aclosing(self._relay()) as events:
+                    async for event in events:
+                        yield event
+            else:
+                await self._wait()
+        except _Overtaken:
+            pass
+        except Exception as error:
+            # A run that has lost its lease must not fail the turn of the one that has it.
+            with suppress(_Overtaken):
+                if self.conversation.is_leased_to(holder):
+                    await self._as_holder(_fail)
+                raise error
+        finally:
+            if self.conversation.is_leased_to(holder):
+                # The client has hung up. If the database is down too, the lease expires.
+                with suppress(_Overtaken, Refusal):
+                    await self._as_holder(lambda c: c.break_off("the chat's connection closed"))
+
+    async def _wait(self) -> None:
+        """Until there is news of the step that another run is taking."""
+        version = self.conversation.version
+        while self.conversation.lease and self.conversation.version == version:
+            await cast(Agent, self._model).pause()
+            await self._change(lambda conversation: conversation.expire(time.time()))
+
+    async def _relay(self) -> Events:
+        step, prompt = Step(self._limits), self._prompt()
+        #: By the position of each of the agent's calls, the message that holds it and its record.
+        self._own: dict[int, tuple[Message, CallRecord]] = {}
+        self._round: Message | None = None
+        written, abandoned = 0, False
+        charged = await self._charge_for(prompt)
+        async with aclosing(self._answer(prompt, charged)) as events:
+            async for event in events:
+                if isinstance(event, Pulse):
+                    await self._renew(event)
+                elif isinstance(event, AgentCall):
+                    told = []
+                    if event.position not in self._own and not self._is_calling():
+                        told, self._round = list(step.close_text()), step.message
+                        written, step = written + step.written, Step(self._limits)
+                    was_calling = self._is_calling() or event.position not in self._own
+                    abandoned |= event.abandoned
+                    changed = await self._store(event)
+                    for one in [*told, self._snapshot()] if changed else told:
+                        yield one
+                    if was_calling and not self._is_calling() and not abandoned:
+                        # The agent goes back to its model, with all of the history.
+                        charged += await self._charge_for(self._prompt())
+                else:
+                    for one in step.take(event):
+                        yield one
+                if self._round and len(self._round.calls) > self._limits.calls_per_step:
+                    step.message.ending, step.requests = "cut", []
+                if step.message.ending:
+                    break
+        step.written += written
+        await self._settle_charge(step, charged)
+        for one in step.close_text():
+            yield one
+        message = step.message
+        # The agent asked for a tool that nobody has, and is waiting to be told so.
+        goes_on = abandoned and not (message.text or message.ending or step.requests)
+        if not goes_on:
+            await self._complete(step)
+
+        def finish(conversation: Conversation) -> None:
+            conversation.end_lease("the agent reached a limit")
+            if not goes_on:
+                conversation.answer(message)
+
+        await self._as_holder(finish)
+        for one in call_events(message):
+            yield one
+
+    def _is_calling(self) -> bool:
+        return self._round is not None and any(call.is_open for call in self._round.calls)
+
+    async def _store(self, event: AgentCall) -> bool:
+        """Returns whether the visitor would see a change."""
+        now, before = time.time(), None
+        if event.position in self._own:
+            message, call = self._own[event.position]
+            before = call.state
+        else:
+            assert self._round is not None
+            message, call = self._own[event.position] = self._round, _begun(event, now)
+            message.calls.append(call)
+        call.arguments, call.memo = _arguments(event.arguments), event.memo
+        if call.is_open and event.abandoned:
+            call.settle(failure("notFound", call.name))
+        elif call.is_open and event.result is not None:
+            outcome = returned(without_markers(_parsed(event.result)))
+            call.settle(outcome, self._limits.history_chars)
+            call.duration_ms = (now - call.created_at) * 1000
+        if event.failed and call.state == "succeeded":
+            call.state = "failed"  # An agent may say so only after the result.
+
+        def record(conversation: Conversation) -> None:
+            conversation.record(replace(message, calls=[replace(c) for c in message.calls]))
+            conversation.renew_lease(now, acted=True)
+
+        await self._as_holder(record)
+        return call.state != before
+
+    async def _renew(self, pulse: Pulse) -> None:
+        await self._as_holder(lambda c: c.renew_lease(time.time(), acted=pulse.may_have_acted))
+
+    async def _as_holder(self, change: Callable[[Conversation], None]) -> None:
+        def if_held(conversation: Conversation) -> bool:
+            if held := conversation.is_leased_to(self._holder):
+                change(conversation)
+            return held
+
+        if not await self._change(if_held):
+            raise _Overtaken
+
+
+def _fail(conversation: Conversation) -> None:
+    conversation.break_off("the agent's run failed")
+    conversation.turn = "failed"
+
+
+def _begun(event: AgentCall, now: float) -> CallRecord:
+    """Nobody has said that the agent's tool only reads."""
+    name, id = storable(event.name)[:_NAME_CHARS], f"call_{secrets.token_hex(12)}"
+    call = CallRecord(id, name, name, {}, False, 0, now, now, by_agent=True)
+    call.claim("agent", now)
+    return call
+
+
+def _parsed(text: str) -> object:
+    """It has been run already, so a number that cannot be held is kept as its text."""
+    try:
+        return parse_json(storable(dumps(parse_json(text, inexact=str))))
+    except ValueError:
+        return storable(text)
+
+
+def _arguments(text: str) -> dict[str, object]:
+    return value if isinstance(value := _parsed(text), dict) else {}

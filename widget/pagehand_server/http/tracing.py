@@ -1,0 +1,143 @@
+"""OpenTelemetry spans for runs, steps and calls. They hold names, ids, counts and codes only.
+
+An exception's message may quote a visitor, so none is recorded.
+"""
+
+import math
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import AbstractContextManager, aclosing
+from typing import TypeVar
+
+from opentelemetry import trace
+from opentelemetry.trace import Span, SpanKind, StatusCode
+
+from ..core.backend import Result
+from ..core.calls import CallRecord
+from ..core.conversation import Conversation
+from ..core.model import Model, Prompt, StepEnd, StepEvent
+from ..core.run import Events, Run
+
+Item = TypeVar("Item")
+Change = Callable[[Conversation], Result]
+
+_tracer = trace.get_tracer("pagehand")
+
+
+def is_on() -> bool:
+    """Asked for each request, since a site may set its SDK up after it has made the app."""
+    idle = trace.ProxyTracerProvider, trace.NoOpTracerProvider
+    return not isinstance(trace.get_tracer_provider(), idle)
+
+
+def traced_run(run: Run) -> Events:
+    return _run_events(run) if is_on() else run.events()
+
+
+async def _run_events(run: Run) -> Events:
+    span = _tracer.start_span("pagehand.run", attributes=_about(run.conversation))
+    async with aclosing(_within(span, run.events())) as events:
+        async for event in events:
+            if event["type"] == "RUN_ERROR":
+                _mark(span, event["code"])
+            yield event
+
+
+class TracedModel:
+    def __init__(self, model: Model, name: str | None) -> None:
+        """`name` is the model's. An agent has none: its address could hold a secret."""
+        self._model, self._name = model, name
+        self.asks_before_writes = model.asks_before_writes
+        self.close = model.close
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._model, name)
+
+    async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
+        operation = "chat" if self._name else "invoke_agent"
+        about = {"gen_ai.operation.name": operation}
+        if self._name:
+            about["gen_ai.request.model"] = self._name
+        name = f"{operation} {self._name or ''}".strip()
+        span = _tracer.start_span(name, kind=SpanKind.CLIENT, attributes=about)
+        async with aclosing(_within(span, self._model.step(prompt))) as events:
+            async for event in events:
+                if isinstance(event, StepEnd):
+                    span.set_attribute("pagehand.ending", event.ending or "finished")
+                    if event.tokens:
+                        span.set_attribute("pagehand.tokens", event.tokens)
+                yield event
+
+
+def watching_calls(change: Change[Result], ended: list[CallRecord]) -> Change[Result]:
+    """`change`, which also puts into `ended` the calls that it closes."""
+
+    def watched(conversation: Conversation) -> Result:
+        before = {call.id for call in _over(conversation)}
+        result = change(conversation)
+        ended[:] = [call for call in _over(conversation) if call.id not in before]
+        return result
+
+    return watched
+
+
+def _over(conversation: Conversation) -> list[CallRecord]:
+    """Until its step ends, an agent may yet say that a call of its own failed."""
+    since = conversation.lease["since"] if conversation.lease else math.inf
+    return [call for call in conversation.calls() if not call.is_open and call.created_at < since]
+
+
+def trace_calls(conversation: Conversation, ended: list[CallRecord]) -> None:
+    """A call may span requests and replicas, so its span is made when it ends."""
+    for call in ended:
+        # A model made up the name of a tool that does not exist, perhaps from the visitor's words.
+        name = "unknown" if call.reason == "notFound" else call.name
+        runner = "agent" if call.by_agent else "server" if call.sources is not None else "page"
+        about = _about(conversation) | {
+            "gen_ai.operation.name": "execute_tool",
+            "gen_ai.tool.name": name,
+            "gen_ai.tool.call.id": call.id,
+            "pagehand.call.state": call.state,
+            "pagehand.call.runner": runner,
+        }
+        start = int(call.created_at * 1e9)
+        span = _tracer.start_span(f"execute_tool {name}", attributes=about, start_time=start)
+        if call.duration_ms is not None:
+            span.set_attribute("pagehand.call.duration_ms", call.duration_ms)
+        if call.state in ("failed", "unknown"):
+            _mark(span, call.state)
+        own_time = call.duration_ms if call.by_agent else None
+        span.end(max(start, time.time_ns()) if own_time is None else start + int(own_time * 1e6))
+
+
+async def _within(span: Span, source: AsyncGenerator[Item]) -> AsyncGenerator[Item]:
+    """The span is current only while `source` works: a generator's context is its caller's."""
+
+    def current() -> AbstractContextManager[Span]:
+        return trace.use_span(span, record_exception=False, set_status_on_exception=False)
+
+    try:
+        while True:
+            with current():
+                item = await anext(source, None)
+            if item is None:
+                return
+            yield item
+    except Exception as error:
+        _mark(span, type(error).__name__)
+        raise
+    finally:
+        try:
+            with current():
+                await source.aclose()
+        finally:
+            span.end()
+
+
+def _about(conversation: Conversation) -> dict[str, str]:
+    return {"pagehand.site": conversation.site, "gen_ai.conversation.id": conversation.id}
+
+
+def _mark(span: Span, kind: str) -> None:
+    span.set_status(StatusCode.ERROR)
+    span.set_attribute("error.type", kind)

@@ -1,0 +1,127 @@
+"""Takes a step with a site's agent. Both kinds get one AG-UI input, and answer in its events."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from pathlib import Path
+from typing import Protocol
+
+from anyio import CancelScope
+
+from ...core.errors import ModelFailure
+from ...core.model import Prompt, Pulse, StepEnd, StepEvent
+from ..llm.providers import ENDPOINT_TIMEOUT, describe_error
+from .reader import Reader
+from .request import Json, run_input
+
+#: How soon a step hears of a Stop from another tab or replica.
+PULSE_SECONDS = 1.0
+#: Without an event. An agent's own tool may be slow.
+SILENCE_SECONDS = ENDPOINT_TIMEOUT
+# Most kinds of event are passed over, so no other limit would end a flood of them.
+_MOST_EVENTS = 200_000
+# A tool that runs in a thread cannot be cancelled, and must not hold up the step's end.
+_CLOSING_SECONDS = 1.0
+_LULL, _LULL_SECONDS = object(), 0.2
+
+
+class Peer(Protocol):
+    def run(self, given: Json, prompt: Prompt) -> AsyncGenerator[object]:
+        """The events that answer a RunAgentInput, as parsed JSON."""
+
+    async def close(self) -> None: ...
+
+
+class SiteAgent:
+    asks_before_writes = False
+
+    def __init__(self, site: str, name: str, folder: Path) -> None:
+        """`name` is the site's `agent`. Raises SetupError."""
+        self._peer: Peer
+        if "://" in name:
+            from .endpoint import Endpoint
+
+            self._peer = Endpoint(site, name)
+        else:
+            from .in_process import InProcess
+
+            self._peer = InProcess(site, name, folder)
+
+    async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
+        given = run_input(prompt, f"run_{secrets.token_hex(12)}")
+        reader = Reader(given)
+        try:
+            async with aclosing(_with_pulse(self._peer.run(given, prompt))) as events:
+                async for event in events:
+                    for ours in _translated(event, reader):
+                        yield ours
+                        if isinstance(ours, StepEnd):
+                            return
+            failure = ModelFailure("The agent's stream ended before RUN_FINISHED.")
+        except ModelFailure as error:
+            failure = error
+        except Exception as error:
+            failure = ModelFailure(f"The agent failed. {describe_error(error)}")
+        for ours in reader.settle():
+            yield ours
+        raise failure
+
+    async def pause(self) -> None:
+        await asyncio.sleep(PULSE_SECONDS / 4)
+
+    async def close(self) -> None:
+        await self._peer.close()
+
+
+def _translated(event: object, reader: Reader) -> Iterable[StepEvent]:
+    if event is _LULL:
+        return reader.settle()
+    return [event] if isinstance(event, Pulse) else reader.take(event)
+
+
+async def _with_pulse(source: AsyncGenerator[object]) -> AsyncGenerator[object]:
+    """Its events, each lull in them, and a Pulse at intervals.
+
+    The next is fetched only once the last is dealt with, which holds an agent in this process back
+    until its call is stored. The source has a task of its own, since a timeout must not cancel it.
+    """
+    queue: asyncio.Queue[object] = asyncio.Queue()
+
+    async def fetch() -> None:
+        async with aclosing(source):
+            async for event in source:
+                queue.put_nowait(event)
+                await queue.join()
+
+    task = asyncio.create_task(fetch())
+    task.add_done_callback(queue.put_nowait)
+    heard = pulsed = time.monotonic()
+    count = 0
+    try:
+        while count < _MOST_EVENTS:
+            if time.monotonic() - pulsed >= PULSE_SECONDS:
+                yield Pulse()
+                pulsed = time.monotonic()
+            try:
+                async with asyncio.timeout(_LULL_SECONDS):
+                    event = await queue.get()
+            except TimeoutError:
+                if time.monotonic() - heard > SILENCE_SECONDS:
+                    raise ModelFailure(f"The agent was silent for {SILENCE_SECONDS} s.") from None
+                yield _LULL
+                continue
+            if event is task:
+                if not task.cancelled():
+                    task.result()
+                return
+            yield event
+            queue.task_done()
+            heard, count = time.monotonic(), count + 1
+        raise ModelFailure(f"The agent sent over {_MOST_EVENTS} events in one run.")
+    finally:
+        task.cancel()
+        task.add_done_callback(lambda _: task.cancelled() or task.exception())
+        with CancelScope(shield=True):
+            await asyncio.wait([task], timeout=_CLOSING_SECONDS)

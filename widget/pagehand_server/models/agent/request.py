@@ -1,0 +1,139 @@
+"""What an agent is sent. Nothing of the client's own run is passed on.
+
+An agent that stores a thread, as LangGraph does, knows messages by their ids. It would store twice
+one that came back under another id, or start the turn over. So memos hold the agent's own ids.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...core import citations
+from ...core.calls import CallRecord
+from ...core.contract import Declaration, dumps
+from ...core.conversation import Message
+from ...core.model import Prompt
+
+Json = dict[str, Any]
+
+_GO_ON = "(Your last answer reached a limit and was cut off. Go on from where it stopped.)"
+
+
+def run_input(prompt: Prompt, run_id: str) -> Json:
+    visitor = prompt.visitor
+    assert visitor is not None
+    told = {
+        "instructions": prompt.instructions,
+        "page": prompt.page and dumps(prompt.page),
+        "site": prompt.context,
+    }
+    who = {"site": visitor.site, "conversationId": visitor.conversation_id}
+    return {
+        "threadId": visitor.conversation_id,
+        "runId": run_id,
+        "state": {},
+        "messages": list(_messages(prompt.history)),
+        "tools": [_tool(tool) for tool in prompt.tools],
+        "context": [{"description": name, "value": text} for name, text in told.items() if text],
+        "forwardedProps": {"pagehand": {**who, "userId": visitor.user_id}},
+    }
+
+
+def _tool(tool: Declaration) -> Json:
+    description = tool.description
+    # Most agents drop the context and any system message, but each reads its tools.
+    if tool.name == "search_entries":
+        description += f"\n\n{citations.INSTRUCTIONS}"
+    schema = {"type": "object", "properties": {}, **tool.parameters}
+    return {"name": tool.name, "description": description, "parameters": schema}
+
+
+@dataclass
+class _Response:
+    """One message of the agent's. Its own calls and the page's are stored in separate ones."""
+
+    memo: Json
+    our_id: str
+    texts: list[str] = field(default_factory=list)
+    calls: list[CallRecord] = field(default_factory=list)
+
+
+class _Ids:
+    """An agent may number its messages and calls afresh in each run."""
+
+    def __init__(self) -> None:
+        self._used: set[str] = set()
+
+    def unique(self, theirs: str | None, ours: str) -> str:
+        self._used.add(id := theirs if theirs and theirs not in self._used else ours)
+        return id
+
+
+def _messages(history: Sequence[Message]) -> Iterator[Json]:
+    ids, call_ids = _Ids(), _Ids()
+    for item in _responses(history):
+        if isinstance(item, Message):
+            yield {"id": ids.unique(None, item.id), "role": "user", "content": item.text}
+            continue
+        memos = [call.memo or {} for call in item.calls]
+        for memo in memos or [item.memo]:
+            for nth, thought in enumerate(memo.get("reasoning", ())):
+                yield thought | {"id": ids.unique(thought["id"], f"{item.our_id}_{nth}")}
+        asked, results = [], []
+        for call, memo in zip(item.calls, memos, strict=True):
+            id = call_ids.unique(memo.get("call"), call.id)
+            function = {"name": call.name, "arguments": dumps(call.arguments)}
+            about = {"id": id, "type": "function", "function": function}
+            asked.append(about | _given(encryptedValue=memo.get("encrypted")))
+            about = {"id": ids.unique(memo.get("result"), f"result_{call.id}"), "role": "tool"}
+            about |= {"toolCallId": id, "content": _content(call)}
+            results.append(about | _given(encryptedValue=memo.get("resultEncrypted")))
+        about = {"id": ids.unique(item.memo.get("message"), item.our_id), "role": "assistant"}
+        yield about | _given(content="\n\n".join(item.texts), toolCalls=asked)
+        yield from results
+
+
+def _responses(history: Sequence[Message]) -> list[Message | _Response]:
+    items: list[Message | _Response] = []
+
+    def response(memo: Json | None, our_id: str) -> _Response:
+        memo, last = memo or {}, items[-1]
+        if isinstance(last, _Response) and (
+            last.our_id == our_id if "run" not in memo else _key(last.memo) == _key(memo)
+        ):
+            return last
+        items.append(new := _Response(memo, our_id))
+        return new
+
+    for message in history:
+        if message.role == "user":
+            items.append(message)
+            continue
+        if message.text:
+            memo = message.calls[0].memo if message.calls else message.memo
+            response(memo, message.id).texts.append(message.text)
+        for call in message.calls:
+            response(call.memo, message.id).calls.append(call)
+        if message.ending == "cut" and message.text and _was_continued(message, history):
+            items.append(Message(f"after_{message.id}", "user", _GO_ON, 0))
+    return items
+
+
+def _key(memo: Json) -> tuple[object, object]:
+    return memo.get("run"), memo.get("message")
+
+
+def _was_continued(message: Message, history: Sequence[Message]) -> bool:
+    following = history[history.index(message) + 1 :]
+    return not following or following[0].role != "user"
+
+
+def _content(call: CallRecord) -> str:
+    """An agent's own result that was plain text is stored as a JSON string."""
+    result = call.result or "null"
+    return str(json.loads(result)) if call.by_agent and result.startswith('"') else result
+
+
+def _given(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}
