@@ -16,10 +16,6 @@ def license_files() -> Files:
     files = {"pagehand.txt": (ROOT / "LICENSE").read_bytes()}
     # The texts that no installed package carries.
     files |= read_tree(ROOT / "tooling" / "licenses")
-    # Pyodide's package has no licence file. MPL-2.0 is the same text for every work under it.
-    files["pyodide.txt"] = (MODULES / "dompurify" / "LICENSE-MPL").read_bytes()
-    # So is Apache-2.0, which the embedding model in an export is under.
-    files["all-MiniLM-L6-v2.txt"] = (MODULES / "dompurify" / "LICENSE").read_bytes()
     files |= read_tree(MODULES / "@pyscript/core/src/3rd-party-licenses", "pyscript-bundled/")
     for distribution in packed_distributions():
         files[f"{distribution.name}.txt"] = license_text(distribution)

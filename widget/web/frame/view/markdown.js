@@ -1,73 +1,156 @@
 /** Model text as DOM. It can run no script and load nothing: HTML stays text, images become links. */
 
-import DOMPurify from "dompurify";
-import { Marked } from "marked";
-import { element } from "./dom.js";
-
-const TAGS = "p br hr a em strong del code pre blockquote ul ol li h2";
-const TABLE_TAGS = "table thead tbody tr th td";
-// Each quote or list within another is parsed anew, and indented further.
-const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){20}/m;
-
-/** @param {string} text */
-const escape = (text) => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-
-const marked = new Marked({
-  breaks: true,
-  // Not recognizing HTML at all leaves it to be escaped as any other text.
-  tokenizer: { html: () => undefined, tag: () => undefined },
-  // Whatever level the model chose, a heading comes straight under the chat's title.
-  walkTokens(token) {
-    if (token.type === "heading") token.depth = 2;
-  },
-  renderer: {
-    image: ({ href, text }) => `<a href="${escape(href)}">${escape(text || href)}</a>`,
-    checkbox: ({ checked }) => (checked ? "☑ " : "☐ "),
-  },
-});
+import { anchor } from "./link.js";
+import { patch } from "./markdown/patch.js";
+import { decoded, literal, parse } from "./markdown/syntax.js";
+import { finish } from "./markdown/unfinished.js";
 
 /**
- * @param {string} text
- * @param {string} pageUrl Relative links are the page's, not the frame's.
+ * @typedef {import("marked").Token} Token
+ * @typedef {import("./markdown/patch.js").Part} Part
+ * @typedef {import("./markdown/patch.js").Shape} Shape
  */
-export function markdown(text, pageUrl) {
-  try {
-    if (!TOO_DEEP.test(text)) return render(text, pageUrl);
-  } catch {
-    // One message that cannot be rendered must not take the chat with it.
+
+// Each quote or list within another is parsed anew, and indented further.
+const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){20}/m;
+// Whatever level the model chose, a heading comes straight under the chat's title.
+const TAGS = { paragraph: "p", heading: "h2", list_item: "li" };
+
+/** Keeps the children of a node in step with a text that grows. */
+export class Markdown {
+  /** The start of the text, whose blocks no later piece can change. */
+  #settled = "";
+  #settledBlocks = 0;
+  #root;
+  #pageUrl;
+
+  /**
+   * @param {Node} root
+   * @param {string} pageUrl Relative links are the page's, not the frame's.
+   */
+  constructor(root, pageUrl) {
+    this.#root = root;
+    this.#pageUrl = pageUrl;
   }
-  return element("p", { className: "plain" }, text);
+
+  /**
+   * @param {string} text
+   * @param {boolean} [growing] Whether more is to come.
+   */
+  show(text, growing = false) {
+    try {
+      return this.#render(text.replace(/\r\n?/g, "\n"), growing);
+    } catch {
+      // One message that cannot be rendered must not take the chat with it.
+    }
+    [this.#settled, this.#settledBlocks] = ["", 0];
+    patch(this.#root, [{ tag: "p", attributes: { class: "plain" }, children: () => [text] }], true);
+  }
+
+  /** @type {(text: string, growing: boolean) => void} */
+  #render(text, growing) {
+    // The whole is read once more at the end, where a link's address may be defined.
+    if (!growing || !text.startsWith(this.#settled)) [this.#settled, this.#settledBlocks] = ["", 0];
+    const rest = text.slice(this.#settled.length);
+    if (TOO_DEEP.test(rest)) throw new RangeError("Too deep");
+    const { blocks, inline } = parse(growing ? finish(rest) : rest);
+    const shown = blocks.filter(({ type }) => type !== "space" && type !== "def");
+    const shapes = /** @type {Shape[]} */ (partsOf(shown, inline, this.#pageUrl));
+    shapes.forEach((shape, index) => {
+      // Each block runs in its own direction. The first gives the bubble its direction, so it has none.
+      if (index + this.#settledBlocks) shape.attributes = { dir: "auto", ...shape.attributes };
+    });
+    patch(this.#root, shapes, !growing, this.#settledBlocks);
+
+    // The last block may yet turn out to belong to the one before it.
+    if (shown.length < 3) return;
+    const done = blocks.slice(0, blocks.indexOf(shown[shown.length - 2])).map(({ raw }) => raw).join("");
+    if (!rest.startsWith(done)) return;
+    this.#settled += done;
+    this.#settledBlocks += shown.length - 2;
+  }
 }
 
 /** @type {(text: string, pageUrl: string) => DocumentFragment} */
-function render(text, pageUrl) {
-  const clean = DOMPurify.sanitize(marked.parse(text, { async: false }), {
-    ALLOWED_TAGS: `${TAGS} ${TABLE_TAGS}`.split(" "),
-    ALLOWED_ATTR: ["href", "start", "align"],
-    RETURN_DOM_FRAGMENT: true,
-  });
-  const fragment = clean ?? new DocumentFragment();
-  for (const anchor of fragment.querySelectorAll("a")) {
-    anchor.replaceWith(link(anchor.getAttribute("href"), pageUrl, ...anchor.childNodes));
-  }
-  for (const table of fragment.querySelectorAll("table")) {
-    const scroller = element("div", { className: "table", tabIndex: 0 });
-    table.replaceWith(scroller);
-    scroller.append(table);
-  }
+export function markdown(text, pageUrl) {
+  const fragment = new DocumentFragment();
+  new Markdown(fragment, pageUrl).show(text);
   return fragment;
 }
 
 /**
- * A link, if `href` is one that is safe to follow; else only its content.
- * @param {string | null} href
+ * Every tag and attribute is named here. Of the text, only a checked address reaches an attribute.
+ * @param {Token[]} tokens
+ * @param {(tokens: Token[]) => Token[]} inline
  * @param {string} pageUrl
- * @param {...(Node | string)} content
+ * @returns {Part[]}
  */
-export function link(href, pageUrl, ...content) {
-  const url = href && URL.canParse(href, pageUrl) ? new URL(href, pageUrl) : undefined;
-  if (!url || !/^(https?|mailto|tel):$/.test(url.protocol)) return element("span", {}, ...content);
-  // The conversation follows the visitor around the site; other sites open beside it.
-  const target = url.origin === new URL(pageUrl).origin ? "_top" : "_blank";
-  return element("a", { href: url.href, target, rel: "noopener" }, ...content);
+function partsOf(tokens, inline, pageUrl) {
+  /** @param {{tokens?: Token[]}} token */
+  const inside = (token) => partsOf(inline(token.tokens ?? []), inline, pageUrl);
+  /** @type {(tag: string, attributes: Shape["attributes"], ...children: Part[]) => Shape} */
+  const shape = (tag, attributes, ...children) => ({ tag, attributes, children: () => children });
+  /** @type {(tag: string) => (cells: import("marked").Tokens.TableCell[]) => Shape} */
+  const row = (tag) => (cells) => ({
+    tag: "tr",
+    source: JSON.stringify(cells),
+    children: () => cells.map((cell) => shape(tag, { align: cell.align }, ...inside(cell))),
+  });
+
+  return /** @type {import("marked").Tokens.Generic[]} */ (tokens).flatMap((token) => {
+    const { type, raw, text } = token;
+    switch (type) {
+      case "paragraph":
+      case "heading":
+      case "list_item": {
+        // An item's text becomes a paragraph when its list gets a blank line. Here it always is one.
+        const blocks = () => token.tokens?.map((each) => (each.type === "text" ? { ...each, type: "paragraph" } : each));
+        return { tag: TAGS[type], source: raw, children: () => inside(type === "list_item" ? { tokens: ticked(blocks()) } : token) };
+      }
+      case "blockquote":
+      case "strong":
+      case "em":
+      case "del":
+      case "sub":
+      case "sup":
+      case "br":
+      case "hr":
+        return { tag: type, children: () => inside(token) };
+      case "list":
+        return shape(token.ordered ? "ol" : "ul", { start: token.ordered ? token.start : null }, ...inside({ tokens: token.items }));
+      case "table": {
+        const head = shape("thead", {}, row("th")(token.header));
+        const table = shape("table", {}, head, shape("tbody", {}, ...token.rows.map(row("td"))));
+        return shape("div", { class: "table", tabindex: 0 }, table);
+      }
+      case "code":
+        return shape("pre", { dir: "ltr" }, shape("code", {}, text));
+      case "codespan":
+        return shape("code", { dir: "ltr" }, literal(text));
+      case "link":
+      case "image": {
+        const href = token.autolink ? literal(token.href) : decoded(token.href);
+        const content = token.autolink ? [literal(text)] : type === "image" ? [decoded(text)] : inside(token);
+        const attributes = anchor(href, pageUrl);
+        return shape(attributes ? "a" : "span", attributes, ...(text ? content : [href]));
+      }
+      case "checkbox":
+        return token.checked ? "☑ " : "☐ ";
+      case "escape":
+        return text;
+      case "text":
+        return token.tokens ? inside(token) : decoded(raw);
+      default:
+        return [];
+    }
+  });
 }
+
+/** @param {Token[]} [blocks] An item's. Its box goes on the first line of its text. */
+function ticked(blocks = []) {
+  const [box, first, ...rest] = blocks;
+  if (box?.type !== "checkbox" || first?.type !== "paragraph") return blocks;
+  return [{ ...first, tokens: [box, { ...first, type: "text" }] }, ...rest];
+}
+
+export { link } from "./link.js";
