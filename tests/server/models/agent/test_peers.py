@@ -135,7 +135,8 @@ def test_the_examples_of_the_docs(start, peers, monkeypatch):
             for site in sites:
                 client = server.client(site)
                 assert not client.ask(plan([("list_invoices", {})], ["Done."])).error
-                assert json.loads(server.stored(client)[0]["result"]) == invoices
+                # pydantic-ai writes an empty list as no text.
+                assert (json.loads(server.stored(client)[0]["result"]) or []) == invoices
         monkeypatch.setenv("PAGEHAND_AGENT_TOKEN", "another-token")
         for site in "bc":
             assert server.client(site).ask(plan(["Hello."])).error["code"] == "model"
