@@ -25,7 +25,9 @@ def test_which_files_are_articles(load, caplog):
         ("bad.md", "", "no text"),
         ("bad.md", "---\ntitle: a: b\n---\nText.", "front matter"),
         ("bad.md", "x" * (MAX_FILE_BYTES + 1), "larger"),
-        ("bad.html", "<div>" * 2000 + "Text.", "nested"),
+        ("bad.md", "---\na: " + "[" * 5000 + "\n---\nText.", "could not be read"),
+        ("bad.rst", "Title\n=====\n\nText.", "Sphinx"),
+        ("bad.ipynb", "{}", "save it as"),
         ("bad.PDF", "%PDF", "save it as"),
         ("good.html", "Other.", "good.md has the same id"),
     ],
@@ -69,6 +71,24 @@ def test_urls(load, field, template, url):
     assert load({"sub/a b.md": f"---\n{field}\n---\nText."}, template).get("sub/a b").url == url
 
 
+@pytest.mark.parametrize(
+    ("name", "template", "url"),
+    [
+        ("index.md", "https://a.example/docs/{id}/", "https://a.example/docs/"),
+        ("index.md", "/{id}/", "/"),
+        ("a/index.md", "/{id}", "/a/"),
+        ("a/README.md", "/{slug}/?from=chat", "/a/?from=chat"),
+        ("a/_index.md", "/{id}/", "/a/"),
+        ("a/README.md", "/{id}.html", "/a/index.html"),
+        ("a/README.md", "/blob/{id}.md", "/blob/a/README.md"),
+        ("a/index.md", "/help?page={id}", "/help?page=a/index"),
+        ("a/reindex.md", "/{id}/", "/a/reindex/"),
+    ],
+)
+def test_an_index_page_links_to_its_folder(load, name, template, url):
+    assert load({name: "Text."}, template).articles[0].url == url
+
+
 def test_a_canonical_link_is_the_url(load):
     page = '<LINK REL="Canonical" HREF="https://a.example/x"><p>Text.'
     assert load({"a.html": page}).get("a").url == "https://a.example/x"
@@ -93,10 +113,18 @@ def test_only_changed_files_are_embedded_again(load, noise, folder):
     assert sorted(path.name for path in folder.iterdir()) == ["a.md", "b.md"]
 
 
-@pytest.mark.parametrize("length", [0, 10, 400])
-def test_a_damaged_cache_is_rebuilt(load, cache, length):
+def test_a_change_around_the_article_embeds_nothing(load, noise):
+    load({"a.html": "<nav>One</nav><main>Apples.</main>"})
+    noise.embedded.clear()
+    assert load({"a.html": "<nav>One, two</nav><main>Apples.</main>"}).get("a").text == "Apples."
+    assert noise.embedded == []
+
+
+@pytest.mark.parametrize("kind", ["npz", "json"])
+@pytest.mark.parametrize("length", [0, 10, 100])
+def test_a_damaged_cache_is_rebuilt(load, cache, kind, length):
     first = load({"a.md": "Apples."})
-    [saved] = cache.rglob("*.npz")
+    [saved] = cache.rglob(f"*.{kind}")
     whole = saved.stat().st_size
     saved.write_bytes(saved.read_bytes()[:length])
     assert load({}).search("apples") == first.search("apples")

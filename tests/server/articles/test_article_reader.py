@@ -73,17 +73,17 @@ def test_passages_are_short_and_lose_no_words():
     rows = "".join(f"| row{n} | value |\n" for n in range(200))
     prose = " ".join(f"Sentence{n} is here." for n in range(200))
     source = f"# T\n\n{prose}\n\n## Table\n\n| Key | Value |\n|-|-|\n{rows}\n{'x' * 3000}"
-    passages = [passage for passage, _ in cut(read(source.encode(), "a.md"))]
+    passages = [passage.text for passage in cut(read(source.encode(), "a.md"))]
     assert max(map(len, passages)) < SIZE + 50
     assert set(re.findall(r"[a-zS]+\d+", source)) <= set(re.findall(r"\w+", " ".join(passages)))
     assert all("| Key | Value |" in passage for passage in passages if "| row" in passage)
 
 
-def test_a_real_help_centre_has_no_jsx_or_script_in_its_passages(noise, cache, caplog):
+def test_a_real_help_centre_has_no_jsx_or_script_in_its_prose(noise, cache, caplog):
     library = load_library(shared_data("help/plausible/docs"), noise)
     assert (len(library.articles), caplog.messages) == (131, [])
     litter = re.compile(r"</?[A-Za-z]|^(import|export) |useBaseUrl|:::|=\{|\{#|@context", re.M)
     for passages in library.passages:
         for passage in passages:
-            assert not litter.search(re.sub(r"(?<!`)`[^`\n]+`", "", passage)), passage
+            assert not litter.search(re.sub(r"(?s)(`+).+?\1", "", passage)), passage
     assert '<button class="plausible-event-name' in library.get("custom-event-goals").text

@@ -14,7 +14,7 @@ _TEXTS, _VECTORS = "articles.json", "vectors.f32"
 
 def library_files(library: Library, vectors: bytes) -> dict[str, bytes]:
     """`vectors` has a unit row of little-endian 32-bit floats for each passage."""
-    texts = [[asdict(article) for article in library.articles], library.passages]
+    texts = [[asdict(article) for article in library.articles], library.passages, library.anchors]
     return {_TEXTS: json.dumps(texts).encode(), _VECTORS: vectors}
 
 
@@ -23,7 +23,7 @@ def read_library(path: Path, embed: Callable[[str], Sequence[float]]) -> Library
     with ZipFile(path) as archive:
         if not archive.namelist():
             return None
-        articles, passages = json.loads(archive.read(_TEXTS))
+        records, passages, anchors = json.loads(archive.read(_TEXTS))
         values = memoryview(archive.read(_VECTORS)).cast("f")
 
     def similarity(question: str) -> list[float]:
@@ -32,4 +32,5 @@ def read_library(path: Path, embed: Callable[[str], Sequence[float]]) -> Library
         # For unit vectors the distance gives the cosine, in one loop in C.
         return [1 - dist(vector, row) ** 2 / 2 for row in rows]
 
-    return Library([Article(**article) for article in articles], passages, similarity)
+    articles = [Article(**r | {"anchors": tuple(map(tuple, r["anchors"]))}) for r in records]
+    return Library(articles, passages, similarity, anchors)

@@ -1,6 +1,11 @@
-"""What was read and embedded before: one file for each article, named by a hash of its content."""
+"""What was read and embedded before, in files named by a hash of what they were made from.
+
+The two are kept apart: a built page changes with every edit to the site's menu, and its text
+does not.
+"""
 
 import hashlib
+import io
 import json
 import logging
 import os
@@ -14,51 +19,68 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from .passages import Passage
 from .reader import Document
 
 logger = logging.getLogger("pagehand")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Reading:
     document: Document
-    passages: list[str]
-    #: A row for each passage.
-    vectors: NDArray[np.float32]
+    passages: list[Passage]
 
 
 class Cache:
     def __init__(self, model: str) -> None:
-        # The code that makes an entry is part of its key, so no upgrade meets a stale one.
-        makers = ("mdx.py", "reader.py", "passages.py", "cache.py")
-        code = b"".join((files(__package__) / name).read_bytes() for name in makers)
-        self._salt = hashlib.sha256(model.encode() + code).digest()
+        # The code that reads a file is part of its key, so no upgrade meets a stale reading.
+        code = sorted((f.name, f) for f in files(__package__).iterdir() if f.name.endswith(".py"))
+        self._reader = hashlib.sha256(b"".join(file.read_bytes() for _, file in code)).digest()
+        self._model = model
         self._folder = user_cache_path("pagehand", appauthor=False) / "articles"
         self._writable = True
 
     def key(self, name: str, data: bytes) -> str:
         """The file's name counts, since it gives the format and may give the title."""
-        return hashlib.sha256(self._salt + os.fsencode(name) + b"\0" + data).hexdigest()
+        return hashlib.sha256(self._reader + os.fsencode(name) + b"\0" + data).hexdigest()
 
-    def get(self, key: str) -> Entry | None:
+    def reading(self, key: str) -> Reading | None:
         try:
-            with (self._folder / f"{key}.npz").open("rb") as file, np.load(file) as saved:
-                document, passages = json.loads(saved["text"].tobytes())
-                return Entry(Document(**document), passages, saved["vectors"])
+            document, passages = json.loads((self._folder / f"{key}.json").read_bytes())
+            document["anchors"] = tuple(map(tuple, document["anchors"]))
+            return Reading(Document(**document), [Passage(*passage) for passage in passages])
+        except (OSError, ValueError):
+            return None
+
+    def put_reading(self, key: str, reading: Reading) -> None:
+        self._put(f"{key}.json", json.dumps([asdict(reading.document), reading.passages]).encode())
+
+    def vectors(self, reading: Reading) -> NDArray[np.float32] | None:
+        """A row for each passage."""
+        try:
+            with (self._folder / self._name(reading)).open("rb") as file, np.load(file) as saved:
+                vectors: NDArray[np.float32] = saved["vectors"]
+                return vectors
         except (OSError, EOFError, ValueError, KeyError, BadZipFile):
             return None
 
-    def put(self, key: str, entry: Entry) -> None:
+    def put_vectors(self, reading: Reading, vectors: NDArray[np.float32]) -> None:
+        np.savez(buffer := io.BytesIO(), vectors=vectors)
+        self._put(self._name(reading), buffer.getvalue())
+
+    def _name(self, reading: Reading) -> str:
+        texts = json.dumps([self._model, *(passage.meaning for passage in reading.passages)])
+        return f"{hashlib.sha256(texts.encode()).hexdigest()}.npz"
+
+    def _put(self, name: str, data: bytes) -> None:
         if not self._writable:
             return
-        text = json.dumps([asdict(entry.document), entry.passages]).encode()
         # Renamed into place, so that another process sees all of it or none.
         draft = self._folder / f"{uuid.uuid4().hex}.part"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with draft.open("wb") as file:
-                np.savez(file, text=np.frombuffer(text, np.uint8), vectors=entry.vectors)
-            draft.replace(self._folder / f"{key}.npz")
+            draft.write_bytes(data)
+            draft.replace(self._folder / name)
         except OSError as error:
             self._writable = False
             logger.warning(

@@ -1,13 +1,12 @@
 """Builds a library from a folder of articles."""
 
 import logging
+import mimetypes
 import os
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,9 +16,10 @@ from ...core.errors import SetupError
 from ...core.text import storable
 from ..search.embedder import Embedder
 from ..search.library import Article, Library
-from .cache import Cache, Entry
+from .addresses import address, check_url_template
+from .cache import Cache, Reading
 from .passages import cut
-from .reader import SUFFIXES, Document, Unreadable, read
+from .reader import SUFFIXES, Unreadable, read
 
 logger = logging.getLogger("pagehand")
 
@@ -27,9 +27,10 @@ MAX_FILE_BYTES = 2_000_000
 # Embedding this many files takes long enough to be worth a progress bar.
 _MANY_FILES = 20
 _MAX_THREADS = 4
-# Browsers read a backslash as a slash and skip tabs, so "/\host" would leave the site.
-_URL = re.compile(r"(?:https?://[^\s/\\?#]|/(?!/))[^\\\x00-\x1f]*", re.IGNORECASE)
-_OTHER_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".rst", ".adoc")
+# What articles come with, and nobody expects to be read. Any other file is named if it is not.
+_MEDIA = ("image/", "audio/", "video/", "font/")
+_ASSETS = {"", ".css", ".js", ".mjs", ".map", ".json", ".yml", ".yaml", ".toml", ".xml", ".py"}
+_ASSETS |= {".webp", ".woff", ".woff2", ".ttf", ".eot", ".gz", ".inv"}
 
 
 @dataclass(frozen=True)
@@ -52,34 +53,35 @@ def load_library(folder: Path, embedder: Embedder, url_template: str | None = No
         raise SetupError(f"There is no folder of articles at {folder}. Check the path.")
     if url_template is not None:
         check_url_template(url_template)
-    articles, entries = [], []
+    cache = Cache(embedder.fingerprint)
+    found: list[tuple[str, str | None, Reading]] = []
     paths: dict[str, Path] = {}
-    for path, entry in _entries(list(_files(folder, set())), embedder):
-        id = storable(path.relative_to(folder).with_suffix("").as_posix())
-        if paths.setdefault(id, path) != path:
-            _skip(path, f'{paths[id].name} has the same id, "{id}"; rename one')
+    for path in _files(folder, set()):
+        if not (reading := _reading(path, cache)):
             continue
-        document = entry.document
-        url = _url(id, document, url_template, path)
-        articles.append(Article(id, storable(document.title), url, storable(document.text)))
-        entries.append(entry)
-    if not entries:
+        id = storable(path.relative_to(folder).with_suffix("").as_posix())
+        if reading.document.draft:
+            logger.info("Left out %s: it is a draft.", path)
+        elif not reading.document.text:
+            _skip(path, "it has no text")
+        elif paths.setdefault(id, path) != path:
+            _skip(path, f'{paths[id].name} has the same id, "{id}"; rename one')
+        else:
+            found.append((id, address(id, reading.document, url_template, path), reading))
+    if not found:
         logger.warning("%s has no articles: files that end in %s.", folder, ", ".join(SUFFIXES))
-    matrix = np.concatenate([entry.vectors for entry in entries] or [np.empty((0, 0), np.float32)])
-    return Library(
-        articles,
-        [list(map(storable, entry.passages)) for entry in entries],
-        Vectors(matrix, embedder),
-    )
+    return _library(found, cache, embedder)
 
 
-def check_url_template(template: str) -> None:
-    fields = set(re.findall(r"\{[^{}]*\}", template))
-    if not _URL.fullmatch(template) or not fields or fields - {"{id}", "{slug}"}:
-        raise SetupError(
-            "articles_url must start with http://, https:// or /, and hold {id} or {slug}, "
-            f'like "https://shop.example/help/{{id}}"; got {template!r}.'
-        )
+def load_pages(pages: Mapping[str, tuple[Path, str]], embedder: Embedder) -> Library:
+    """From the pages of a built site: by id, each one's file and address."""
+    cache = Cache(embedder.fingerprint)
+    found = [
+        (storable(id), url, reading)
+        for id, (path, url) in sorted(pages.items())
+        if (reading := _reading(path, cache, built=True)) and reading.document.text
+    ]
+    return _library(found, cache, embedder)
 
 
 def _files(folder: Path, above: set[Path]) -> Iterator[Path]:
@@ -95,45 +97,70 @@ def _files(folder: Path, above: set[Path]) -> Iterator[Path]:
     for suffix in SUFFIXES:
         yield from (path for path in files if path.suffix.lower() == suffix)
     for path in files:
-        if path.suffix.lower() in _OTHER_DOCUMENTS:
+        suffix, kind = path.suffix.lower(), mimetypes.guess_type(path.name)[0] or ""
+        if suffix in (".rst", ".rest"):
+            _skip(path, "build it with Sphinx, and use the HTML or pagehand_server.sphinx")
+        elif suffix not in {*SUFFIXES, *_ASSETS} and not kind.startswith(_MEDIA):
             _skip(path, "save it as Markdown, HTML or text")
     for path in sorted(folders):
         yield from _files(path, above | {real})
 
 
-def _entries(paths: list[Path], embedder: Embedder) -> list[tuple[Path, Entry]]:
-    cache = Cache(embedder.fingerprint)
-    entries: dict[Path, Entry] = {}
-    changed: list[tuple[Path, str, Document]] = []
-    for path in paths:
-        try:
-            data = _bytes(path)
-            key = cache.key(path.name, data)
-            if entry := cache.get(key):
-                entries[path] = entry
-            elif (document := read(data, path.name)).draft:
-                logger.info("Left out %s: it is a draft.", path)
-            elif document.text:
-                changed.append((path, key, document))
-            else:
-                _skip(path, "it has no text")
-        except Unreadable as error:
-            _skip(path, error)
-        except OSError as error:
-            _skip(path, error.strerror)
+def _reading(path: Path, cache: Cache, *, built: bool = False) -> Reading | None:
+    try:
+        data = _bytes(path)
+        key = cache.key(f"built/{path.name}" if built else path.name, data)
+        if not (reading := cache.reading(key)):
+            document = read(data, path.name)
+            if built:
+                # A theme gives every page the description of the whole site.
+                text = "" if document.text == document.description else document.text
+                document = replace(document, description="", text=text)
+            reading = Reading(document, cut(document))
+            if not document.draft:
+                cache.put_reading(key, reading)
+        return reading
+    except Unreadable as error:
+        _skip(path, error)
+    except OSError as error:
+        _skip(path, error.strerror)
+    except Exception as error:  # Whatever a parser makes of one odd file, the others are read.
+        _skip(path, f"its markup could not be read ({type(error).__name__}: {error})")
+    return None
 
-    def embed(document: Document) -> Entry:
-        passages, texts = zip(*cut(document), strict=True)
-        return Entry(document, list(passages), embedder.matrix(texts))
 
+def _library(
+    found: Sequence[tuple[str, str | None, Reading]], cache: Cache, embedder: Embedder
+) -> Library:
+    readings = [reading for _, _, reading in found]
+    articles = [
+        Article(id, storable(r.document.title), url, storable(r.document.text), r.document.anchors)
+        for id, url, r in found
+    ]
+    rows = _vectors(readings, cache, embedder)
+    return Library(
+        articles,
+        [[storable(passage.text) for passage in reading.passages] for reading in readings],
+        Vectors(np.concatenate(rows or [np.empty((0, 0), np.float32)]), embedder),
+        [[passage.anchor for passage in reading.passages] for reading in readings],
+    )
+
+
+def _vectors(
+    readings: Sequence[Reading], cache: Cache, embedder: Embedder
+) -> list[NDArray[np.float32]]:
+    known = enumerate(map(cache.vectors, readings))
+    rows = {number: vectors for number, vectors in known if vectors is not None}
+    changed = [number for number in range(len(readings)) if number not in rows]
+    texts = [[passage.meaning for passage in readings[number].passages] for number in changed]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
-        made = pool.map(embed, [document for _, _, document in changed])
+        made = pool.map(embedder.matrix, texts)
         quiet = len(changed) < _MANY_FILES
         shown = tqdm(made, "Embedding articles", len(changed), mininterval=1, disable=quiet)
-        for (path, key, _), entry in zip(changed, shown, strict=True):
-            cache.put(key, entry)
-            entries[path] = entry
-    return [(path, entries[path]) for path in paths if path in entries]
+        for number, vectors in zip(changed, shown, strict=True):
+            cache.put_vectors(readings[number], vectors)
+            rows[number] = vectors
+    return [rows[number] for number in range(len(readings))]
 
 
 def _bytes(path: Path) -> bytes:
@@ -142,17 +169,6 @@ def _bytes(path: Path) -> bytes:
     if not path.is_file():
         raise Unreadable("it is not an ordinary file")
     return path.read_bytes()
-
-
-def _url(id: str, document: Document, template: str | None, path: Path) -> str | None:
-    if _URL.fullmatch(document.url):
-        return storable(document.url).replace(" ", "%20")
-    if document.url:
-        logger.warning("Ignored the url of %s: it must start with http://, https:// or /.", path)
-    if template is None:
-        return None
-    slug = storable(document.slug).strip("/") if document.slug else id
-    return template.replace("{id}", quote(id)).replace("{slug}", quote(slug))
 
 
 def _skip(path: Path, reason: object) -> None:

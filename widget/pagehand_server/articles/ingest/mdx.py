@@ -4,21 +4,23 @@ import re
 
 _IMPORT = r"""import\s+(?:[\w\s{},*$]{1,1000}?\sfrom\s*)?["'][^"'\n]+["'];?[ \t]*$"""
 _EXPORT = r"export\s+(?:(?:const|let|var)\s+\w+\s*=|default\s|(?:async\s+)?function\b|\{)"
+#: Where nothing is markup: a fenced block, a code span, or an escape. A verbose, multiline pattern.
+CODE = r"""^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})
+      (?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)
+    | (?<!`)(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*\n))+?(?<!`)(?P=ticks)(?!`)
+    | \\."""
 _TOKEN = re.compile(
     rf"""
-      (?P<code>^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<fence>`{{3,}}(?=[^`\n]*$)|~{{3,}})
-          (?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)
-        | (?<!`)(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*\n))+?(?<!`)(?P=ticks)(?!`)
-        | \\.)
+      (?P<code>{CODE})
     | (?P<imports>^{_IMPORT})
     | (?P<exports>^{_EXPORT})
     | (?P<hidden><(?P<element>(?i:script|style))(?=[\s>])
           (?:(?s:(?!<(?i:(?P=element))).)*?</(?i:(?P=element))\s*>|[^<>]*>)
         | <!--(?s:.*?)(?:-->|\Z) | \{{/\*(?s:.*?)(?:\*/\}}|\Z)
-        | \{{\#[\w-]+\}}[ \t]*$ | \{{%[^\n{{}}]*%\}} | \{{\{{[<%][^\n{{}}]*[>%]\}}\}} | </?>)
+        | \{{%[^\n{{}}]*%\}} | \{{\{{[<%][^\n{{}}]*[>%]\}}\}} | </?>)
     | (?P<callout>^(?P<indent>[ \t]*):{{3,}}[ \t]*(?P<kind>\w*)(?P<caption>.*))
     | (?P<tag></?(?P<name>[A-Za-z][\w.]*)(?=[\s/>]))
-    | (?P<expression>\{{)
+    | (?P<expression>\{{(?!\#))
     """,
     re.MULTILINE | re.VERBOSE,
 )

@@ -2,71 +2,131 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
 from .reader import Document
 
 SIZE = 700
-# A heading starts a new passage, unless the one before would be shorter than this.
+#: A code block up to this long stays whole. With its prose, it fits the usual limit on a result.
+CODE_SIZE = 2400
+# An opening shorter than this says too little to answer for the whole article.
 _SHORT = 150
+# Code is not embedded, so more of it fits a passage.
+_CODE_WEIGHT = 1 / 3
 
 _GAPS = (r"(?<=\n)(?=\S)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[a-z][.!?])(?=[A-Z])|(?<=。)", r"(?<= )")
 _OUTPUT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "log", "console", "output")
 _LOOKS_LIKE_SCRIPT = re.compile(r"</?[A-Za-z]|^\s*(?:import|export)\s|[{};]\s*$|\w\(", re.MULTILINE)
 _MARKUP = re.compile(r"\]\([^\s()]*\)|[][*`#|]|-{3,}")
+# Stands for a code block while the prose is cut. No document holds a NUL.
+_SAMPLE = re.compile(r"\0(\d+)\0")
 
 
-def cut(document: Document) -> list[tuple[str, str]]:
-    """Each passage, and the text to embed for it, which also names its article and section."""
-    found: list[tuple[str, str]] = []
-    text = section = heading = ""
+class Passage(NamedTuple):
+    text: str
+    #: What is embedded for it, which also names its article and section.
+    meaning: str
+    #: Of its section; empty at the top of the page.
+    anchor: str
+
+
+class _Sample(NamedTuple):
+    #: With the line breaks that part it from what it follows.
+    markdown: str
+    meaning: str
+
+
+def cut(document: Document) -> list[Passage]:
+    """The first stands for the title."""
+    found: list[Passage] = []
+    samples: list[_Sample] = []
+    anchors = dict(document.anchors)
+    text = section = heading = anchor = ""
+
+    def size(text: str) -> float:
+        code = sum(len(samples[int(number)].markdown) for number in _SAMPLE.findall(text))
+        return len(text) + code * _CODE_WEIGHT
 
     def finish() -> None:
-        if passage := text.strip():
-            context = f"{document.title}\n{section}\n{passage}"
-            found.append((passage, " ".join(_MARKUP.sub(" ", context).split())))
+        if text.strip():
+            meaning = _SAMPLE.sub(lambda mark: samples[int(mark[1])].meaning, text)
+            context = _MARKUP.sub(" ", f"{document.title}\n{section}\n{meaning}")
+            shown = _SAMPLE.sub(lambda mark: samples[int(mark[1])].markdown, text)
+            found.append(Passage(_flush_left(shown), " ".join(context.split()), anchor))
 
     bare = False  # Whether `text` ends with a heading, which must stay with what follows.
-    for block, is_heading in _blocks(document.text):
+    for line, block, is_heading in _blocks(document.text, samples):
         if is_heading:
-            heading = block.strip("# \n")
-            if len(text) > _SHORT and not bare:
+            if not bare:
                 finish()
                 text = section = ""
+            heading, anchor = block.strip("# \n"), anchors.get(line, anchor)
             text, bare = f"{text}**{heading.replace('**', '')}**\n\n", len(text) < SIZE
             continue
         for piece, lead in _pieces(block):
-            if text and len(text) + len(piece) > SIZE and not bare:
+            if text and size(text + piece) > SIZE and not bare:
                 finish()
                 text, section = lead, heading
             text, bare = text + piece, False
         text = text.rstrip() + "\n\n"
     finish()
-    # Questions often echo an article's summary, which stands for its opening passage.
+    # Questions often echo an article's summary, which stands for its opening.
     summary = f"{document.title}\n{document.description}".strip()
-    found = found or [(document.description[:SIZE] or document.title, summary)]
-    return [(found[0][0], summary), *found]
+    found = found or [Passage(document.description[:SIZE] or document.title, summary, "")]
+    opening = found[0].text
+    if len(opening) < _SHORT and found[1:]:
+        opening += f"\n\n{found[1].text}"
+    return [Passage(opening, summary, found[0].anchor), *found]
 
 
-def _blocks(markdown: str) -> Iterator[tuple[str, bool]]:
-    """Top-level blocks, and whether each is a heading. Code samples are left to `get_entry`."""
-    lines = markdown.split("\n")
+def _blocks(markdown: str, samples: list[_Sample]) -> list[tuple[int, str, bool]]:
+    """Top-level blocks: each one's line, its text, and whether it is a heading.
+
+    Code goes into `samples`. Its mark joins the words that introduce it, so no cut parts them.
+    """
+    lines = [f"\n{line}" for line in markdown.split("\n")]
     tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(markdown)
-    script = {
-        number
-        for token in tokens
-        if token.type == "fence" and token.map
-        if token.info not in _OUTPUT_LANGUAGES
-        or len(token.content) > SIZE // 2
-        or _LOOKS_LIKE_SCRIPT.search(token.content)
-        for number in range(*token.map)
-    }
+    for token in tokens:
+        if token.type == "fence" and token.map:
+            start, end = token.map
+            is_output = (
+                token.info in _OUTPUT_LANGUAGES
+                and len(token.content) <= SIZE // 2
+                and not _LOOKS_LIKE_SCRIPT.search(token.content)
+            )
+            marks = ""
+            for part in _parts(lines[start:end]):
+                marks += f"\0{len(samples)}\0"
+                samples.append(_Sample(f"\n{part}", f" {token.content}" if is_output else ""))
+            lines[start:end] = [marks, *[""] * (end - start - 1)]
+    blocks: list[tuple[int, str, bool]] = []
     for token in tokens:
         if token.level == 0 and token.map and token.type != "hr":
-            block = "\n".join(lines[n] for n in range(*token.map) if n not in script)
-            if block.strip():
-                yield block, token.type == "heading_open"
+            block = re.sub(r"\n+(?=\0)", "", "".join(lines[slice(*token.map)])).removeprefix("\n")
+            if token.type == "fence" and blocks and not blocks[-1][2]:
+                blocks[-1] = (blocks[-1][0], blocks[-1][1].rstrip() + block, False)
+            elif block.strip():
+                blocks.append((token.map[0], block, token.type == "heading_open"))
+    return blocks
+
+
+def _parts(fence: list[str]) -> Iterator[str]:
+    """A code block, or if it is too long for any answer, several."""
+    if sum(map(len, fence)) <= CODE_SIZE:
+        yield "".join(fence)
+        return
+    opener, *lines, closer = fence if len(fence) > 1 else [*fence, ""]
+    part = ""
+    for line in lines:
+        for start in range(0, len(line), CODE_SIZE):
+            piece = line[start : start + CODE_SIZE]
+            if part and len(part + piece) > CODE_SIZE:
+                yield opener + part + closer
+                part = ""
+            part += f"\n{piece}" if start else piece
+    yield opener + part + closer
 
 
 def _pieces(block: str) -> Iterator[tuple[str, str]]:
@@ -78,10 +138,21 @@ def _pieces(block: str) -> Iterator[tuple[str, str]]:
 
 
 def _split(text: str, gaps: tuple[str, ...]) -> Iterator[str]:
-    if len(text) <= SIZE:
+    """Each piece has at most one code block."""
+    samples = len(_SAMPLE.findall(text))
+    if len(text) <= SIZE and samples <= 1:
         yield text
     elif gaps:
         for piece in re.split(gaps[0], text):
             yield from _split(piece, gaps[1:])
     else:
-        yield from (text[start : start + SIZE] for start in range(0, len(text), SIZE))
+        for piece in filter(None, re.split(r"(\0\d+\0)", text)):
+            yield from (piece[start : start + SIZE] for start in range(0, len(piece), SIZE))
+
+
+def _flush_left(text: str) -> str:
+    """A passage may begin within a list, where its indentation would make it code."""
+    text = text.lstrip("\n")
+    indent = len(text) - len(text.lstrip(" "))
+    text = re.sub(rf"(?m)^ {{0,{indent}}}", "", text).strip()
+    return re.sub(r"\*\*\n{3,}(?=```)", "**\n\n", text)

@@ -8,22 +8,21 @@ from pathlib import PurePath
 from typing import Any
 
 import yaml
-from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag
+from bs4 import BeautifulSoup, Tag
 from markdown_it import MarkdownIt
-from markdownify import MarkdownConverter
 
+from .anchors import find_anchors, make_anchors
+from .markup import as_markdown, simplify
 from .mdx import without_jsx
+from .mkdocs_syntax import without_mkdocs
+from .tree import parse
 
 #: Of two files with one id, the one whose suffix comes first here is used.
 SUFFIXES = (".md", ".markdown", ".mdx", ".html", ".htm", ".txt")
 
 _FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
-_NOT_PROSE = (
-    "script, style, template, noscript, title, nav, svg, iframe, object, video, audio, canvas, "
-    "img, select, textarea, dialog, [role=navigation], .headerlink, .hash-link"
-)
 _AROUND_CONTENT = "header, footer, aside, [role=banner], [role=contentinfo]"
-_LINK = re.compile(r"https?://|mailto:|tel:|/(?![/\\])", re.IGNORECASE)
+_UNDERLINE = re.compile(r"\A[ \t]*(?:=+|-+)[ \t]*(?:\n|$)")
 _MAX_TITLE = 200
 
 
@@ -39,18 +38,11 @@ class Document:
     url: str
     slug: str
     draft: bool
+    #: The line in `text` of each heading that has an anchor, and that anchor.
+    anchors: tuple[tuple[int, str], ...]
 
 
 def read(data: bytes, name: str) -> Document:
-    try:
-        return _read(data, name)
-    except RecursionError:
-        raise Unreadable("it is nested too deeply") from None
-    except ParserRejectedMarkup:
-        raise Unreadable("its HTML is broken") from None
-
-
-def _read(data: bytes, name: str) -> Document:
     path = PurePath(name)
     suffix = path.suffix.lower()
     try:
@@ -61,28 +53,31 @@ def _read(data: bytes, name: str) -> Document:
         raise Unreadable("it holds a NUL character; save it as plain UTF-8 text")
     fields, body = _front_matter(re.sub(r"\r\n?", "\n", source).replace("\xa0", " "))
     if suffix in (".html", ".htm"):
-        # The break keeps Beautiful Soup from taking a file of one line for an address.
-        page = BeautifulSoup(body + "\n", "html.parser")
+        page = parse(body)
         content = _content(page)
         fields = _head(page) | fields
+        find_anchors(content)
+    elif suffix == ".txt":
+        content = parse(_text_as_html(body, fields.get("title", "")))
     else:
-        content = BeautifulSoup(_as_html(body, suffix, fields.get("title", "")), "html.parser")
-    for element in content.select(_NOT_PROSE):
-        element.extract()
+        content = _markdown(body, fields.get("title", ""), is_mdx=suffix == ".mdx")
+    simplify(content)
     title = fields.get("title", "")
     heading = content.find("h1") or _leading_heading(content)
     if heading and (words := " ".join(heading.get_text().split())) and title in ("", words):
         title = words
         heading.extract()
     fallback = re.sub(r"[-_\s]+", " ", path.stem).strip()
+    text, anchors = as_markdown(content)
     return Document(
         title=(title or fields.get("<title>") or fallback[:1].upper() + fallback[1:])[:_MAX_TITLE],
-        text=_as_markdown(content) or fields.get("description", ""),
+        text=text or fields.get("description", ""),
         description=fields.get("description", ""),
         url=fields.get("url", ""),
         slug=fields.get("slug", ""),
         draft=fields.get("draft", "").lower() in ("true", "yes")
         or fields.get("published", "").lower() in ("false", "no"),
+        anchors=tuple(anchors),
     )
 
 
@@ -108,26 +103,31 @@ def _front_matter(source: str) -> tuple[dict[str, str], str]:
     }, source[match.end() :]
 
 
-def _as_html(body: str, suffix: str, title: str) -> str:
+def _without_title(body: str, title: str) -> str:
     first, _, rest = body.strip().partition("\n")
-    underlined = re.match(r"[ \t]*(?:=+|-+)[ \t]*(?:\n|$)", rest)
-    if title and first.strip() == title:
-        body = rest[underlined.end() :] if underlined else rest
-    if suffix == ".txt":
-        heading = ""
-        set_apart = underlined or re.match(r"[ \t]*\n", rest)
-        if not title and set_apart and len(first) <= 100 and not first.rstrip().endswith("."):
-            heading = f"<h1>{html.escape(first.lstrip('# '))}</h1>"
-            body = rest[set_apart.end() :]
-        lines = (line.strip() for line in html.escape(body).strip().split("\n"))
-        paragraphs = re.split(r"\n{2,}", "\n".join(lines))
-        return heading + "".join("<p>" + p.replace("\n", "<br>") + "</p>" for p in paragraphs)
-    body, is_mdx = without_jsx(body, is_mdx=suffix == ".mdx")
+    return _UNDERLINE.sub("", rest) if title and first.strip() == title else body
+
+
+def _text_as_html(body: str, title: str) -> str:
+    first, _, rest = body.strip().partition("\n")
+    body, heading = _without_title(body, title), ""
+    set_apart = _UNDERLINE.match(rest) or re.match(r"[ \t]*\n", rest)
+    if not title and set_apart and len(first) <= 100 and not first.rstrip().endswith("."):
+        heading = f"<h1>{html.escape(first.lstrip('# '))}</h1>"
+        body = rest[set_apart.end() :]
+    lines = (line.strip() for line in html.escape(body).strip().split("\n"))
+    paragraphs = re.split(r"\n{2,}", "\n".join(lines))
+    return heading + "".join("<p>" + p.replace("\n", "<br>") + "</p>" for p in paragraphs)
+
+
+def _markdown(body: str, title: str, *, is_mdx: bool) -> BeautifulSoup:
+    body, is_mdx = without_jsx(without_mkdocs(_without_title(body, title)), is_mdx=is_mdx)
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     if is_mdx:
         parser.disable("code")  # In MDX, indenting only shows nesting.
-    rendered: str = parser.render(body)
-    return rendered
+    content = parse(parser.render(body))
+    make_anchors(content, is_mdx=is_mdx)
+    return content
 
 
 def _head(page: BeautifulSoup) -> dict[str, str]:
@@ -159,27 +159,3 @@ def _leading_heading(content: Tag) -> Tag | None:
     if heading is None or len(content.find_all(heading.name)) > 1:
         return None
     return heading if content.get_text().lstrip().startswith(heading.get_text().strip()) else None
-
-
-def _as_markdown(content: Tag) -> str:
-    for link in content.select("a"):
-        # A link to a neighbouring file leads nowhere from a chat.
-        if not _LINK.match(str(link.get("href", ""))):
-            link.unwrap()
-    for summary in content.select("summary"):
-        summary.name = "h4"
-    converter = MarkdownConverter(
-        heading_style="atx",
-        bullets="-",
-        escape_underscores=False,
-        wrap=True,
-        wrap_width=None,
-        table_infer_header=True,
-        code_language_callback=_language,
-    )
-    return converter.convert_soup(content).strip()
-
-
-def _language(block: Tag) -> str:
-    classes = " ".join((block.code or block).get_attribute_list("class"))
-    return match[1] if (match := re.search(r"language-([\w+#-]+)", classes)) else ""

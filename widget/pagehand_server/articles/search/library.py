@@ -26,6 +26,8 @@ class Article:
     url: str | None
     #: Markdown, without the title.
     text: str
+    #: The line in `text` of each heading that has an anchor, and that anchor.
+    anchors: tuple[tuple[int, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class Hit:
     #: The passage's cosine similarity to the question, raised where the article has its code.
     #: Words also count towards the order of hits, so a later hit can have a higher score.
     score: float
+    #: Of the passage's section; empty at the top of the page.
+    anchor: str
 
 
 class Library:
@@ -48,10 +52,12 @@ class Library:
         articles: Sequence[Article],
         passages: Sequence[Sequence[str]],
         similarity: Similarity,
+        anchors: Sequence[Sequence[str]] | None = None,
     ) -> None:
         self.articles = articles
         self.passages = passages
         self.similarity = similarity
+        self.anchors = anchors or [[""] * len(texts) for texts in passages]
         self._by_id = {article.id: article for article in articles}
         self._spans = list(pairwise(accumulate(map(len, passages), initial=0)))
         # The title twice, so that its words count for more.
@@ -84,20 +90,19 @@ class Library:
     def _hit(
         self, position: int, cosines: Sequence[float], weights: dict[str, float], keys: set[str]
     ) -> Hit:
-        def merit(pair: tuple[str, float]) -> tuple[int, float]:
-            passage, cosine = pair
+        def merit(candidate: tuple[str, float, str]) -> tuple[int, float]:
+            passage, cosine, _ = candidate
             shared = sum(weights[word] for word in weights.keys() & words(passage))
             return len(
                 keys & spellings(passage)
             ) if keys else 0, cosine + _WORDS_WEIGHT * shared / 2
 
         start, end = self._spans[position]
-        passage, score = max(
-            zip(self.passages[position], cosines[start:end], strict=True), key=merit
-        )
+        candidates = self.passages[position], cosines[start:end], self.anchors[position]
+        passage, score, anchor = max(zip(*candidates, strict=True), key=merit)
         if keys:
             score = _CODE_SCORE + (1 - _CODE_SCORE) * max(score, 0)
-        return Hit(self.articles[position], passage, score)
+        return Hit(self.articles[position], passage, score, anchor)
 
 
 def _closeness(cosines: Sequence[float]) -> float:

@@ -1,8 +1,10 @@
 """The two tools through which the model reads articles."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any
+from urllib.parse import quote
 
 from ...core.citations import without_markers
 from ...core.contract import Declaration, Outcome, dumps, failure, returned
@@ -52,6 +54,9 @@ DECLARATIONS = [
 
 # Fewer entries serve the model better than passages shorter than this.
 _USEFUL_PASSAGE = 300
+# So many entries may become the answer, so their code comes before further entries.
+_QUOTED = 2
+_CODE = re.compile(r"^[^`\n]{0,40}?(`{3,})[^`\n]*\n.*?^[ >]*\1$", re.DOTALL | re.MULTILINE)
 _NO_ROOM = {"error": "The site's limit on a result is too small for this article."}
 
 
@@ -79,25 +84,39 @@ class ArticleTools:
 def _search(library: Library, query: str, limit: int) -> tuple[Outcome, list[Record]]:
     hits = library.search(query)
     passages = [without_markers(hit.passage) for hit in hits]
+    whole: set[int] = set()
 
-    def result(length: int) -> Record:
+    def result(length: int, count: int | None = None) -> Record:
         entries = [
             {
                 "id": hit.article.id,
                 "title": without_markers(hit.article.title),
-                "passage": passage if len(passage) <= length else passage[:length] + "…",
+                "passage": passages[rank] if rank in whole else _shorten(passages[rank], length),
                 "score": round(hit.score, 3),
             }
-            for hit, passage in zip(hits, passages, strict=False)
+            for rank, hit in enumerate(hits[:count])
         ]
         return {"entries": entries}
 
+    for rank, passage in enumerate(passages[:_QUOTED]):
+        if _CODE.search(passage):
+            whole.add(rank)
+            if len(dumps(result(_USEFUL_PASSAGE, rank + 1))) > limit:
+                whole.remove(rank)
     while len(hits) > 1 and len(dumps(result(_USEFUL_PASSAGE))) > limit:
         hits.pop()
     length = _longest(result, max(map(len, passages), default=0), limit)
     if length < 0:
         return returned(_NO_ROOM), []
-    return returned(result(length)), [_source(hit.article) for hit in hits]
+    return returned(result(length)), [_source(hit.article, hit.anchor) for hit in hits]
+
+
+def _shorten(passage: str, length: int) -> str:
+    """Half a code block would be copied as if it were whole, so the cut comes before it."""
+    if len(passage) <= length:
+        return passage
+    starts = (code.start() for code in _CODE.finditer(passage) if code.end() >= length)
+    return passage[: min(length, next(starts, length))] + "…"
 
 
 def _read(article: Article, offset: object, limit: int) -> tuple[Outcome, list[Record]]:
@@ -134,5 +153,10 @@ def _longest(result: Callable[[int], Record], whole: int, limit: int) -> int:
     return bisect_right(range(min(whole, limit)), limit, key=lambda n: len(dumps(result(n)))) - 1
 
 
-def _source(article: Article) -> Record:
-    return {"id": article.id, "title": article.title, "url": article.url}
+def _source(article: Article, anchor: str = "") -> Record:
+    """Without a `url`, the frame links to the assistant's page for the article, at `anchor`."""
+    source = {"id": article.id, "title": article.title, "url": article.url}
+    fragment = quote(anchor, errors="replace")
+    if not fragment or "#" in (article.url or ""):
+        return source
+    return source | ({"url": f"{article.url}#{fragment}"} if article.url else {"anchor": fragment})
