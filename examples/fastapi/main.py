@@ -4,10 +4,10 @@ import os
 import secrets
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated
 
-from fastapi import Body, FastAPI
+from fastapi import FastAPI
 from fastapi.staticfiles import StaticFiles
+from static.models import Task
 
 from pagehand_server import create_app
 
@@ -28,11 +28,9 @@ def list_tasks(session: SignedIn) -> dict[str, list[str]]:
 
 
 @app.post("/api/tasks", status_code=201)
-def add_task(
-    session: SignedIn, title: Annotated[str, Body(embed=True, min_length=1, max_length=200)]
-) -> dict[str, str]:
-    tasks[session.user].append(title)
-    return {"added": title}
+def add_task(session: SignedIn, task: Task) -> dict[str, str]:
+    tasks[session.user].append(task.title)
+    return {"added": task.title}
 
 
 app.mount("/assistant", create_app(HERE / "pagehand.toml"))

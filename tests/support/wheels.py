@@ -15,6 +15,10 @@ from support.servers import serving
 PURE = "py3-none-any"
 COMPILED = "cp314-cp314-pyemscripten_2026_0_wasm32"
 ELSEWHERE = "cp314-cp314-win_amd64"
+#: From the machine's own package index.
+REAL = ["pydantic>=2", "numpy>=2.6.0rc1"]
+#: Where nothing answers, so that a wheel which that index lacks is not fetched from elsewhere.
+NO_MIRROR = "http://127.0.0.1:0/"
 
 
 def zipped(files):

@@ -1,3 +1,5 @@
+from static.models import Task
+
 import pagehand
 
 chat = pagehand.get_instance()
@@ -9,11 +11,7 @@ async def list_tasks() -> object:
     return await pagehand.request("GET", "/api/tasks")
 
 
-@chat.tool(label="Adding the task", confirm="Add “{title}” to your tasks?")
-async def add_task(title: str) -> object:
-    """Add a new task to the visitor's to-do list.
-
-    Args:
-        title: What has to be done, in a few words.
-    """
-    return await pagehand.request("POST", "/api/tasks", json={"title": title})
+@chat.tool(label="Adding the task", confirm="Add this to your tasks?")
+async def add_task(task: Task) -> object:
+    """Add a new task to the visitor's to-do list."""
+    return await pagehand.request("POST", "/api/tasks", json=task.model_dump())

@@ -1,8 +1,6 @@
 """tools.py imports other files and packages, as docs/frameworks.md shows."""
 
 import shutil
-import subprocess
-import sys
 from importlib.resources import files
 
 from support.examples import block
@@ -19,13 +17,10 @@ def describe(name: str) -> str:
 
 
 def test_a_module_a_package_and_an_archive_of_dependencies(visitor, stage, tmp_path):
-    # What the docs' `pip install --target` leaves, without the network.
     for package in ("markdown_it", "mdurl"):
         compiled = shutil.ignore_patterns("__pycache__")
         shutil.copytree(files(package), tmp_path / "vendor" / package, ignore=compiled)
-    (tmp_path / "static").mkdir()
-    _, pack = block(DOC, "sh", "zipfile").splitlines()
-    subprocess.run(pack.replace("python", sys.executable), shell=True, cwd=tmp_path, check=True)
+    shutil.make_archive(tmp_path / "static/vendor", "zip", tmp_path / "vendor")
     stage.site.files |= {
         "/static/tools.py": block(DOC, "python", "import money") + TOOL,
         "/static/money.py": "def dollars(cents):\n    return f'${cents / 100:.2f}'",

@@ -4,10 +4,13 @@ from playwright.sync_api import expect
 
 from support.examples import answer, conversation_status, copy_example, sign_in, uvicorn
 from support.visitor import Visitor
+from support.wheels import NO_MIRROR
 
 
 def test_from_signing_in_to_signing_out_in_one_page(tmp_path, page):
-    with uvicorn("main:app", copy_example("fastapi", tmp_path), tmp_path) as origin:
+    port, config = copy_example("fastapi", tmp_path), tmp_path / "pagehand.toml"
+    config.write_text(f'packages_url = "{NO_MIRROR}"\n{config.read_text()}')
+    with uvicorn("main:app", port, tmp_path) as origin:
         assistant, api = f"{origin}/assistant", page.request
         visitor = Visitor(page).open(origin)
         expect(answer(visitor, "What are my tasks?")).to_contain_text("not signed in")
