@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from bench import calls, choice, start
+from bench.packages import packages
 from bench.rig import rigged
 from bench.tables import show, spread, verdict
 from support import budgets
@@ -43,7 +44,7 @@ IN_BROWSER = {
     "call": calls.round_trip,
     "memory": calls.memory,
 }
-PARTS = ["sizes", *IN_BROWSER, "server", "choice"]
+PARTS = ["sizes", *IN_BROWSER, "packages", "server", "choice"]
 
 
 def main():
@@ -61,6 +62,8 @@ def main():
         if part in IN_BROWSER:
             with rigged() as rig:
                 IN_BROWSER[part](rig, options.rounds)
+        elif part == "packages":
+            packages(options.rounds)
         else:
             {"sizes": sizes, "server": server, "choice": choosing}[part]()
         if hasattr(os, "getloadavg"):

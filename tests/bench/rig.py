@@ -6,7 +6,7 @@ import os
 import shutil
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 from unittest import mock
 
@@ -16,6 +16,7 @@ from starlette.responses import Response
 from pagehand_server import create_app
 from pagehand_server.http.assets import _Files
 from support import stage as staging
+from support.wheels import NO_MIRROR
 from tooling.compress import compressed_copies
 from tooling.files import mirror
 from tooling.node import PYODIDE, find_node
@@ -76,12 +77,12 @@ class Rig:
     def __init__(self, stage, link, playwright):
         self.stage, self.link, self.playwright = stage, link, playwright
 
-    def publish(self, runtime, *, eager, script=""):
+    def publish(self, runtime, *, eager, script="", edit=lambda tools: tools):
         """A page with `pages/tools.py`, on the runtime "pagehand", "jsonschema" or "stock".
 
         "jsonschema" is Pagehand's runtime on a page whose schemas need that library.
         """
-        stage, tools = self.stage, (PAGES / "tools.py").read_text()
+        stage, tools = self.stage, edit((PAGES / "tools.py").read_text())
         if runtime != "pagehand":
             tools = f"import jsonschema\n{tools}"
         if runtime == "jsonschema":
@@ -114,14 +115,15 @@ class Rig:
 
 
 @contextmanager
-def rigged(*, stock=True):
+def rigged(*, stock=True, packages=()):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         mirror(folder, _stock_files() if stock else {})
         link = Link(folder)
         with (
             mock.patch.object(staging, "create_app", link.before),
-            staging.staged(folder) as stage,
+            chdir(folder),
+            staging.staged(folder, {"packages": list(packages)}, packages_url=NO_MIRROR) as stage,
             sync_playwright() as playwright,
         ):
             yield Rig(stage, link, playwright)

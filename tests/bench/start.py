@@ -13,7 +13,7 @@ CALL = calling(("get_order", {"order_id": "A1"}))
 TYPING_MS = 5000
 
 
-def _in_turn(runtimes, rounds):
+def in_turn(runtimes, rounds):
     """No runtime always comes first."""
     for number in range(rounds):
         yield from runtimes[:: 1 if number % 2 else -1]
@@ -29,7 +29,7 @@ def visit(rig, page, url):
 
 def start(rig, rounds):
     seen = defaultdict(list)
-    for runtime in _in_turn(["pagehand", "jsonschema", "stock"], rounds):
+    for runtime in in_turn(["pagehand", "jsonschema", "stock"], rounds):
         url = rig.publish(runtime, eager=True, script=f"Pagehand.sendMessage({json.dumps(CALL)})")
         with rig.browser() as context:
             for cache in ("cold", "warm"):
@@ -72,7 +72,7 @@ def start(rig, rounds):
 def wait(rig, rounds):
     """Stock PyScript starts with the page, so its visitor opens the chat at once, too."""
     waits = defaultdict(list)
-    for runtime in _in_turn(["pagehand", "stock"], rounds):
+    for runtime in in_turn(["pagehand", "stock"], rounds):
         url = rig.publish(runtime, eager=False)
         with rig.browser() as context:
             rig.link.bits_a_second, rig.link.round_trip = 10e6, 0.04
