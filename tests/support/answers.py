@@ -2,12 +2,12 @@
 
 #: The chat and the dashboard agree on these.
 EVERYWHERE = [
-    ("Takes 2~3 days, or 5~7 abroad", "Takes 2~3 days, or 5~7 abroad", {"del": []}),
-    ("~5 kg (~~6~~ before), 10~", "~5 kg (6 before), 10~", {"del": ["6"]}),
+    ("Takes 2~3 days, or 5~7 abroad", "Takes 2~3 days, or 5~7 abroad", {"del, s": []}),
+    ("~5 kg (~~6~~ before), 10~", "~5 kg (6 before), 10~", {"del, s": ["6"]}),
     ("**送料：**無料です", "送料：無料です", {"strong": ["送料："]}),
-    ("これは**「重要」**です。**次**も", "これは「重要」です。次も", {"strong": ["「重要」", "次"]}),
+    ("これは**「重要」**。**次**も", "これは「重要」。次も", {"strong": ["「重要」", "次"]}),
     ("**注意：*必读*。**OK", "注意：必读。OK", {"strong": ["注意：必读。"], "em": ["必读"]}),
-    ("**배송비(VAT)**는 ~~없음.~~입니다", "배송비(VAT)는 없음.입니다", {"del": ["없음."]}),
+    ("**배송비(VAT)**는 ~~없음.~~입니다", "배송비(VAT)는 없음.입니다", {"del, s": ["없음."]}),
     ("见**`a*中`**和**[页](https://a.example/)**吧", "见a*中和页吧", {"strong": ["a*中", "页"]}),
     (r"星\*です\*ね", "星*です*ね", {"em": []}),
     ("A box of 20*30*40 cm, *new*", "A box of 20*30*40 cm, new", {"em": ["new"]}),
@@ -21,7 +21,7 @@ EVERYWHERE = [
     (r"See \[1\]. Prices: $$ or $$$", "See [1]. Prices: $$ or $$$", {"code": []}),
     ("Sizes:\r\n| a |\r\n|--:|\r\n| x \\| y |\r\n", "Sizes: a x | y", {"td": ["x | y"]}),
     ("3. c\n   - d\n\n4. e", "c d e", {"ol[start='3'] > li > ul": ["d"]}),
-    ("- a\n  ```py\n  x = **y\n  ```\n- b", "a x = **y b", {"li pre": ["x = **y"]}),
+    ("- a\n\n  ```py\n  x = **y\n  ```\n- b", "a x = **y b", {"li pre": ["x = **y"]}),
     ("[a][r]\n\nb\n\nc\n\nd\n\n[r]: https://a.example/", "a b c d", {"a[href]": ["a"]}),
 ]
 

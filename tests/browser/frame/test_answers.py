@@ -54,7 +54,7 @@ def test_piece_by_piece_comes_to_the_same(renderer, text):
             for (let n = 1; pieces && n <= text.length; n++) markdown.show(text.slice(0, n), true);
             markdown.show(text);
             return [...root.querySelectorAll("*")].map((e) =>
-              [e.localName, e.textContent, e.getAttributeNames().sort().map((a) => e.getAttribute(a))]);
+              [e.localName, e.textContent, [...e.attributes].map((a) => a.name + a.value).sort()]);
         })""",
         text,
     )

@@ -1,4 +1,4 @@
-"""Markdown that cannot be shown whole, in the dashboard and on an article's page."""
+"""Awkward Markdown, in the dashboard and on an article's page."""
 
 import pytest
 from bs4 import BeautifulSoup
@@ -6,6 +6,7 @@ from bs4 import BeautifulSoup
 from pagehand_server.articles.search.library import Article
 from pagehand_server.dashboard.markdown import markdown
 from pagehand_server.http.articles import article_page
+from support.answers import EVERYWHERE
 
 HEAVY = {
     "quotes": ">" * 3000,
@@ -35,3 +36,17 @@ def test_ordinary_nesting_is_rendered(shown):
     page = shown("> " + "- " * 6 + "**[a](https://shop.example/)**\n\n|a|b|\n|-|-|\n|1|")
     assert page.select_one("blockquote li li li li li li strong a").text == "a"
     assert len(page.select("td")) == 2
+
+
+@pytest.mark.parametrize(("text", "reads", "parts"), EVERYWHERE)
+def test_the_dashboard_reads_an_answer_as_the_chat_does(text, reads, parts):
+    page = BeautifulSoup(markdown(text), "html.parser")
+    assert " ".join(page.text.split()) == reads
+    for selector, expected in parts.items():
+        assert [part.text.strip() for part in page.select(selector)] == expected
+
+
+def test_emphasis_beside_cjk_leaves_addresses_and_code_alone(shown):
+    page = shown("**送料：**無料[a](https://a.example/中*文)`中*文`")
+    assert (page.strong.text, page.code.text) == ("送料：", "中*文")
+    assert page.a["href"] == "https://a.example/%E4%B8%AD*%E6%96%87"

@@ -13,6 +13,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from ..articles.search.library import Article, Library
+from .dialect import unspaced_emphasis
 from .markdown import parse
 
 _STYLE = """
@@ -90,7 +91,7 @@ def article_routes(libraries: Mapping[str, Library]) -> list[BaseRoute]:
 
 def _render(markdown: str) -> str:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    tokens = parse(parser.disable("image"), markdown)
+    tokens = parse(parser.use(unspaced_emphasis).disable("image"), markdown)
     for block in tokens:
         # A path on the site leads nowhere from the assistant's origin: only its words stay.
         dead = False

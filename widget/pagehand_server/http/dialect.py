@@ -1,0 +1,80 @@
+"""Markdown as models write it. The frame's `markdown/syntax.js` has the same rules."""
+
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import reference
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+# Thai, Hangul, Han and kana, with their punctuation and the full-width forms.
+_CJK = (
+    "[\u0e00-\u0e7f\u1100-\u11ff\u2e80-\u2fdf\u3001-\u9fff\uac00-\ud7ff\uf900-\ufaff"
+    "\uff00-\uffef\U00020000-\U0003ffff]"
+)
+# CommonMark wants a space outside `**Note:**`, and these scripts put none between words. A
+# noncharacter on each side of the mark counts as a letter there.
+_BESIDE_CJK = re.compile(rf"(?<={_CJK})(\*+|~~)(?=[^\s*~])|(?<=[^\s*~\\])(\*+|~~)(?={_CJK})")
+_PAD = "\ufdd0"
+_PAD_IN_ADDRESS = "%EF%B7%90"
+_PRODUCT = re.compile(r"(?<=\d)\*(?=\d)")
+_BREAK = re.compile(r"</?br\s*/?>\n?", re.IGNORECASE)
+_SCRIPT = re.compile(r"<(su[bp])>([^<]{1,80})</\1>|\[\^([\w-]{1,20})\](?::(?= ))?", re.ASCII)
+_FORMULA = re.compile(r"\$\$([^$]{1,2000})\$\$|\\\((.{1,500}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
+
+
+def unspaced_emphasis(parser: MarkdownIt) -> None:
+    """A plugin: emphasis beside CJK text and punctuation."""
+    parser.core.ruler.before("inline", "pad", _pad)
+    parser.core.ruler.after("inline", "unpad", lambda state: _unpad(state.tokens))
+
+
+def dialect(parser: MarkdownIt) -> None:
+    """A plugin: that, and `<br>`, `<sub>`, `<sup>`, footnotes, formulas and products."""
+    parser.use(unspaced_emphasis)
+    parser.inline.ruler.before("escape", "dialect", _inline)
+    # A footnote is not a link's definition, which would be hidden.
+    parser.block.ruler.at(
+        "reference",
+        lambda state, line, end, silent: (
+            not state.src.startswith("[^", state.bMarks[line] + state.tShift[line])
+            and reference(state, line, end, silent)
+        ),
+    )
+
+
+def _pad(state: StateCore) -> None:
+    for token in state.tokens:
+        if token.type == "inline":
+            token.content = _BESIDE_CJK.sub(rf"{_PAD}\g<0>{_PAD}", token.content)
+
+
+def _unpad(tokens: list[Token]) -> None:
+    for token in tokens:
+        token.content = token.content.replace(_PAD, "")
+        for name, value in token.attrs.items():
+            if isinstance(value, str):
+                token.attrs[name] = value.replace(_PAD, "").replace(_PAD_IN_ADDRESS, "")
+        _unpad(token.children or [])
+
+
+def _inline(state: StateInline, silent: bool) -> bool:
+    """Each part is a token's type, tag, nesting and content."""
+    where = (state.src, state.pos, state.posMax)
+    if found := _PRODUCT.match(*where):
+        parts = [("text", "", 0, "*")]
+    elif found := _BREAK.match(*where):
+        parts = [("hardbreak", "br", 0, "")]
+    elif not silent and (found := _SCRIPT.match(*where)):
+        # Silently, the parser is looking for the end of a link's text, which may hold brackets.
+        tag, text = found[1] or "sup", found[2] or found[3]
+        parts = [("script_open", tag, 1, ""), ("text", "", 0, text), ("script_close", tag, -1, "")]
+    elif (found := _FORMULA.match(*where)) and (found[2] or re.search(r"[\\^_=]", found[0][2:-2])):
+        parts = [("code_inline", "code", 0, found[0][2:-2].strip())]
+    else:
+        return False
+    for kind, tag, nesting, content in [] if silent else parts:
+        state.push(kind, tag, nesting).content = content  # type: ignore[arg-type]
+    state.pos = found.end()
+    return True
