@@ -1,6 +1,7 @@
 """Stores that answer from the recordings, and a page that is one."""
 
 import json
+import re
 import unicodedata
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
@@ -39,6 +40,8 @@ class WooCommerce:
         self.products = [p for name in sources for p in self.recorded[name]["body"]]
         searchable = [p["id"] for p in self.recorded["visibility-search"]["body"]]
         self.hidden = {p["id"] for p in self.recorded["search"]["body"]} - set(searchable)
+        arguments = recording("woocommerce/products-options.json")["args"]
+        self.parameters = {*arguments, "_fields", "rest_route"}
 
     def __call__(self, url):
         parts = urlsplit(url)
@@ -50,6 +53,8 @@ class WooCommerce:
             return replayed(self.recorded["categories"])
         if route != "/wc/store/v1/products" or not parts.path.startswith("/shop/"):
             return replayed(self.recorded["no-route"])
+        if unknown := {name.partition("[")[0] for name in query} - self.parameters:
+            raise AssertionError(f"The Store API has no parameter {unknown}")
         found = [p for p in self.products if self._has(p, query)][: int(query.get("per_page", 100))]
         if fields := query.get("_fields"):
             found = [{k: v for k, v in p.items() if k in fields.split(",")} for p in found]
@@ -70,6 +75,24 @@ class WooCommerce:
             and max(amounts) >= int(query.get("min_price", 0))
             and min(amounts) <= (int(query.get("max_price", 0)) or min(amounts))
             and ("category" not in query or query["category"] in slugs)
+            and self._passes_filters(product, query)
+        )
+
+    def _passes_filters(self, product, query):
+        """As products-options.json describes them. Only `on_sale` and the stock are recorded."""
+        terms = {a["taxonomy"]: a["terms"] for a in product.get("attributes", [])}
+        for name, value in query.items():
+            if number := re.fullmatch(r"(attributes\[\d+\])\[attribute\]", name):
+                asked = {v for key, v in query.items() if key.startswith(f"{number[1]}[slug][")}
+                if not asked & {term["slug"] for term in terms.get(value, [])}:
+                    return False
+            if name in ("tag", "brand"):
+                if value not in [group["slug"] for group in product.get(f"{name}s", [])]:
+                    return False
+        on_sale = product.get("on_sale") and product["type"] != "grouped"
+        in_stock = product["is_in_stock"] and not product.get("is_on_backorder")
+        return (on_sale or query.get("on_sale") != "true") and (
+            in_stock or query.get("stock_status[]") != "instock"
         )
 
 

@@ -25,8 +25,8 @@ def _price(which: str) -> dict[str, Any]:
 
 DECLARATION = {
     "description": (
-        "Search the store's products by name, kind or SKU, optionally within a price range. "
-        "Returns the best matches first, with price, availability and link."
+        "Search the store's products by name, kind, colour, size or SKU, optionally within a "
+        "price range. Returns the best matches first, with price, availability and link."
     ),
     "parameters": {
         "type": "object",
@@ -36,6 +36,7 @@ DECLARATION = {
                 "maxLength": 200,
                 "description": (
                     "The product to look for, in a few words of the store's language. "
+                    'Add "on sale" or "in stock", in English, to get only those. '
                     "Leave it empty to list everything."
                 ),
             },
@@ -53,6 +54,7 @@ DECLARATION = {
         "Show me shoes under $50",
         "How much does the lamp cost?",
         "Do you have any candles in stock?",
+        "What is on sale?",
         "What products do you have?",
     ],
 }

@@ -1,14 +1,27 @@
 """What a product search asks for and finds, whichever kind of store answers."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 
 from .._contract.words import folded, forms, vocabulary, words
 
-CLOSEST = "No product matches every word; these are the closest."
 _PREPOSITIONS = ("with", "for", "in", "of", "by", "from")
-_FILLERS = (*_PREPOSITIONS, "a", "an", "the", "and", "or", "some", "any", "product", "products")
+_FILLERS = (
+    *_PREPOSITIONS,
+    *words("a an the and or some any all product products item items things"),
+    *words("anything something everything"),
+)
+# What a store keeps as a flag, and not in a product's words. Everything is "for sale".
+_FLAGS = re.compile(
+    r"\b(?:(?P<sale>on[ -](?:sale|offer)|in the sale|discounted|^sales?)"
+    r"|(?P<stock>in[ -]stock)|for sale)\b",
+    re.IGNORECASE,
+)
+# A word this short is often within another by chance, as "red" is in "tailored".
+_SHORT = 3
 
 
 @dataclass(frozen=True)
@@ -26,6 +39,12 @@ class Product:
     keywords: str = ""
     sku: str = ""
     image: str | None = None
+    #: Set where the store says so, since a product with a range of prices has no `was`.
+    on_sale: bool = False
+
+    @property
+    def is_reduced(self) -> bool:
+        return bool(self.prices and self.was and self.was > self.prices[0])
 
     def card(self) -> dict[str, str | None]:
         """As the visitor sees it."""
@@ -35,7 +54,7 @@ class Product:
     def row(self) -> dict[str, str | None]:
         """As the model gets it."""
         row = {"name": self.name, "price": self.prices and self._money(*self.prices)}
-        if self.prices and self.was and self.was > self.prices[0]:
+        if self.was and self.is_reduced:
             row["regular_price"] = self._money(self.was)
         row["availability"] = self.availability
         if self.options:
@@ -56,8 +75,11 @@ class Found:
 
 class Search:
     def __init__(self, text: str, low: Decimal | None, high: Decimal | None) -> None:
-        self.text, self.low, self.high = " ".join(text.split()), low, high
-        said = words(text)
+        text = " ".join(text.split())
+        flags = {flag.lastgroup for flag in _FLAGS.finditer(text)}
+        self.on_sale, self.in_stock = "sale" in flags, "stock" in flags
+        self.text, self.low, self.high = " ".join(_FLAGS.sub("", text).split()), low, high
+        said = words(self.text)
         self.words = list(dict.fromkeys(word for word in said if word not in _FILLERS))
         ends = [i for i, word in enumerate(said) if i and word in _PREPOSITIONS]
         naming = [word for word in said[: min(ends, default=len(said))] if word in self.words]
@@ -68,7 +90,12 @@ class Search:
     def limits_price(self) -> bool:
         return bool(self.low) or self.high is not None
 
-    def affords(self, product: Product) -> bool:
+    def allows(self, product: Product) -> bool:
+        """Whether it passes the filters, whatever its words."""
+        if self.on_sale and not (product.on_sale or product.is_reduced):
+            return False
+        if self.in_stock and product.availability != "in stock":
+            return False
         if not product.prices:
             return not self.limits_price
         lowest, highest = product.prices
@@ -77,19 +104,36 @@ class Search:
     def is_met_by(self, product: Product) -> bool:
         return len(self._matches(product)) == len(self.words)
 
+    def unknown_to(self, products: Iterable[Product]) -> list[str]:
+        known = {w for p in products for w, weight in self._matches(p).items() if weight > 1}
+        return [word for word in self.words if word not in known]
+
     def best_of(self, products: Iterable[Product]) -> Found:
-        """The products of the kind asked for, those with the most words first."""
+        """Those with every word; or else with the most, and a note of the words left out."""
         scored = [(product, self._matches(product)) for product in products]
-        most = max((len(matches) for _, matches in scored), default=0)
-        if self.words and not most:
-            return Found([])
+        for word in self.words:
+            if (
+                len(word) <= _SHORT
+                and word.isascii()
+                and any(m.get(word, 0) > 1 for _, m in scored)
+            ):
+                scored = [
+                    (p, {w: n for w, n in m.items() if (w, n) != (word, 1)}) for p, m in scored
+                ]
         # A blue mug is no answer to "blue hoodies" in a store that has hoodies.
         kind = [pair for pair in scored if self.head in pair[1]]
-        kept = kind or [pair for pair in scored if len(pair[1]) == most]
-        kept = [pair for pair in kept if self.affords(pair[0])]
+        kept = [pair for pair in kind or scored if self.allows(pair[0])]
         kept.sort(key=lambda pair: (-len(pair[1]), -sum(pair[1].values())))
-        close = bool(kept) and len(kept[0][1]) < len(self.words)
-        return Found([product for product, _ in kept], [CLOSEST] if close else [])
+        if not kept or (self.words and not kept[0][1]):
+            return Found([])
+        used = kept[0][1].keys()
+        return Found([p for p, matches in kept if used <= matches.keys()], self.left_out(used))
+
+    def left_out(self, used: Iterable[str]) -> list[str]:
+        """The note for an answer that has only the words `used`."""
+        if unused := ", ".join(word for word in self.words if word not in used):
+            return [f"No product matches every word; these are the closest. Left out: {unused}."]
+        return []
 
     def _matches(self, product: Product) -> dict[str, int]:
         """The words that the product has, each with how telling its place is."""
@@ -102,8 +146,20 @@ class Search:
             wanted = forms(word)
             if wanted & name:
                 matches[word] = 3
-            elif wanted & others:
+            elif wanted & others or ends_a_word(word, others):
                 matches[word] = 2
             elif any(form in letters for form in wanted) and (len(word) > 2 or not word.isascii()):
                 matches[word] = 1
+        for pair in pairwise(self.words):  # "t shirts", "sun glasses"
+            if forms("".join(pair)) & (name | others):
+                matches |= {word: max(matches.get(word, 0), 2) for word in pair}
         return matches
+
+
+def ends_a_word(word: str, known: Iterable[str]) -> bool:
+    """A compound is a kind of its last part: the category "Tshirts" holds shirts.
+
+    That cannot be said of "women" and "men", or of any part that short.
+    """
+    endings = tuple(forms(word))
+    return min(map(len, endings)) > _SHORT and any(other.endswith(endings) for other in known)

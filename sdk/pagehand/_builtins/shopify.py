@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, quote, urlencode
 from .._contract.errors import RequestError
 from .._contract.words import singulars
 from .._runtime.page import Page
-from .products import CLOSEST, Found, Product, Search
+from .products import Found, Product, Search
 from .store_api import get
 
 Record = dict[str, Any]
@@ -46,8 +46,8 @@ class _Shop:
         records = await self._suggestions(wanted.text)
         if not records and (thing := singulars(wanted.head)[0]) != wanted.text.lower():
             records = await self._suggestions(thing)
-            notes += [CLOSEST] if len(wanted.words) > 1 else []
-        products = list(filter(wanted.affords, map(self._suggested, records)))
+            notes += wanted.left_out([wanted.head])
+        products = list(filter(wanted.allows, map(self._suggested, records)))
         notes = notes if products else []
         if len(records) >= MAX_SUGGESTIONS:
             notes.append(f"Only the store's {MAX_SUGGESTIONS} best matches were looked at.")
@@ -61,7 +61,7 @@ class _Shop:
             records = (await get(self._page, f"{self._root}products.json", params))["products"]
             products += map(self._listed, records)
             # Pages are heavy, so no more are read than the answer needs.
-            good = sum(wanted.affords(p) and wanted.is_met_by(p) for p in products)
+            good = sum(wanted.allows(p) and wanted.is_met_by(p) for p in products)
             if len(records) < PAGE_SIZE or good > MAX_SUGGESTIONS:
                 return wanted.best_of(products)
         found = wanted.best_of(products)

@@ -1,28 +1,27 @@
 """Product search on WooCommerce, through its Store API.
 
 That API only looks for one substring of a title or SKU, so "blue hoodies" finds nothing there.
-Each word is asked for by itself, in the singular, and the answers are ranked here.
+Each word is asked for by itself, in the singular, and as an attribute, category, tag or brand
+where it names one. The answers are ranked here.
 """
 
 import asyncio
 import math
-from dataclasses import replace
+from collections.abc import Iterable
 from decimal import Decimal
 from html import unescape
-from typing import Any
 
 from .._contract.errors import RequestError
-from .._contract.words import forms, singulars, vocabulary
+from .._contract.words import singulars
 from .._runtime.page import Page
 from .products import Found, Product, Search
 from .store_api import get
-
-Record = dict[str, Any]
+from .woocommerce_filters import Params, Record, filters, guesses, with_parents
 
 PAGE_SIZE = 100
 # A store that limits its rate allows 25 requests in 10 s.
-MAX_TERMS = 6
-MAX_CATEGORIES = 2
+MAX_TERMS = 5
+MAX_GUESSED_WORDS = 3
 MAX_OPTION_CHARS = 120
 _FIELDS = (
     "name,permalink,sku,prices,on_sale,is_purchasable,is_in_stock,is_on_backorder,"
@@ -35,25 +34,30 @@ async def search(page: Page, store: Record, wanted: Search) -> Found:
     # Without `catalog_visibility`, hidden products come too.
     common = {"catalog_visibility": "search", "orderby": "popularity", "per_page": PAGE_SIZE}
     common |= await _price_filter(page, address, wanted)
+    common |= {"on_sale": "true"} if wanted.on_sale else {}
+    common |= {"stock_status[]": "instock"} if wanted.in_stock else {}
+    records: dict[str, Record] = {}
 
-    async def products(**params: str) -> list[Product]:
-        records = await get(page, address, {**params, **common, "_fields": _FIELDS})
-        return [_product(record) for record in records]
+    async def ask(requests: Iterable[Params]) -> None:
+        asked = (get(page, address, params | common | {"_fields": _FIELDS}) for params in requests)
+        for answer in await asyncio.gather(*asked):
+            records.update((record["permalink"], record) for record in answer)
 
-    answers = await asyncio.gather(*(products(search=term) for term in _terms(wanted)))
-    found = {product.url: product for answer in answers for product in answer}
-    if wanted.words and not any(map(wanted.is_met_by, found.values())):
-        for category in await _categories(page, address, wanted):
-            for product in await products(category=category["slug"]):
-                # A product does not name the parents of its own category.
-                keywords = f"{found.get(product.url, product).keywords} {category['name']}"
-                found[product.url] = replace(product, keywords=keywords)
-    return wanted.best_of(found.values())
+    def products() -> list[Product]:
+        return [_product(record, categories) for record in records.values()]
+
+    # The best sellers, whatever their titles, show which attributes the store uses.
+    first = ask([*({"search": term} for term in _terms(wanted)), {}])
+    categories, _ = await asyncio.gather(_categories(page, address, wanted), first)
+    await ask(filters(wanted, list(records.values()), categories))
+    if len(unknown := wanted.unknown_to(products())) <= MAX_GUESSED_WORDS:
+        await ask(guesses(wanted, unknown, list(records.values())))
+    return wanted.best_of(products())
 
 
 def _terms(wanted: Search) -> list[str]:
     if not wanted.words:
-        return [""]
+        return []
     telling = [word for word in wanted.words if len(word) > 2 or not word.isascii()]
     terms = [form for word in (wanted.head, *telling) for form in singulars(word)]
     if len(wanted.words) > 1:
@@ -77,18 +81,17 @@ async def _price_filter(page: Page, address: str, wanted: Search) -> dict[str, i
 
 
 async def _categories(page: Page, address: str, wanted: Search) -> list[Record]:
-    """Those that the search names, as "accessories" does."""
+    if not wanted.words:
+        return []
     try:
-        categories = await get(page, f"{address}/categories", {"_fields": "name,slug"})
+        return list(await get(page, f"{address}/categories", {"_fields": "id,name,slug,parent"}))
     except RequestError as error:
         if error.status in (401, 403, 404):  # The store has closed this route alone.
             return []
         raise
-    named = [c for c in categories if forms(wanted.head) & vocabulary(unescape(c["name"]))]
-    return sorted(named, key=lambda category: len(category["name"]))[:MAX_CATEGORIES]
 
 
-def _product(record: Record) -> Product:
+def _product(record: Record, categories: list[Record]) -> Product:
     prices = record["prices"]
 
     def amount(minor: str | None) -> Decimal:
@@ -103,7 +106,7 @@ def _product(record: Record) -> Product:
         for attribute in record.get("attributes", ())
     )
     options = unescape(options)
-    groups = [group for kind in ("categories", "tags", "brands") for group in record.get(kind, ())]
+    groups = [*with_parents(record, categories), *record.get("tags", ()), *record.get("brands", ())]
     image = (record.get("images") or [{}])[0]
     return Product(
         unescape(record["name"]),
@@ -117,6 +120,7 @@ def _product(record: Record) -> Product:
         keywords=" ".join([options, *(unescape(group["name"]) for group in groups)]),
         sku=record.get("sku", ""),
         image=image.get("thumbnail") or image.get("src"),
+        on_sale=bool(record.get("on_sale")),
     )
 
 

@@ -7,6 +7,7 @@ import pytest
 from support.stores import StorePage, WooCommerce, exchanges, replayed, reply
 
 HOODIES = {"Hoodie", "Hoodie with Logo", "Hoodie with Zipper"}
+SHIRTS = {"T-Shirt", "T-Shirt with Logo", "V-Neck T-Shirt", "Polo", "Long Sleeve Tee"}
 MILL = "Men\u2019s Salt & Pepper Mill \u2013 12\u2033"
 
 
@@ -27,6 +28,8 @@ def store(serve=None, root="/shop/wp-json/"):
         "search-category-word",
         "search-sku",
         "category-slug",
+        "on-sale",
+        "in-stock-only",
         "max-price-minor-units",
         "max-price-major-units-mistake",
         "max-price-zero",
@@ -48,10 +51,9 @@ def test_the_stand_in_answers_as_the_real_store_did(name):
     assert found[:10] == [product["id"] for product in entry["body"]][:10]
 
 
-def test_blue_hoodies_finds_the_hoodies_blue_first_and_none_hidden():
+def test_blue_hoodies_finds_the_blue_ones():
     result = store().search("blue hoodies")
-    assert {product["name"] for product in result["products"]} == HOODIES
-    assert ["Blue" in p.get("options", "") for p in result["products"]] == [True, True, False]
+    assert {product["name"] for product in result["products"]} == {"Hoodie", "Hoodie with Logo"}
     assert "message" not in result
     assert {
         "name": "Hoodie",
@@ -77,6 +79,68 @@ def test_blue_hoodies_finds_the_hoodies_blue_first_and_none_hidden():
 )
 def test_the_best_match_comes_first(query, first):
     assert store().names(query)[0] == first
+
+
+def large_store():
+    """No request without a filter gets as far as the sample catalog."""
+    serve = WooCommerce("all")
+    size = {"name": "Size", "taxonomy": "pa_size", "terms": [{"name": "Tiny", "slug": "tiny"}]}
+    color = {"name": "Color", "taxonomy": "pa_color", "terms": [{"name": "Tan", "slug": "tan"}]}
+    other = serve.products[0] | {"sku": "", "attributes": [color, size], "categories": []}
+    serve.products[:0] = [
+        other | {"name": f"Tailored Coat {n}", "permalink": f"https://store.example/{n}"}
+        for n in range(150)
+    ]
+    return serve
+
+
+@pytest.mark.parametrize("serve", [lambda: WooCommerce("all"), large_store], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("red", {"Beanie", "Beanie with Logo", "Hoodie", "V-Neck T-Shirt"}),
+        ("something in yellow", {"Cap"}),
+        ("on sale", {"Beanie", "Beanie with Logo", "Belt", "Cap", "Hoodie", "Single"}),
+        ("red items On Sale", {"Beanie", "Beanie with Logo", "Hoodie"}),
+        ("discounted accessories", {"Beanie", "Beanie with Logo", "Belt", "Cap"}),
+        ("hoodies for sale", HOODIES),
+        ("t-shirts", SHIRTS),
+        ("t shirts", SHIRTS),
+        ("shirts", SHIRTS),
+        ("long sleeve shirt", {"Long Sleeve Tee"}),
+        ("green t-shirts", {"Long Sleeve Tee", "V-Neck T-Shirt"}),
+        ("large blue shirt", {"V-Neck T-Shirt"}),
+        ("hoodie red", {"Hoodie"}),
+        ("yellow clothing", {"Cap"}),
+        ("sunglasses on sale", set()),
+    ],
+)
+def test_attributes_categories_and_flags_filter(serve, query, names):
+    result = store(serve()).search(query)
+    assert {product["name"] for product in result["products"]} == names
+    assert result.get("message") == (None if names else "No product matches.")
+
+
+@pytest.mark.parametrize("kind", ["tags", "brands"])
+def test_a_tag_or_brand_finds_products_beyond_the_best_sellers(kind):
+    serve = large_store()
+    for product in (serve.products[0], serve.products[-1]):
+        product[kind] = [{"name": "Acme", "slug": "acme-ltd"}]
+    assert store(serve).names("acme") == ["Tailored Coat 0", "V-Neck T-Shirt"]
+
+
+@pytest.mark.parametrize(
+    ("query", "names", "words"),
+    [
+        ("purple hoodies", HOODIES, "purple"),
+        ("cheap red woollen beanie", {"Beanie", "Beanie with Logo"}, "cheap, woollen"),
+        ("red cap", {"Cap"}, "red"),
+    ],
+)
+def test_it_says_which_words_were_left_out(query, names, words):
+    result = store().search(query)
+    assert {product["name"] for product in result["products"]} == names
+    assert result["message"].endswith(f"Left out: {words}.")
 
 
 def test_a_category_is_found_by_its_name():
@@ -132,6 +196,7 @@ def test_no_price_is_not_free():
 def test_stock():
     found = [store().search(query)["products"][0]["availability"] for query in ("mug", "poster")]
     assert found == ["sold out", "on backorder"]
+    assert (store().names("mugs in stock"), store().names("cap in stock")) == ([], ["Cap"])
 
 
 @pytest.mark.parametrize(
