@@ -86,9 +86,9 @@ class WooCommerce:
                 asked = {v for key, v in query.items() if key.startswith(f"{number[1]}[slug][")}
                 if not asked & {term["slug"] for term in terms.get(value, [])}:
                     return False
-            if name in ("tag", "brand"):
-                if value not in [group["slug"] for group in product.get(f"{name}s", [])]:
-                    return False
+            groups = [group["slug"] for group in product.get(f"{name}s", [])]
+            if name in ("tag", "brand") and value not in groups:
+                return False
         on_sale = product.get("on_sale") and product["type"] != "grouped"
         in_stock = product["is_in_stock"] and not product.get("is_on_backorder")
         return (on_sale or query.get("on_sale") != "true") and (

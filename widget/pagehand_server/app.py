@@ -48,7 +48,7 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
         pages = dashboard_routes(assistant.database, secret, config.sites, client_address)
         routes += [Route("/dashboard", _add_slash), Mount("/dashboard", routes=pages)]
     return Starlette(
-        routes=[*routes, *article_routes(assistant.libraries), *web],
+        routes=[*routes, *article_routes(assistant.libraries, config.sites), *web],
         middleware=[Middleware(ProxyHeadersMiddleware, config.trusted_proxies)],
         exception_handlers={
             Refusal: refused,

@@ -3,14 +3,19 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from pagehand_server.articles.search.library import Article
+from pagehand_server.core.config import Site
 from pagehand_server.http.articles import article_page, article_routes
 
 
 def test_routes(load):
-    library = load({"sub/v1.2 é.md": "# Hello\n\nSome **text**."})
-    client = TestClient(Starlette(routes=article_routes({"shop": library})))
+    library = load({"sub/v1.2 é.md": "# Hello\n\nSome **text**.\n\n## Q & A\n\nMore."})
+    sites = {"shop": Site(origins=["https://shop.example", "https://other.example"])}
+    client = TestClient(Starlette(routes=article_routes({"shop": library}, sites)))
     response = client.get("/articles/shop/sub/v1.2%20%C3%A9.html")
     assert "<strong>text</strong>" in response.text
+    assert '<h2 id="q-a">' in response.text
+    for page in (response, client.get("/articles/shop/absent.html")):
+        assert '<a href="https://shop.example/">← Back to shop.example</a>' in page.text
     assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
     for path in ("other/sub/v1.2%20%C3%A9", "shop/absent"):
         assert client.get(f"/articles/{path}.html").status_code == 404

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from html import escape
+from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
 from starlette.requests import Request
@@ -13,6 +14,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from ..articles.search.library import Article, Library
+from ..core.config import Site
 from .dialect import unspaced_emphasis
 from .markdown import parse
 
@@ -30,6 +32,8 @@ h1 { margin-top: 0; font-size: clamp(1.6rem, 5vw, 2.1rem) }
 h2 { font-size: 1.3rem }
 h3, h4 { font-size: 1.1rem }
 a { color: var(--link) }
+nav { margin-bottom: 1.5em }
+:target { scroll-margin-top: 1em }
 li { margin: .25em 0 }
 code { font: .9em ui-monospace, monospace; background: var(--shade); padding: .1em .3em;
   border-radius: 4px }
@@ -53,9 +57,14 @@ _ABSOLUTE = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
 _MISSING = Article("", "Article not found", None, "It may have been renamed or removed.")
 
 
-def article_page(article: Article) -> str:
+def home_of(site: Site) -> str | None:
+    return next((f"{origin}/" for origin in site.origins if "*" not in origin), None)
+
+
+def article_page(article: Article, home: str | None = None) -> str:
     """A whole page. It carries its own policy, since a static host sends none."""
-    title = escape(article.title)
+    title, name = escape(article.title), escape(urlsplit(home or "").netloc or "the site")
+    back = f'<nav><a href="{escape(home)}">← Back to {name}</a></nav>\n' if home else ""
     return f"""<!doctype html>
 <html>
 <head>
@@ -69,30 +78,33 @@ def article_page(article: Article) -> str:
 </head>
 <body>
 <main dir="auto">
-<h1>{title}</h1>
-{_render(article.text)}</main>
+{back}<h1>{title}</h1>
+{_render(article.text, dict(article.anchors))}</main>
 </body>
 </html>
 """
 
 
-def article_routes(libraries: Mapping[str, Library]) -> list[BaseRoute]:
-    """`libraries` is by site key."""
+def article_routes(libraries: Mapping[str, Library], sites: Mapping[str, Site]) -> list[BaseRoute]:
+    """Both are by site key."""
     # Anybody may ask for a page, and a long article takes a while to render.
     rendered = functools.cache(article_page)
 
     def page(request: Request) -> Response:
-        library = libraries.get(request.path_params["site"])
+        key = request.path_params["site"]
+        library, home = libraries.get(key), home_of(sites[key]) if key in sites else None
         article = library.get(request.path_params["id"]) if library else None
-        return HTMLResponse(rendered(article or _MISSING), 200 if article else 404, _HEADERS)
+        return HTMLResponse(rendered(article or _MISSING, home), 200 if article else 404, _HEADERS)
 
     return [Route("/articles/{site}/{id:path}.html", page)]
 
 
-def _render(markdown: str) -> str:
+def _render(markdown: str, anchors: Mapping[int, str]) -> str:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     tokens = parse(parser.use(unspaced_emphasis).disable("image"), markdown)
     for block in tokens:
+        if block.type == "heading_open" and block.map and block.map[0] in anchors:
+            block.attrs["id"] = anchors[block.map[0]]
         # A path on the site leads nowhere from the assistant's origin: only its words stay.
         dead = False
         for token in block.children or ():

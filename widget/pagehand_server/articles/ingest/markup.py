@@ -26,10 +26,11 @@ def simplify(content: Tag) -> None:
         # In an API reference, each function is a section.
         for link in entry.select(f"{PERMALINKS}, .viewcode-link"):
             link.extract()
-        signature = " ".join(entry.get_text().split())
-        entry.name, entry.string = "h4", signature
-        assert entry.string is not None
-        entry.string.wrap(Tag(name="code"))
+        signature = Tag(name="code")
+        signature.string = " ".join(entry.get_text().split())
+        entry.clear()
+        entry.append(signature)
+        entry.name = "h4"
     for element in content.select(_NOT_PROSE):
         element.extract()
     for tabs in content.select(".tabbed-set, .sphinx-tabs"):
@@ -90,7 +91,7 @@ class _Converter(MarkdownConverter):
             return ""
         # The sample may itself show a fence.
         fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`{3,}", text))])
-        around = [el.code or el, el, *list(el.parents)[:2]]
+        around = [el.code or el, el, *list(el.parents)[:6]]
         classes = " ".join(name for tag in around for name in tag.get_attribute_list("class"))
         language = match[1] if (match := _LANGUAGE.search(classes)) else ""
         code = re.sub(r"\A\s*\n", "", text).rstrip()

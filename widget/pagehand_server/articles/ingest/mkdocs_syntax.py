@@ -6,7 +6,8 @@ from .mdx import CODE
 
 # Each of these has an indented body: admonitions, foldable ones, tabs, and definitions.
 _OPENER = re.compile(
-    r"""(?:(?:!!!|\?\?\?\+?)[ ]?(?P<kind>[\w-]+)(?P<words>[^"]*)|(?:!!!|\?\?\?\+?|===[!+]*)[ ]+(?="))
+    r"""(?:(?:!!!|\?\?\?\+?)[ ]?(?P<kind>[\w-]+)(?P<words>[^"]*)
+          |(?:!!!|\?\?\?\+?|===[!+]*)[ ]+(?="))
         (?:"(?P<title>.*)")?[ ]*
       | :[ ]{3}(?P<definition>\S.*)""",
     re.VERBOSE,
