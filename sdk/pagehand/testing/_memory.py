@@ -25,7 +25,8 @@ class MemoryPage(Page):
         #: The files and lines that led to each tool's registration, innermost first.
         self.stacks: dict[str, list[tuple[str, int]]] = {}
         self._max_tools = max_tools
-        self._built_ins = {"catalog": True, "navigate": False}
+        #: What the file has given as `built_in_tools`.
+        self.switched: dict[str, bool] = {}
 
     def claim(self, name: str) -> str | None:
         if name not in self._names and len(self._names) >= self._max_tools:
@@ -39,7 +40,7 @@ class MemoryPage(Page):
         if name == "sendMessage":
             return self._send_message(*arguments)
         if name == "init":
-            self._built_ins |= arguments[0].get("builtInTools", {})
+            self.switched |= arguments[0].get("builtInTools", {})
         elif name == "setContext":
             (self.context,) = arguments
         elif name == "identify":
@@ -59,7 +60,8 @@ class MemoryPage(Page):
         return "sent"
 
     def state(self) -> dict[str, Any]:
-        return {"status": self.status, "ready": True, "builtInTools": self._built_ins}
+        on = {"catalog": True, "navigate": False} | self.switched
+        return {"status": self.status, "ready": True, "builtInTools": on}
 
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:
         self.connect, self.emit = connect, emit

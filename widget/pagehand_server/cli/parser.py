@@ -53,6 +53,10 @@ def _parser() -> argparse.ArgumentParser:
 
     check = commands.add_parser("check", help="review a file's tools")
     check.add_argument("file", type=Path)
+    check.add_argument(
+        "--declarations", type=Path, metavar="JSON", help="write the file for data-declarations"
+    )
+    check.add_argument("--verify", action="store_true", help="only fail if that file is stale")
     check.set_defaults(command=_check)
 
     search = commands.add_parser("search", help="show the five best articles for a question")
@@ -89,7 +93,7 @@ def _export(arguments: argparse.Namespace) -> None:
 def _check(arguments: argparse.Namespace) -> int:
     from .check import run_check
 
-    return run_check(arguments.file)
+    return run_check(arguments.file, arguments.declarations, arguments.verify)
 
 
 def _search(arguments: argparse.Namespace) -> None:

@@ -19,6 +19,8 @@ import pagehand
 from pagehand.testing import load
 
 from ...core.contract import Declaration
+from ...core.errors import SetupError
+from . import declarations
 from .review import review
 
 Place = tuple[str, int]
@@ -27,6 +29,7 @@ _FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
 # In a traceback, the errors of a request: here every one fails.
 _OFFLINE = re.compile(r"^[\w.]*\b(Connection|Request|UnansweredWrite)Error\b", re.MULTILINE)
 _MOCK = re.compile("StandIn|MagicMock")
+_SHOWN_MOCK = re.compile(rf"<({_MOCK.pattern}) ")
 _LIBRARIES = (
     *(Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")),
     Path(pagehand.__file__).parent,
@@ -38,8 +41,17 @@ _NO_PAGE = (
 )
 
 
-def run_check(path: Path) -> int:
-    """Returns the exit code: 1 if there is an error. Warnings alone give 0."""
+def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int:
+    """Returns the exit code: 1 if there is an error. Warnings alone give 0.
+
+    Without an error, the declarations are written to `file`, or with `verify` compared with it.
+    """
+    if verify and not file:
+        raise SetupError(
+            "--verify needs the file to compare with, as in --declarations tools.json."
+        )
+    if file and (file.suffix.lower() == ".py" or file.resolve() == path.resolve()):
+        raise SetupError(f"--declarations names the JSON file, such as tools.json; got {file}.")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a description's letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -49,6 +61,7 @@ def run_check(path: Path) -> int:
             load(path, api={"*": ConnectionError}) as page,
         ):
             tools, stacks = page.tools, page._page.stacks
+            declared = declarations.declarations_of(page)
     except (Exception, SystemExit) as error:
         print(_stopped(path, error))
         return 1
@@ -69,11 +82,29 @@ def run_check(path: Path) -> int:
             else "Put @chat.tool on a function, or call chat.register_tool."
         )
         errors.append(f"{path}: error: The file registers no tool. {hint}")
+    if file and not errors:
+        errors += _declare(path, file, declared, verify)
     for line in errors:
         print(line)
     counts = {"tool": len(tools), "error": len(errors), "warning": len(warnings)}
     print(", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items()))
     return 1 if errors else 0
+
+
+def _declare(
+    path: Path, file: Path, declared: declarations.Declarations, verify: bool
+) -> list[str]:
+    if mocked := [tool["name"] for tool in declared["tools"] if _SHOWN_MOCK.search(repr(tool))]:
+        return [
+            f"{path}: error: The declaration of {', '.join(mocked)} holds a value from the page, "
+            "which is only a mock here. Give the model such values as context."
+        ]
+    problem = (declarations.verify if verify else declarations.write)(file, declared)
+    if not problem:
+        print(f"{file} is current." if verify else f"Wrote {file}.")
+        return []
+    advice = f" Run `pagehand check {path} --declarations {file}`." if verify else ""
+    return [f"{file}: error: {problem}{advice}"]
 
 
 def _shown(tool: Declaration) -> str:

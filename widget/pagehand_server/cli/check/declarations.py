@@ -1,0 +1,66 @@
+"""The file that `data-declarations` names. `page/python/declarations.js` reads it."""
+
+import json
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from pagehand.testing import FakePage
+
+Declarations = dict[str, Any]
+
+_FORMAT = 1
+_SWITCHES = "builtInTools"
+
+
+def declarations_of(page: FakePage) -> Declarations:
+    """With the catalog's search, since only the browser can tell whether its page is a store's."""
+    memory = page._page
+    with patch.object(memory, "state", return_value=memory.state() | {"store": True}):
+        offered = page.tools
+    file: Declarations = {"format": _FORMAT, _SWITCHES: memory.switched, "tools": [], "builtIn": []}
+    for name, tool in offered.items():
+        file["tools" if memory.owner(name) else "builtIn"].append(
+            {
+                "name": name,
+                "description": tool.description,
+                "parameters": tool.parameters,
+                "options": tool.options(),
+            }
+        )
+    return file
+
+
+def written(declarations: Declarations) -> str:
+    return json.dumps(declarations, indent=2, ensure_ascii=False) + "\n"
+
+
+def write(path: Path, declarations: Declarations) -> str | None:
+    """Returns what went wrong."""
+    try:
+        path.write_bytes(written(declarations).encode())
+    except OSError as error:
+        return f"It cannot be written: {error.strerror}."
+    return None
+
+
+def verify(path: Path, declarations: Declarations) -> str | None:
+    """Returns what is wrong with the file. Its layout and the order of its tools do not count."""
+    try:
+        old = _parts(json.loads(path.read_bytes()))
+    except OSError as error:
+        return f"It cannot be read: {error.strerror}."
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return "It is not a file of declarations."
+    new = _parts(declarations)
+    changes = [
+        f"{name} {'is new' if name not in old else 'has changed' if name in new else 'is gone'}"
+        for name in new | old
+        if old.get(name) != new.get(name)
+    ]
+    return f"It is stale: {', '.join(changes)}." if changes else None
+
+
+def _parts(file: Declarations) -> dict[str, object]:
+    tools = {tool["name"]: tool for tool in [*file["tools"], *file["builtIn"]]}
+    return tools | {"the format": file["format"], "the choice of built-in tools": file[_SWITCHES]}
