@@ -9,6 +9,7 @@ from .._contract.rules import MAX_RESULT_CHARS
 from .._contract.words import forms, words
 from .._runtime.page import Page
 from .._signature.call import Call
+from .home import home
 
 MAX_SUGGESTIONS = 8
 MAX_NAME_CHARS = 40
@@ -16,6 +17,13 @@ _ADDRESS = re.compile(r"[/\\:?#]|\.\w|^\.")
 # No user name, and no path that a router would take for another host, as "//host" is.
 _PLAIN_PAGE = re.compile(r"https?://[^/@]+(/(?!/).*)")
 _FILLERS = ("the", "a", "my", "your", "our", "us", "page", "section")
+_FILES = (
+    ("base[href]", "href"),
+    ("script[type=py][src]", "src"),
+    ("script[type=module][src]", "src"),
+    ("script[src*='pagehand.js']", "src"),
+    ("link[rel=stylesheet]", "href"),
+)
 
 DECLARATION = {
     "description": (
@@ -50,17 +58,40 @@ DECLARATION = {
 
 
 async def navigate(page: Page, arguments: dict[str, Any], call: Call) -> dict[str, str]:
-    target = arguments["path"].strip()
-    if not _ADDRESS.search(target):
-        target = _linked(page, target)
-    if not (place := _place(page, target)):
-        raise ToolError(f'Only pages of this site can be opened, and "{target}" is not one.')
-    url, path = place
+    url, path = destination(page, arguments)
     result = {"opened": path}
     # A router may load a new page and never return.
     page.presume(call.id, returned(result).text(MAX_RESULT_CHARS))
     await page.go(url, path)
     return result
+
+
+def destination(page: Page, arguments: dict[str, Any]) -> tuple[str, str]:
+    """The URL and the path to open."""
+    target = arguments["path"].strip()
+    if not _ADDRESS.search(target):
+        target = _linked(page, target)
+    elif target == "/" and all(path != "/" for _, path in _links(page)):
+        # It is how a model says "home", wherever the site lives.
+        target = _home(page)
+    if not (place := _place(page, target)):
+        raise ToolError(f'Only pages of this site can be opened, and "{target}" is not one.')
+    return place
+
+
+def _links(page: Page) -> list[tuple[str, str]]:
+    """The text and the path of each link to a page of this site."""
+    return [(text, place[1]) for text, href in page.links() if (place := _place(page, href))]
+
+
+def _home(page: Page) -> str:
+    def paths(*sources: tuple[str, str]) -> list[str]:
+        given = filter(None, (page.attribute(*source) for source in sources))
+        return [place[1] for address in given if (place := _place(page, address))]
+
+    current = (_place(page, page.url) or ("", "/"))[1]
+    linked = [path for _, path in _links(page)]
+    return home(current, paths(("[rel~=home i][href]", "href")), linked, paths(*_FILES))
 
 
 def _place(page: Page, target: str) -> tuple[str, str] | None:
@@ -82,7 +113,7 @@ def _linked(page: Page, name: str) -> str:
     wanted = _naming(name)
     if not wanted:
         raise ToolError("Say which page to open: its path, or the name of a link to it.")
-    links = [(text, place[1]) for text, href in page.links() if (place := _place(page, href))]
+    links = _links(page)
     by_text = [path for text, path in links if _same(wanted, _naming(text))]
     by_path = [path for _, path in links if _same(wanted, _naming(_last_part(path)))]
     if paths := list(dict.fromkeys(by_text or by_path)):
@@ -92,7 +123,7 @@ def _linked(page: Page, name: str) -> str:
             raise ToolError(f"Which page: {' or '.join(paths[:MAX_SUGGESTIONS])}?")
         return paths[0]
     if _same(wanted, _naming("home")) or _same(wanted, _naming("homepage")):
-        return "/"
+        return _home(page)
     texts = dict.fromkeys(text for text, _ in links if 0 < len(text) <= MAX_NAME_CHARS)
     near = sorted(texts, key=lambda text: not any(a & b for a in wanted for b in _naming(text)))
     hint = f"Its links include: {', '.join(near[:MAX_SUGGESTIONS])}." if near else "Give a path."

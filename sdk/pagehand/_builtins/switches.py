@@ -33,4 +33,6 @@ class BuiltIns:
         from . import navigate as _navigate
 
         run = partial(_navigate.navigate, self._page)
-        return Tool(declare({"name": "navigate", **_navigate.DECLARATION}), {}, run, built_in=True)
+        declaration = declare({"name": "navigate", **_navigate.DECLARATION})
+        vet = partial(_navigate.destination, self._page)
+        return Tool(declaration, {}, run, built_in=True, vet=vet)

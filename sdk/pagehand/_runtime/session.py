@@ -116,7 +116,8 @@ class Session:
             finish(failure("notFound", params["name"]))
             return
         if ours.get("checkOnly") is True:
-            tool = replace(tool, run=lambda arguments, call: None)
+            vet = tool.vet
+            tool = replace(tool, run=lambda arguments, call: vet and vet(arguments))
         arguments = params.get("arguments")
         execution = self._running[id] = Execution(
             self._page,

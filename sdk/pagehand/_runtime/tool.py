@@ -28,6 +28,8 @@ class Tool:
     run: Callable[[Arguments, Call], object]
     #: Such a tool claims no name and counts towards no limit.
     built_in: bool = False
+    #: Raises what `run` would, and changes nothing, so that the visitor is not asked in vain.
+    vet: Callable[[Arguments], object] | None = None
 
     def check_for(self, arguments: object) -> Callable[[], None]:
         """What is left of validating `arguments`: it raises an ArgumentError, and may take long."""

@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from pagehand._builtins.home import home
 from support.pages import call
 from support.stores import StorePage
 
@@ -85,3 +86,21 @@ def test_a_router_that_raises_is_a_failure():
     page = SitePage()
     page.on_navigate = lambda path: {}[path]
     assert go(page, "/a")[0] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("current", "marked", "linked", "files", "expected"),
+    [
+        ("/shop/tea/a.html", ["/en/"], ["/shop/"], [], "/en/"),
+        ("/shop/tea/a.html", [], ["/shop/index.html", "/shop/tea/", "/"], [], "/shop/index.html"),
+        ("/shop/tea/a.html", [], ["/shop/cart.html", "/shop/tea/a.html#top"], [], "/shop/"),
+        ("/shop/tea/a.html?q=/x/", [], [], ["/shop/assistant/pagehand.js"], "/shop/"),
+        ("/shop/cart.html", [], [], [], "/shop/"),
+        ("/shopping/a", [], ["/shop/", "/shop/b"], [], "/"),
+        ("/blog/", [], ["/blog/", "/about/", "/contact/"], [], "/"),
+        ("/blog/a", [], ["/blog/b"], ["/static/tools.py"], "/"),
+        ("/orders/42", [], [], [], "/"),
+    ],
+)
+def test_where_home_is(current, marked, linked, files, expected):
+    assert home(current, marked, linked, files) == expected
