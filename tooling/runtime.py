@@ -5,10 +5,11 @@ in visitors' caches.
 """
 
 import json
+import re
 from typing import Any
 
 from tooling.bytecode import precompiled
-from tooling.commands import BuildError, output
+from tooling.commands import ROOT, BuildError, output
 from tooling.files import Files, digest
 from tooling.node import MODULES, PYODIDE
 from tooling.page_zip import page_files, zipped
@@ -41,6 +42,7 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
     # core.js loads the other scripts as it needs them.
     for path in [*(PYSCRIPT / "dist").glob("*.js"), PYSCRIPT / "dist" / "core.css"]:
         python[f"pyscript/{path.name}"] = path.read_bytes()
+    python |= {name: _with_sound_built_ins(python[name]) for name in python if name.endswith("js")}
 
     sources = zipped(page_files() | _pyscript_modules(node))
     # A handler's traceback passes through the SDK, and reads better with its lines.
@@ -61,6 +63,16 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
         for name, content in group.items()
     }
     return files, layout
+
+
+def _with_sound_built_ins(module: bytes) -> bytes:
+    """As `build.mjs` does for our own code. An old library would stop Pyodide's start."""
+    source = (ROOT / "widget/web/protocol/built-ins.js").read_bytes()
+    functions, _, exports = source.partition(b"export {")
+    changed = module
+    for stand_in, built_in in re.findall(rb'(\w+) as "([\w.]+)"', exports):
+        changed = re.sub(rb"(?<![\w$])(?<!\w\.)" + re.escape(built_in) + rb"\b", stand_in, changed)
+    return module if changed == module else functions + changed
 
 
 def _folder(files: Files) -> str:

@@ -54,8 +54,10 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   }
   show("closed");
 
-  // An inline chat leaves with its place, in a swap of the body or a change of route.
-  const swaps = new MutationObserver(() => launcher.mount());
+  // A router may replace <html> or clear it, and an inline chat leaves with its place. The wait
+  // keeps a page that removes the chat whenever it sees it from locking up.
+  let wanted = false;
+  const swaps = new MutationObserver(() => setTimeout(() => wanted && launcher.mount()));
   const launcher = {
     box,
     style,
@@ -63,15 +65,18 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
     /** Beside <body>, not in it, so that the chat outlives a swap of the body. */
     mount() {
       const place = inline && document.getElementById(inline.replace(/^#/, ""));
-      if (host.isConnected && (!place || place === host.parentNode)) return;
-      if (inline) swaps.observe(document, { childList: true, subtree: true });
+      const html = document.documentElement;
+      wanted = true;
+      // As a popover, it is in a modal dialog for the time being.
+      if (!html || (host.isConnected && (!place || place === host.parentNode || box.popover))) return;
+      for (const node of [document, html]) swaps.observe(node, { childList: true, subtree: !!inline });
       box.className = place ? "inline" : /left/i.test(position ?? "") ? "left" : "";
-      (place || document.documentElement).append(host);
+      (place || html).append(host);
       show("closed");
       if (place) seen.observe(box);
     },
     unmount() {
-      swaps.disconnect();
+      wanted = false;
       host.remove();
     },
   };

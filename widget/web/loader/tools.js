@@ -56,7 +56,7 @@ export function checkTool(definition, pattern = namePattern) {
     check(Array.isArray(required), `${path}.required must be a list`);
     check(Array.isArray(schema.enum ?? []), `${path}.enum must be a list`);
     check(isObject(properties), `${path}.properties must be an object`);
-    for (const key in properties) checkSchema(properties[key], `${path}.properties.${key}`);
+    for (const key of Object.keys(properties)) checkSchema(properties[key], `${path}.properties.${key}`);
     if (items && !Array.isArray(items)) checkSchema(items, `${path}.items`);
   };
 
@@ -76,7 +76,7 @@ export function checkTool(definition, pattern = namePattern) {
   for (const [, field] of `${confirm}`.matchAll(/\{([\p{L}\p{N}_]+)\}/gu)) {
     check(Object.hasOwn(parameters.properties ?? {}, field), `confirm's {${field}} must be a parameter`);
   }
-  for (const key in unknown) {
+  for (const key of Object.keys(unknown)) {
     // A page may carry keys of its own, but a lost `confirm` would skip the approval.
     check(confirm != null || !nearConfirm(key.toLowerCase()), `unknown field ${key}; write confirm`);
     if (!warned.has(key)) console.warn('Pagehand: tool "%s": unknown field %s.', name, key);
