@@ -159,3 +159,18 @@ def test_a_search_never_returns_half_a_code_block(load, limit, whole):
     outcome, _ = ArticleTools(library).answer("search_entries", {"query": "run"}, limit)
     found = [fences(entry["passage"]) for entry in outcome.value["entries"]]
     assert found == [[code]] * whole + [[]] * (len(found) - whole)
+
+
+@pytest.mark.parametrize(
+    ("source", "has_code"),
+    [
+        ("Top.\n\n## A\n\nERR-12. {prose}\n\n{prose}\n\n{code}", True),
+        ("Top.\n\n## A\n\n{prose}\n\n{code}\n\nERR-12. {prose}", True),
+        ("ERR-12. {prose}\n\n## A\n\n{code}", True),
+        ("Top.\n\n## A\n\nERR-12.\n\n## B\n\n{code}", False),
+    ],
+)
+def test_an_answer_takes_along_the_example_of_its_own_section(load, source, has_code):
+    library = load({"a.md": "# T\n\n" + source.format(prose=PROSE, code="```py\ngo()\n```")})
+    passage = library.search("ERR-12")[0].passage
+    assert "ERR-12" in passage and fences(passage) == ["go()\n"] * has_code

@@ -11,8 +11,6 @@ from .reader import Document
 SIZE = 700
 #: A code block up to this long stays whole. With its prose, it fits the usual limit on a result.
 CODE_SIZE = 2400
-# An opening shorter than this says too little to answer for the whole article.
-_SHORT = 150
 # Code is not embedded, so more of it fits a passage.
 _CODE_WEIGHT = 1 / 3
 
@@ -75,10 +73,7 @@ def cut(document: Document) -> list[Passage]:
     # Questions often echo an article's summary, which stands for its opening.
     summary = f"{document.title}\n{document.description}".strip()
     found = found or [Passage(document.description[:SIZE] or document.title, summary, "")]
-    opening = found[0].text
-    if len(opening) < _SHORT and found[1:]:
-        opening += f"\n\n{found[1].text}"
-    return [Passage(opening, summary, found[0].anchor), *found]
+    return [found[0]._replace(meaning=summary), *found]
 
 
 def _blocks(markdown: str, samples: list[_Sample]) -> list[tuple[int, str, bool]]:

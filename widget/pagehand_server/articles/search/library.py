@@ -17,6 +17,10 @@ _WORDS_WEIGHT = 0.2
 # A code in more articles than this is a term of the trade, such as "GA4", and counts for less.
 _FEW_ARTICLES = 3
 _CODE_SCORE = 0.7
+# An opening shorter than this only announces what follows.
+_SHORT_OPENING = 150
+_MAX_WITH_EXAMPLE = 2400
+_FENCE = "```"
 
 
 @dataclass(frozen=True)
@@ -90,19 +94,36 @@ class Library:
     def _hit(
         self, position: int, cosines: Sequence[float], weights: dict[str, float], keys: set[str]
     ) -> Hit:
-        def merit(candidate: tuple[str, float, str]) -> tuple[int, float]:
-            passage, cosine, _ = candidate
+        passages, (start, _) = self.passages[position], self._spans[position]
+
+        def merit(number: int) -> tuple[int, float]:
+            passage, cosine = passages[number], cosines[start + number]
             shared = sum(weights[word] for word in weights.keys() & words(passage))
             return len(
                 keys & spellings(passage)
             ) if keys else 0, cosine + _WORDS_WEIGHT * shared / 2
 
-        start, end = self._spans[position]
-        candidates = self.passages[position], cosines[start:end], self.anchors[position]
-        passage, score, anchor = max(zip(*candidates, strict=True), key=merit)
+        best = max(range(len(passages)), key=merit)
+        score = cosines[start + best]
         if keys:
             score = _CODE_SCORE + (1 - _CODE_SCORE) * max(score, 0)
-        return Hit(self.articles[position], passage, score, anchor)
+        anchors, best = self.anchors[position], max(best, 1)
+        return Hit(self.articles[position], _answer(passages, anchors, best), score, anchors[best])
+
+
+def _answer(passages: Sequence[str], anchors: Sequence[str], number: int) -> str:
+    """A passage, with its neighbour if that has the example that it talks about."""
+    passage, is_opening = passages[number], number == 1
+    for other in (number + 1, number - 1):
+        if _FENCE in passage or not 1 <= other < len(passages):
+            continue
+        both = "\n\n".join(passages[n] for n in sorted((number, other)))
+        is_example = _FENCE in passages[other] and (is_opening or anchors[other] == anchors[number])
+        if len(both) <= _MAX_WITH_EXAMPLE and (
+            is_example or (is_opening and len(passage) < _SHORT_OPENING)
+        ):
+            return both
+    return passage
 
 
 def _closeness(cosines: Sequence[float]) -> float:
