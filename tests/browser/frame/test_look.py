@@ -70,6 +70,9 @@ def test_the_pages_language(visitor, stage, tag, launcher, message, greeting, di
     expect(frame.get_by_role("textbox", name=message)).to_be_visible()
     expect(frame.locator("#greeting")).to_have_text(greeting)
     expect(frame.locator("body")).to_have_css("direction", direction)
+    expect(frame.get_by_role("textbox")).to_have_css("direction", direction)
+    frame.get_by_role("textbox").fill("שלום" if direction == "ltr" else "Hello")
+    expect(frame.get_by_role("textbox")).not_to_have_css("direction", direction)
     expect(visitor.page.get_by_role("button", name=launcher)).to_be_visible()
 
 

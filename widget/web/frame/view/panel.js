@@ -1,6 +1,7 @@
 /** The chat panel around the log: header, composer, waiting line and notice. */
 
 import { element, find } from "./dom.js";
+import { Following } from "./following.js";
 import { Log } from "./log.js";
 import { strings } from "./strings.js";
 import { isOpen } from "../../protocol/types.js";
@@ -16,15 +17,12 @@ import { isOpen } from "../../protocol/types.js";
  * @property {() => void} close
  */
 
-// Within this distance of the end, the visitor is following the answer rather than reading above.
-const FOLLOWING_PX = 40;
 // Trying again would not help with these.
 const FINAL = ["message_too_long", "too_many_steps", "ended", "ended_unrun"];
 
 export class Panel {
   #input = /** @type {HTMLTextAreaElement} */ (find("textarea"));
-  #scroller = find("#scroller");
-  #following = true;
+  #following = new Following(find("#scroller"));
   #log;
   #actions;
   pythonFailed;
@@ -46,6 +44,7 @@ export class Panel {
     find("#about").textContent = site.basic ? strings.basic_model : strings.language_model;
     find("#close").onclick = actions.close;
     find("#close").hidden = !!inline;
+    document.body.classList.toggle("inline", !!inline);
     find("#suggestions").append(
       ...suggestions.map((text) => {
         const onclick = () => {
@@ -70,12 +69,11 @@ export class Panel {
       if (leaves && innerWidth >= outerWidth) actions.close();
     });
     this.#composer(actions.send);
-    this.#keepEndInView();
     document.body.hidden = false;
   }
 
   focus() {
-    this.#input.focus();
+    this.#input.focus({ preventScroll: true });
   }
 
   clear() {
@@ -111,7 +109,7 @@ export class Panel {
     };
     setText(find("#retry"), label);
     setText(find("#notice p"), text);
-    this.#follow();
+    this.#following.keep();
   }
 
   /** @param {(text: string) => void} send */
@@ -123,7 +121,7 @@ export class Panel {
       const text = input.value.trim();
       if (!text) return;
       this.#setText("");
-      this.#following = true;
+      this.#following.resume();
       send(text);
       this.focus();
     };
@@ -140,21 +138,10 @@ export class Panel {
   #setText(text) {
     const input = this.#input;
     if (input.value !== text) input.value = text;
+    // With no text to go by, "auto" is left to right, which the placeholder may not be.
+    input.dir = text ? "auto" : document.dir;
     input.style.height = "";
     if (text && input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
-  }
-
-  #keepEndInView() {
-    const scroller = this.#scroller;
-    scroller.onscroll = () => {
-      const below = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight;
-      this.#following = below < FOLLOWING_PX;
-    };
-    new ResizeObserver(() => this.#follow()).observe(scroller);
-  }
-
-  #follow() {
-    if (this.#following) this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
 }
 
