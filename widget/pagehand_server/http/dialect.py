@@ -18,6 +18,11 @@ _CJK = (
 _BESIDE_CJK = re.compile(rf"(?<={_CJK})(\*+|~~)(?=[^\s*~])|(?<=[^\s*~\\])(\*+|~~)(?={_CJK})")
 _PAD = "\ufdd0"
 _PAD_IN_ADDRESS = "%EF%B7%90"
+# Two more stand in for characters that the parser would take as markup, and lose.
+_PIPE, _MORE_THAN = "\ufdd1", "\ufdd2"
+_RESTORED = str.maketrans({_PAD: "", _PIPE: "|", _MORE_THAN: ">"})
+_ROW = re.compile(r"^ *\|.*", re.MULTILINE)
+_COMPARISON = re.compile(r"^( *(?:[-*+]|\d+[.)]) +)>(?==? ?[$€£¥]?\d)", re.MULTILINE)
 _PRODUCT = re.compile(r"(?<=\d)\*(?=\d)")
 _BREAK = re.compile(r"</?br\s*/?>\n?", re.IGNORECASE)
 _SCRIPT = re.compile(r"<(su[bp])>([^<]{1,80})</\1>|\[\^([\w-]{1,20})\](?::(?= ))?", re.ASCII)
@@ -33,6 +38,7 @@ def unspaced_emphasis(parser: MarkdownIt) -> None:
 def dialect(parser: MarkdownIt) -> None:
     """A plugin: that, and `<br>`, `<sub>`, `<sup>`, footnotes, formulas and products."""
     parser.use(unspaced_emphasis)
+    parser.core.ruler.before("block", "prepare", _prepare)
     parser.inline.ruler.before("escape", "dialect", _inline)
     # A footnote is not a link's definition, which would be hidden.
     parser.block.ruler.at(
@@ -44,6 +50,16 @@ def dialect(parser: MarkdownIt) -> None:
     )
 
 
+def _prepare(state: StateCore) -> None:
+    """A `|` in a cell's code ends no cell, and `- > 5 kg` is no quote."""
+
+    def code(found: re.Match[str]) -> str:
+        return re.sub(r"(?<!\\)\|", _PIPE, found[0])
+
+    text = _ROW.sub(lambda row: re.sub("`[^`]+`", code, row[0]), state.src)
+    state.src = _COMPARISON.sub(rf"\1{_MORE_THAN}", text)
+
+
 def _pad(state: StateCore) -> None:
     for token in state.tokens:
         if token.type == "inline":
@@ -52,10 +68,10 @@ def _pad(state: StateCore) -> None:
 
 def _unpad(tokens: list[Token]) -> None:
     for token in tokens:
-        token.content = token.content.replace(_PAD, "")
+        token.content = token.content.translate(_RESTORED)
         for name, value in token.attrs.items():
             if isinstance(value, str):
-                token.attrs[name] = value.replace(_PAD, "").replace(_PAD_IN_ADDRESS, "")
+                token.attrs[name] = value.translate(_RESTORED).replace(_PAD_IN_ADDRESS, "")
         _unpad(token.children or [])
 
 

@@ -2,7 +2,7 @@
 
 import { anchor } from "./link.js";
 import { patch } from "./markdown/patch.js";
-import { decoded, literal, parse } from "./markdown/syntax.js";
+import { decoded, literal, parse, prepare } from "./markdown/syntax.js";
 import { finish } from "./markdown/unfinished.js";
 
 /**
@@ -39,7 +39,7 @@ export class Markdown {
    */
   show(text, growing = false) {
     try {
-      return this.#render(text.replace(/\r\n?/g, "\n"), growing);
+      return this.#render(prepare(text), growing);
     } catch {
       // One message that cannot be rendered must not take the chat with it.
     }
@@ -124,7 +124,7 @@ function partsOf(tokens, inline, pageUrl) {
         return shape("div", { class: "table", tabindex: 0 }, table);
       }
       case "code":
-        return shape("pre", { dir: "ltr" }, shape("code", {}, text));
+        return shape("pre", { dir: "ltr" }, shape("code", {}, literal(text)));
       case "codespan":
         return shape("code", { dir: "ltr" }, literal(text));
       case "link":

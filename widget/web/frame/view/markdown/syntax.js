@@ -12,6 +12,15 @@ const PAD = "\ufdd0";
 // Nor does a space end an address. One may have such letters of its own, after a slash or the like.
 const AFTER_ADDRESS = RegExp(String.raw`${PAD}|[“”]|(?=\p{P}|\p{S})${CJK}|(?<=[a-z\d)])${CJK}`, "iu");
 const FORMULA = /^(?:\$\$([^$]{1,2000})\$\$|\\\(([^]{1,500}?)\\\)|\\\[([^]{1,2000}?)\\\])/;
+// Two more stand in for characters that the parser would take as markup, and lose.
+const [PIPE, MORE_THAN] = ["\ufdd1", "\ufdd2"];
+
+/** @param {string} text A `|` in a cell's code ends no cell, and `- > 5 kg` is no quote. */
+export const prepare = (text) =>
+  text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^ *\|.*`.*/gm, (row) => row.replace(/`[^`]+`/g, (code) => code.replace(/(?<!\\)\|/g, PIPE)))
+    .replace(/^( *(?:[-*+]|\d+[.)]) +)>(?==? ?[$€£¥]?\d)/gm, `$1${MORE_THAN}`);
 
 class Dialect extends Tokenizer {
   html() {
@@ -83,7 +92,7 @@ export function parse(text) {
 }
 
 /** @param {string} text A token's, as it was written. */
-export const literal = (text) => text.replaceAll(PAD, "");
+export const literal = (text) => text.replaceAll(PAD, "").replaceAll(PIPE, "|").replaceAll(MORE_THAN, ">");
 
 /** @param {string} text A token's, with references such as `&amp;` resolved. */
 export const decoded = (text) =>
