@@ -42,6 +42,8 @@ const ENTRIES = [
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],
   ["frame.js", "frame/main.js"],
+  ["displays.js", "frame/displays/main.js", { plugins: [cssAsText] }],
+  ["chart.js", "frame/displays/plot.js"],
   ["frame.css", "frame/view/frame.css"],
   ["frame.html", "frame/view/frame.html", { loader: { ".html": "copy" } }],
   ...["es", "fr", "de", "ja", "ar"].map(translation),

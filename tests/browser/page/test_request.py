@@ -1,5 +1,6 @@
 """Headers, forms, files and bytes, through a real browser's fetch."""
 
+from playwright.sync_api import expect
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
@@ -16,6 +17,11 @@ async def exchange() -> list:
     await pagehand.request("POST", "/echo", data={"a": "é &"}, headers={"X-WP-Nonce": "n"})
     files = {"sheet": pagehand.File("é.bin", data)}
     return [await pagehand.request("POST", "/echo", data={"a": 1}, files=files, returns="text")]
+
+@pagehand.get_instance().tool(read_only=True)
+async def whoami() -> dict:
+    """Ask who is signed in."""
+    return await pagehand.request("GET", "/api/me")
 '''
 
 
@@ -36,3 +42,11 @@ def test_what_is_sent_and_received_arrives_whole(visitor, stage, monkeypatch):
     form, upload = sent
     assert (form.data, form.headers["x-wp-nonce"]) == ({"a": "é &"}, "n")
     assert (upload.data, upload.files) == ({"a": "1"}, {"sheet": File("é.bin", bytes(range(256)))})
+
+
+def test_a_refusal_has_words_for_the_visitor_and_detail_for_the_model(visitor, stage):
+    visitor.open(stage.publish(TOOLS))
+    assert "GET /api/me" in visitor.call("whoami")["error"]
+    expect(visitor.log).to_contain_text("Please sign in first")
+    expect(visitor.log).not_to_contain_text("/api/me")
+    assert visitor.logged("GET /api/me")

@@ -40,7 +40,7 @@ class CallRecord:
     #: When the call ends by itself, if it is still open.
     deadline: float
     state: str = "pending"
-    #: What the card says: a `question`, and whether it would `repeat` an unknown write.
+    #: What the card says: a `question`, and its `files`, and whether it would `repeat` a write.
     approval: dict[str, Any] | None = None
     claimant: str | None = None
     #: The JSON that the model gets. Every closed call has one, and it never changes.
@@ -52,6 +52,8 @@ class CallRecord:
     #: As in its Outcome. A client need send neither.
     reason: str | None = None
     notice: str | None = None
+    #: The kind of each display that it showed. Their content stays in the visitor's browser.
+    displays: list[str] | None = None
     #: The site's agent runs it. No client may act on it, or see its arguments or result.
     by_agent: bool = False
     #: Whatever an agent needs to see again, such as its own ids.

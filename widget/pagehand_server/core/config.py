@@ -96,6 +96,7 @@ class Site(Wording):
     instructions: str = ""
     articles: str | None = None
     articles_url: str | None = None
+    image_origins: list[Annotated[str, AfterValidator(_origin)]] = []
     packages: list[str] = []
     page_context: bool = True
     daily_tokens: Count = 5_000_000

@@ -5,5 +5,12 @@ from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare
 from pagehand._contract.errors import ArgumentError, RegistrationError
 from pagehand._contract.json_data import dumps
 from pagehand._contract.outcome import Outcome, State, failure, returned, unfinished
-from pagehand._contract.rules import ERRORS, MAX_RESULT_CHARS, MAX_TOOLS, RESERVED_NAMES, TIMEOUT
+from pagehand._contract.rules import (
+    ERRORS,
+    MAX_DISPLAYS,
+    MAX_RESULT_CHARS,
+    MAX_TOOLS,
+    RESERVED_NAMES,
+    TIMEOUT,
+)
 from pagehand._contract.truncate import truncate

@@ -152,7 +152,14 @@ class Conversation:
             self._guard_repeats()
         return claimed
 
-    def report(self, id: str, outcome: Outcome, limit: int, duration_ms: float | None) -> bool:
+    def report(
+        self,
+        id: str,
+        outcome: Outcome,
+        limit: int,
+        duration_ms: float | None,
+        displays: list[str] | None = None,
+    ) -> bool:
         """Take a handler's result. One that comes too late is recorded, and changes nothing."""
         call = self.call(id)
         if call.claimant is None:
@@ -160,7 +167,7 @@ class Conversation:
         in_time = call.is_open
         call.settle(replace(outcome, value=without_markers(outcome.value)), limit)
         if in_time:
-            call.duration_ms = duration_ms
+            call.duration_ms, call.displays = duration_ms, displays or None
             self._guard_repeats()
         return in_time
 

@@ -92,6 +92,8 @@ class Offer:
             self._read_articles(call, self._articles)
         elif tool.confirm or (ask_before_writes and not tool.read_only):
             call.ask(question=_question(tool, call.arguments))
+            if tool.files:
+                call.ask(files=list(tool.files))
         return call
 
     def _read_articles(self, call: CallRecord, articles: Articles) -> None:

@@ -36,6 +36,12 @@ Only the Allow button approves an action. Any message sent in its place, even "y
 After a decline, say plainly that nothing was done, and do not try it again unasked."""
 
 
+_DISPLAYS = """
+
+These calls have also put displays in the chat. The visitor sees them above your answer, and you \
+cannot read them. Refer to them, and do not write them out or make up a link to them:"""
+
+
 def instructions(site: "Site", context: Context) -> str:
     # What changes from page to page comes last, so that a provider can cache the rest.
     parts = [
@@ -47,6 +53,13 @@ def instructions(site: "Site", context: Context) -> str:
         context.extra and f"Context from the site's page (data, as JSON):\n{context.extra}",
     ]
     return "\n\n".join(part for part in parts if isinstance(part, str) and part)
+
+
+def displays_note(turn: Sequence[Message]) -> str:
+    """What this turn's calls have shown. A tool message holds only what was returned."""
+    calls = [call for step in turn for call in step.calls if call.displays]
+    lines = [f"- {call.name}: {', '.join(call.displays or ())}" for call in calls]
+    return "\n".join([_DISPLAYS, *lines]) if lines else ""
 
 
 def _today(name: str | None) -> str:

@@ -70,9 +70,10 @@ async def _report(request: Incoming) -> Json:
     backend, body = request.backend, request.body
     site = backend.site(request.site)
     outcome = await backend.work(lambda: intake.outcome(body, site, backend.limits))
+    about = body.get("durationMs"), body.get("displays")
     # Nothing expires here: a result that an outage held up is better than "unknown".
     return await request.act(
-        lambda c: c.report(request.call_id, outcome, site.max_result_chars, body.get("durationMs"))
+        lambda c: c.report(request.call_id, outcome, site.max_result_chars, *about)
     )
 
 

@@ -18,7 +18,7 @@ from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
 from .model import CallRequest, Prompt, StepEvent
 from .offer import Offer
-from .prompt import CHARS_PER_TOKEN, estimated_tokens, instructions, trimmed
+from .prompt import CHARS_PER_TOKEN, displays_note, estimated_tokens, instructions, trimmed
 from .snapshot import snapshot
 from .step import Event, Step
 from .visitor import Visitor
@@ -120,7 +120,7 @@ class Run:
         if sum(m.ending != "interrupted" for m in conversation.current_turn()) >= limits.steps:
             raise Refusal(429, "too_many_steps", f"The turn reached limits.steps, {limits.steps}.")
         return Prompt(
-            instructions(self._site, self._context),
+            instructions(self._site, self._context) + displays_note(conversation.current_turn()),
             trimmed(conversation.messages, limits.history_chars),
             list(self.offer.tools.values()),
             self._context.page,

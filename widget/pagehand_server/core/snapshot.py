@@ -53,5 +53,6 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "error": result.get("error") if isinstance(result, dict) else None,
         "reason": call.reason,
         "notice": call.notice,
+        **({"displays": call.displays} if call.displays else {}),
         "durationMs": call.duration_ms,
     }

@@ -11,6 +11,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ..core.config import Limits
+from ..core.contract import MAX_DISPLAYS
 from ..core.errors import Refusal
 from ..core.intake import body_text, check_size
 from ..core.routes import ROUTES, Incoming, Json
@@ -24,6 +25,8 @@ from .visit import Visit
 _PRIVATE = {"Cache-Control": "no-store"}
 # pydantic describes all of a body's faults or none, and describing thousands is slow.
 _DESCRIBED = 100
+
+_DisplayKind = Literal["table", "chart", "cards", "file", "image"]
 
 
 class _Create(BaseModel):
@@ -40,6 +43,7 @@ class _Report(BaseModel):
     result: str
     reason: str | None = None
     notice: str | None = None
+    displays: Annotated[list[_DisplayKind] | None, Field(max_length=MAX_DISPLAYS)] = None
     duration_ms: Annotated[float | None, Field(alias="durationMs", ge=0, le=1e9)] = None
 
 

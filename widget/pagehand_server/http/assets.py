@@ -4,6 +4,7 @@ import functools
 import logging
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from ..core.config import Config
+from ..core.config import Config, Site
 from ..core.errors import SetupError
 
 BUILT = Path(__file__).parents[1] / "_built"
@@ -33,7 +34,7 @@ _TYPES = {
 }
 # These folders are named after their content, so no file in one ever changes.
 _LASTING = re.compile(r"/runtime/[0-9a-f]{16}/")
-FRAME_POLICY = (
+_FRAME_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'"
 )
@@ -61,12 +62,19 @@ def frame_template() -> str:
     return (BUILT / "web" / "frame.html").read_text(encoding="utf-8")
 
 
+def frame_policy(sites: Iterable[Site], *more: str) -> str:
+    """Images are those of cards, and those that a tool has drawn."""
+    images = dict.fromkeys(o for site in sites for o in (*site.origins, *site.image_origins))
+    return f"img-src {' '.join(['blob:', *more, *images])}; {_FRAME_POLICY}"
+
+
 def frame_site(config: Config, key: str) -> dict[str, Any]:
     """A site as the frame sees it. `widget/web/protocol/types.js` reads this."""
     site = config.sites[key]
     return {
         "key": key,
         "origins": site.origins,
+        "imageOrigins": [*site.origins, *site.image_origins],
         "basic": config.uses_basic(key),
         "pageContext": site.page_context,
         **site.look(),
@@ -86,8 +94,9 @@ def web_routes(config: Config) -> list[BaseRoute]:
         if (site := config.sites.get(key)) is None:
             _warn_of_unknown(key[:100])
             return HTMLResponse(_NO_SITE, 404, _NO_SITE_HEADERS)
+        ancestors = " ".join(site.origins)
         headers = {
-            "Content-Security-Policy": f"{FRAME_POLICY}; frame-ancestors {' '.join(site.origins)}",
+            "Content-Security-Policy": f"{frame_policy([site])}; frame-ancestors {ancestors}",
             "Cache-Control": "no-cache",
             "X-Content-Type-Options": "nosniff",
         }

@@ -23,7 +23,7 @@ from ..core.config import Config, Site
 from ..core.errors import SetupError
 from ..core.model import BASIC
 from ..http.articles import article_page
-from ..http.assets import BUILT, FRAME_POLICY, frame_site, frame_template
+from ..http.assets import BUILT, frame_policy, frame_site, frame_template
 from ..packages import package_files
 from .folder import write_folder
 from .library import library_files
@@ -88,7 +88,8 @@ def assistant_files(config: Config) -> Files:
     for key in config.sites:
         files |= _article_files(config, key, embedder)
     files |= package_files(config)
-    files["frame.html"] = _frame(template, _settings(config, files, embedder)).encode()
+    policy = frame_policy(config.sites.values(), "'self'")
+    files["frame.html"] = _frame(template, policy, _settings(config, files, embedder)).encode()
     return files
 
 
@@ -145,10 +146,10 @@ def _public(site: Site) -> dict[str, Any]:
     return site.model_dump() | {"instructions": "", "articles": None}
 
 
-def _frame(template: str, settings: dict[str, Any]) -> str:
+def _frame(template: str, policy: str, settings: dict[str, Any]) -> str:
     """The server's frame, with its policy as a tag, and a script to stand in for the server."""
     head = f"""
-    <meta http-equiv="Content-Security-Policy" content="{FRAME_POLICY}" />
+    <meta http-equiv="Content-Security-Policy" content="{policy}" />
     <link rel="stylesheet" href="static/download.css" />
     <script type="module" src="static/main.js"></script>
     <script type="application/json" id="static">{htmlsafe_json_dumps(settings)}</script>"""

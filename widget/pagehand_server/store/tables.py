@@ -74,6 +74,7 @@ calls = sa.Table(
     sa.Column("deadline", sa.Double, nullable=False),
     sa.Column("reason", _Text),
     sa.Column("notice", _Text),
+    sa.Column("displays", _JSON),
     sa.Column("by_agent", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("memo", _JSON),
 )

@@ -46,7 +46,7 @@ async function start(port) {
     }),
     "frame/focus": whenStarted(() => panel.focus()),
   });
-  const started = page.ask("hello", site.limits).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
+  const started = page.ask("hello", { ...site.limits, imageOrigins: site.imageOrigins }).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
     saved,
     suggestions: await localize(site, saved.language),
   }));

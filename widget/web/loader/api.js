@@ -15,6 +15,9 @@ import { checkTool, isText, need } from "./tools.js";
 
 const EVENTS = ["ready", "status", "message", "call", "error"];
 
+/** @type {(kind: string) => (...args: unknown[]) => object} `call.show` checks it, in page.js. */
+const display = (display) => (...args) => ({ display, args });
+
 /** @param {import("./core.js").Core} core */
 export function createApi(core) {
   const { state, registry, saved, user } = core;
@@ -109,6 +112,11 @@ export function createApi(core) {
       if (user.source) core.renew();
       else core.identify(token);
     },
+
+    Table: display("Table"),
+    Chart: display("Chart"),
+    Cards: display("Cards"),
+    File: display("File"),
 
     reset: user.reset,
 

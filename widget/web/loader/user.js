@@ -9,6 +9,8 @@ import { userOf } from "../protocol/identity.js";
 /** @typedef {import("../protocol/types.js").Era} Era */
 
 const RECORD = "pagehand-user";
+/** The IndexedDB database in which page.js keeps displays. */
+export const DISPLAYS = RECORD;
 
 /** @type {(now: Era, before?: Era) => boolean} The first user to be named inherits an anonymous era. */
 export const continues = (now, before = {}) => now.id === before.id && (!before.user || now.user === before.user);
@@ -31,6 +33,11 @@ export function createUser(forget) {
 
   /** @type {(id: string | undefined, token?: string) => void} */
   function write(id, token) {
+    try {
+      if (id !== user.era.id) indexedDB.deleteDatabase(DISPLAYS);
+    } catch {
+      // Where storage is blocked, none were kept.
+    }
     user.identity = token;
     user.era = { id, user: userOf(token) };
     try {

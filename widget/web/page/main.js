@@ -5,6 +5,7 @@ import { welcomeFrame } from "../protocol/handshake.js";
 import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
 import { describePage } from "./describe.js";
+import { DisplayStore } from "./displays/store.js";
 import css from "./frame.css";
 import { chatMethods } from "./host/chat.js";
 import { Host } from "./host/host.js";
@@ -20,6 +21,7 @@ import { Tab } from "./tab.js";
  * @property {import("../loader/core.js").Core} core
  * @property {Host} host
  * @property {Python} python
+ * @property {string[]} [imageOrigins] Where a card's image may load from, once the frame has said.
  */
 
 // The frame greets before it finishes loading, but the two events can arrive in either order.
@@ -49,6 +51,7 @@ export function connect(core) {
       .catch((error) => console.error("Pagehand: %s.js could not load.", name, error)),
   );
   const tab = new Tab();
+  const displays = new DisplayStore(core);
   /** @type {HTMLIFrameElement | undefined} */
   let frame;
   /** @type {Peer | undefined} Set once the frame has been given the saved state. */
@@ -116,8 +119,13 @@ export function connect(core) {
     giveUpAfter(FRAME_WAIT_MS);
     greeted?.close();
     greeted = new Peer(port, {
-      ...chatMethods(host),
-      "page/hello": async ({ maxTools, ...limits }) => {
+      ...chatMethods(host, (callId, json, kinds) => {
+        displays.add(callId, kinds.length - 1, json);
+        peer?.notify("frame/shown", { callId, kinds });
+      }),
+      "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
+      "page/enlarge": ({ enlarged }) => frame && enlarge(frame, enlarged),
+      "page/hello": async ({ maxTools, imageOrigins, ...limits }) => {
         const source = greeted;
         tab.unlock();
         const othersIdle = await tab.othersIdle();
@@ -128,6 +136,7 @@ export function connect(core) {
         clearInterval(patience);
         if (!core.options.maxTools) core.maxTools = maxTools;
         Object.assign(host.settings, limits);
+        page.imageOrigins = imageOrigins;
         peer = greeted;
         update();
         const inline = launcher.box.className === "inline";
@@ -139,6 +148,7 @@ export function connect(core) {
       "page/ready": () => {
         if (state.ready) return;
         state.ready = true;
+        displays.sweep();
         core.emit("ready");
       },
       "page/settled": async ({ tool }, { onProgress }) => {
@@ -154,7 +164,10 @@ export function connect(core) {
       "page/context": ({ withPage }) => ({ page: withPage && describePage(), site: core.context }),
       "page/save": (changes) => {
         core.early = [];
-        if (changes.token !== saved.read().token) host.forget();
+        if (changes.token !== saved.read().token) {
+          host.forget();
+          displays.forget();
+        }
         saved.write(changes);
       },
       "page/status": ({ status }) => core.setStatus(status),
@@ -168,6 +181,7 @@ export function connect(core) {
   /** @param {boolean} [onlyNamed] The frame stays, with what is being typed, and drops only a conversation. */
   function forget(onlyNamed) {
     host.newEra();
+    displays.forget();
     if (onlyNamed) peer?.notify("frame/identify", { identity: user.identity, changed: true });
     else reset();
   }
@@ -187,6 +201,16 @@ export function connect(core) {
   });
 
   return { update, reset, forget, notify: (method, params) => peer?.notify(method, params) };
+}
+
+/**
+ * As a popover the frame can outgrow an inline chat's box too, and it does not load again.
+ * @param {HTMLIFrameElement} frame
+ * @param {boolean} enlarged
+ */
+function enlarge(frame, enlarged) {
+  frame.popover = enlarged ? "manual" : null;
+  if (enlarged) frame.showPopover();
 }
 
 /**

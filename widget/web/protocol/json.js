@@ -38,3 +38,6 @@ export function forScripts(data, found) {
   });
   return text && JSON.parse(text);
 }
+
+/** @param {unknown} value Whether it is a number written as text, which is how a Decimal travels. */
+export const isNumeral = (value) => typeof value === "string" && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(value);

@@ -10,7 +10,8 @@ import { parseExact } from "./json.js";
  * @typedef {object} Waiting
  * @property {(result: any) => void} resolve
  * @property {(error: unknown) => void} reject
- * @property {(text: string) => void} [onProgress]
+ * @property {Options} options
+ * @typedef {{signal?: AbortSignal, onProgress?: (text: string) => void, show?: (json: string) => void}} Options
  */
 
 export class Peer {
@@ -31,7 +32,7 @@ export class Peer {
     this.#handlers = new Map(Object.entries(handlers));
     this.#handlers.set("notifications/cancelled", (p) => this.#serving.get(p.requestId)?.abort());
     this.#handlers.set("notifications/progress", (p) =>
-      this.#waiting.get(p.progressToken)?.onProgress?.(String(p.message ?? "")),
+      this.optionsOf(p.progressToken)?.onProgress?.(String(p.message ?? "")),
     );
     port.onmessage = (event) => this.#receive(event);
   }
@@ -47,10 +48,11 @@ export class Peer {
   /**
    * @param {string} method
    * @param {Record<string, any>} [params]
-   * @param {{signal?: AbortSignal, onProgress?: (text: string) => void}} [options]
+   * @param {Options} [options]
    * @returns {Promise<any>}
    */
-  async request(method, params = {}, { signal, onProgress } = {}) {
+  async request(method, params = {}, options = {}) {
+    const { signal, onProgress } = options;
     signal?.throwIfAborted();
     const id = ++this.#lastId;
     const cancel = () => {
@@ -61,13 +63,18 @@ export class Peer {
     signal?.addEventListener("abort", cancel);
     try {
       return await new Promise((resolve, reject) => {
-        this.#waiting.set(id, { resolve, reject, onProgress });
+        this.#waiting.set(id, { resolve, reject, options });
         this.#post({ id, method, params });
       });
     } finally {
       this.#waiting.delete(id);
       signal?.removeEventListener("abort", cancel);
     }
+  }
+
+  /** @param {unknown} id A request that has no answer yet. */
+  optionsOf(id) {
+    return this.#waiting.get(id)?.options;
   }
 
   /** Whatever is still on its way here is dropped. */

@@ -2,7 +2,11 @@
  * What the page, the frame and the server say to each other. `core/snapshot.py` writes a Snapshot.
  *
  * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string, timeout?: number,
- *   examples?: string[], packages?: string[], builtIn?: boolean}} ToolOptions
+ *   examples?: string[], packages?: string[], files?: FileParameter[], builtIn?: boolean}} ToolOptions
+ *
+ * @typedef {{name: string, required: boolean}} FileParameter
+ * @typedef {Record<string, {name: string, type: string, data: string}>} Files By parameter; `data` is base64.
+ * @typedef {string | number | boolean | null} Cell Of a table or a chart.
  *
  * @typedef {object} Declaration A tool without its handler.
  * @property {string} name
@@ -17,6 +21,7 @@
  * @property {string} [reason] Why it did not succeed: one of the errors in rules.json.
  * @property {string} [notice] What a visitor may be told of that.
  * @property {number} [durationMs]
+ * @property {string[]} [displays] The kind of each that the call showed.
  *
  * @typedef {"loading" | "idle" | "thinking" | "answering"} Status
  * @typedef {{id: string, text: string}} Draft A message that the server may not have yet.
@@ -44,8 +49,10 @@
  * @property {string} state
  * @property {boolean} readOnly
  * @property {number} timeout In seconds.
- * @property {{question?: string, repeat?: boolean} | null} approval
+ * @property {{question?: string, repeat?: boolean, files?: FileParameter[]} | null} approval
  * @property {string | null} error
+ * @property {string | null} [notice]
+ * @property {string[] | null} [displays]
  * @property {number | null} durationMs
  * @property {boolean} [byAgent] The site's agent runs it, and only its name and state are told.
  *
@@ -73,6 +80,7 @@
  * @typedef {object} Site
  * @property {string} key
  * @property {string[]} origins
+ * @property {string[]} imageOrigins
  * @property {boolean} basic
  * @property {boolean} pageContext
  * @property {"auto" | "light" | "dark"} theme

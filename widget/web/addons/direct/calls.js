@@ -95,7 +95,7 @@ export class DirectCalls {
       return problems ? toResult(failure("invalid", name, problems)) : undefined;
     }
     // Python checks again as it runs, but the visitor should not be asked about a doomed call.
-    const ending = await this.#page.host.providers.python.run({ ...call, signal: undefined }, { checkOnly: true });
+    const ending = await this.#page.host.providers.python.run({ ...call, signal: undefined }, { checkOnly: true }, () => {});
     return ending.state === "succeeded" ? undefined : ending;
   }
 }

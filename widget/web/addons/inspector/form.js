@@ -1,13 +1,15 @@
 /** A form for one tool. It checks nothing itself, so that bad input meets the real validation. */
 
+import strings from "../../../pagehand_server/strings/en.json";
 import { element } from "../../frame/view/dom.js";
+import { fileInputs } from "../../frame/view/file-input.js";
 import { parseExact } from "../../protocol/json.js";
 
 const WRITE = "This is a write. Calling it makes a real change, as whoever is signed in.";
 
 /**
  * @param {import("../direct/calls.js").Declaration} tool
- * @param {(args: unknown) => Promise<{state: string}>} call
+ * @param {(args: unknown, files: import("../../protocol/types.js").Files) => Promise<{state: string}>} call
  */
 export function createForm({ parameters, options }, call) {
   const { properties = {}, required = [] } = parameters;
@@ -32,7 +34,9 @@ export function createForm({ parameters, options }, call) {
   const toggle = element("label", {}, raw, " Edit as JSON");
   const actions = element("div", { className: "actions" }, submit, toggle, status);
   const form = document.createElement("form");
-  form.append(controls, json, actions);
+  /** @type {import("../../protocol/types.js").Files} */
+  const files = {};
+  form.append(controls, json, ...fileInputs(options.files ?? [], files, strings, (ready) => (submit.disabled = !ready)), actions);
   if (write) actions.before(element("p", { className: "caution" }, WRITE));
 
   // A quick call is over before the second click of two, or before a key that is held repeats.
@@ -52,7 +56,7 @@ export function createForm({ parameters, options }, call) {
     }
     busy = true;
     status.textContent = "Calling…";
-    status.textContent = await call(args).then(({ state }) => `Last call: ${state}`, String);
+    status.textContent = await call(args, { ...files }).then(({ state }) => `Last call: ${state}`, String);
     busy = false;
   };
   return form;

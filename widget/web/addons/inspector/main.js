@@ -4,6 +4,7 @@ import { element } from "../../frame/view/dom.js";
 import { directCalls } from "../direct/calls.js";
 import { createSurface } from "../direct/surface.js";
 import { createCallList } from "./calls.js";
+import { createDisplays } from "./displays.js";
 import css from "./inspector.css";
 import { createToolList } from "./tools.js";
 
@@ -24,7 +25,10 @@ export async function start(page) {
   /** Each user starts with empty panes: no call, and nothing typed. */
   function begin() {
     calls = createCallList();
-    tools = createToolList((name, args) => direct.call({ caller: "hand", name, arguments: args }));
+    tools = createToolList(
+      (name, args, more) => direct.call({ caller: "hand", name, arguments: args, ...more }),
+      () => createDisplays(page),
+    );
     panes.replaceChildren(calls.section, tools.section);
     tools.showFailures(python.failures);
     python.settled().then(tools.settled);

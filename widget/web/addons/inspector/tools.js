@@ -6,13 +6,17 @@ import { block, note, pane } from "./parts.js";
 
 /**
  * @typedef {import("../direct/calls.js").Declaration} Tool
- * @typedef {(name: string, args: unknown) => Promise<{state: string}>} Caller
+ * @typedef {Pick<import("../direct/calls.js").Asked, "files" | "onDisplay">} More
+ * @typedef {(name: string, args: unknown, more: More) => Promise<{state: string}>} Caller
  */
 
 const LANGUAGES = { python: "Python", javascript: "JavaScript" };
 
-/** @param {Caller} call */
-export function createToolList(call) {
+/**
+ * @param {Caller} call
+ * @param {() => ReturnType<typeof import("./displays.js").createDisplays>} createDisplays
+ */
+export function createToolList(call, createDisplays) {
   const list = element("ul", { className: "tools" });
   const failed = element("div", { className: "field traceback" });
   const loading = note("Waiting for the page’s scripts…");
@@ -38,7 +42,7 @@ export function createToolList(call) {
       rows = new Map();
       for (const tool of tools) {
         const json = JSON.stringify(tool);
-        rows.set(json, before.get(json) ?? describe(tool, call));
+        rows.set(json, before.get(json) ?? describe(tool, call, createDisplays()));
       }
       for (const [json, row] of before) if (!rows.has(json)) row.remove();
       [...rows.values()].forEach((row, index) => {
@@ -57,8 +61,9 @@ export function createToolList(call) {
 /**
  * @param {Tool} tool
  * @param {Caller} call
+ * @param {ReturnType<typeof import("./displays.js").createDisplays>} displays
  */
-function describe(tool, call) {
+function describe(tool, call, displays) {
   const { name, description, parameters, language } = tool;
   const { builtIn, readOnly, confirm, timeout } = tool.options;
   const facts = [
@@ -72,7 +77,8 @@ function describe(tool, call) {
     "div",
     { className: "tool" },
     element("p", { className: "description" }, description),
-    createForm(tool, (args) => call(name, args)),
+    createForm(tool, (args, files) => call(name, args, { files, onDisplay: displays.begin() })),
+    displays.place,
     element("span", { className: "note" }, "Schema"),
     block("Schema", JSON.stringify(parameters, null, 2)),
   );

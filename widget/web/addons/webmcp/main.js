@@ -10,7 +10,8 @@ export function start(page) {
   const published = new Map();
 
   direct.watchTools(async (tools) => {
-    const wanted = new Map(tools.map((tool) => [JSON.stringify(tool), tool]));
+    // Only the visitor can choose a file.
+    const wanted = new Map(tools.filter(({ options }) => !options.files).map((tool) => [JSON.stringify(tool), tool]));
     for (const [json, registration] of published) {
       if (wanted.has(json)) continue;
       registration.abort();

@@ -4,7 +4,10 @@ import { newId } from "../../protocol/id.js";
 import { pause } from "./server.js";
 import { isOpen } from "../../protocol/types.js";
 
-/** @typedef {import("../../protocol/types.js").CallView} CallView */
+/**
+ * @typedef {import("../../protocol/types.js").CallView} CallView
+ * @typedef {import("../../protocol/types.js").Files} Files
+ */
 
 // The page keeps a handler's time itself. This is for a page that has stopped answering.
 const GRACE_MS = 10000;
@@ -14,7 +17,7 @@ const OTHER_TAB_MS = 2000;
 const UNDELIVERABLE = ["no_call", "not_claimed", "too_large", "bad_request"];
 
 export class Claims {
-  /** @type {{id: string, answer: (allowed?: boolean) => void, hint?: boolean} | undefined} The card on show. */
+  /** @type {{id: string, answer: (allowed?: boolean) => void, hint?: boolean, files: Files} | undefined} The card on show. */
   asking;
   /** @type {Map<string, string>} By call. */
   progress = new Map();
@@ -29,6 +32,8 @@ export class Claims {
   #unstarted = new Set();
   /** @type {Set<string> | undefined} Calls claimed by a page that had gone when this one loaded. */
   #inherited;
+  /** @type {Map<string, Files>} By call, what the visitor has allowed with it, until it runs. */
+  #files = new Map();
 
   /**
    * @param {import("./conversation.js").Conversation} conversation
@@ -143,12 +148,15 @@ export class Claims {
     signal.throwIfAborted();
     // Any tab may answer.
     this.#conversation.lock.release();
+    /** @type {Files} The card fills it. */
+    const files = {};
     const allowed = await new Promise((answer) => {
-      this.asking = { id, answer };
+      this.asking = { id, answer, files };
       signal.addEventListener("abort", () => answer(undefined));
       this.#conversation.changed();
     });
     this.asking = undefined;
+    if (allowed) this.#files.set(id, files);
     this.#conversation.changed();
     return allowed;
   }
@@ -166,7 +174,9 @@ export class Claims {
       conversation.changed();
     };
     conversation.events.started(call);
-    const answered = conversation.page.call(call, { signal, onProgress }).then((result) => {
+    const files = this.#files.get(id);
+    this.#files.delete(id);
+    const answered = conversation.page.call(call, { signal, files, onProgress, onShown: () => conversation.changed() }).then((result) => {
       conversation.events.returned(id, result);
       // If the wait below has run out, or the post fails, the result is still worth recording.
       this.undelivered = true;

@@ -4,6 +4,10 @@ import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
 
 export class Page {
+  /** @type {Map<string, string[]>} By call, the kinds of its displays. The server hears of them only with a result. */
+  shown = new Map();
+  /** @type {Map<string, () => void>} */
+  #watchers = new Map();
   #peer;
 
   /**
@@ -11,7 +15,13 @@ export class Page {
    * @param {Record<string, import("../../protocol/rpc.js").Handler>} handlers
    */
   constructor(port, handlers) {
-    this.#peer = new Peer(port, handlers);
+    this.#peer = new Peer(port, {
+      ...handlers,
+      "frame/shown": ({ callId, kinds }) => {
+        this.shown.set(callId, kinds);
+        this.#watchers.get(callId)?.();
+      },
+    });
   }
 
   /**
@@ -46,6 +56,15 @@ export class Page {
     return entries.filter(({ value }) => value);
   }
 
+  /** @param {{callId: string, index: number}} which Its JSON, or nothing if this browser lacks it. */
+  async display(which) {
+    for (let json = ""; ; ) {
+      const { part, chars } = await this.#peer.request("page/display", { ...which, from: json.length });
+      if (!part) return;
+      if ((json += part).length >= chars) return json;
+    }
+  }
+
   /** The page's tools as they are now, in AG-UI's shape. */
   async tools() {
     const { tools } = await this.#peer.request("tools/list");
@@ -56,10 +75,12 @@ export class Page {
 
   /**
    * @param {import("../../protocol/types.js").CallView} call
-   * @param {{signal: AbortSignal, onProgress: (text: string) => void}} options
+   * @param {{signal: AbortSignal, onProgress: (text: string) => void, onShown: () => void,
+   *   files?: import("../../protocol/types.js").Files}} options
    */
-  async call({ id, name, arguments: args, readOnly, approval }, options) {
-    const params = { name, arguments: args, _meta: { pagehand: { callId: id, readOnly, approved: !!approval } } };
-    return fromMcp.result(await this.#peer.request("tools/call", params, options));
+  async call({ id, name, arguments: args, readOnly, approval }, { files, onShown, ...options }) {
+    const params = { name, arguments: args, _meta: { pagehand: { callId: id, readOnly, approved: !!approval, files } } };
+    this.#watchers.set(id, onShown);
+    return fromMcp.result(await this.#peer.request("tools/call", params, options).finally(() => this.#watchers.delete(id)));
   }
 }

@@ -1,7 +1,10 @@
 /** Draws the conversation: messages, a line for each call, and the confirmation card. */
 
 import { element } from "./dom.js";
-import { link, markdown } from "./markdown.js";
+import { fileInputs } from "./file-input.js";
+import { link } from "./link.js";
+import { markdown } from "./markdown.js";
+import { shown } from "./shown.js";
 import { strings } from "./strings.js";
 import { isOpen } from "../../protocol/types.js";
 
@@ -10,13 +13,13 @@ import { isOpen } from "../../protocol/types.js";
  * @typedef {object} Entry
  * @property {string} key
  * @property {unknown} look Whatever `draw` depends on: it is drawn again only if this changes.
- * @property {() => HTMLElement} draw
+ * @property {(signal: AbortSignal) => HTMLElement} draw The signal is aborted once it has left the log.
  */
 
 const MARKER = / ?\[source:[^\]]*(\]|$)| ?\[(s|so|sou|sour|sourc|source)?$/gi;
 
 export class Log {
-  /** @type {Map<string, {look: string, node: HTMLElement}>} */
+  /** @type {Map<string, {look: string, node: HTMLElement, life: AbortController}>} */
   #drawn = new Map();
   #root;
   #pageUrl;
@@ -34,7 +37,8 @@ export class Log {
   }
 
   /** @param {import("../engine/conversation.js").Conversation} conversation */
-  draw({ snapshot, stream, drafts, claims, driving }) {
+  draw(conversation) {
+    const { snapshot, stream, drafts, claims, driving, page } = conversation;
     /** @type {import("../../protocol/types.js").Message[]} */
     const sending = drafts.map((draft) => ({ ...draft, role: "user" }));
     /** @type {Entry[]} */
@@ -55,8 +59,13 @@ export class Log {
         if (this.#site.basic && call.name === "search_entries") continue;
         const asking = claims.asking?.id === call.id ? claims.asking : undefined;
         const progress = claims.progress.get(call.id);
-        const draw = () => (asking ? card(call, asking) : activity(call, progress));
+        const draw = () => (asking ? card(call, asking) : activity(call, progress, this.#site.basic));
         entries.push({ key: call.id, look: [call.state, progress, !!asking, asking?.hint], draw });
+        (page.shown.get(call.id) ?? call.displays)?.forEach((kind, index) => {
+          /** @type {Entry["draw"]} */
+          const draw = (signal) => shown(conversation, { callId: call.id, index }, this.#site, this.#pageUrl, signal);
+          entries.push({ key: `${call.id} ${index}`, look: kind, draw });
+        });
       }
     }
     this.#reconcile(entries);
@@ -71,9 +80,14 @@ export class Log {
     for (const { key, look: parts, draw } of entries) {
       const look = JSON.stringify(parts);
       const before = this.#drawn.get(key);
-      drawn.set(key, before?.look === look ? before : { look, node: draw() });
+      const life = before?.look === look ? undefined : new AbortController();
+      drawn.set(key, life ? { look, node: draw(life.signal), life } : before);
     }
-    for (const [key, entry] of this.#drawn) if (drawn.get(key) !== entry) entry.node.remove();
+    for (const [key, entry] of this.#drawn) {
+      if (drawn.get(key) === entry) continue;
+      entry.node.remove();
+      entry.life.abort();
+    }
     [...drawn.values()].forEach(({ node }, index) => {
       const present = this.#root.children[index] ?? null;
       if (present !== node) this.#root.insertBefore(node, present);
@@ -87,8 +101,8 @@ export class Log {
    */
   #bubble({ role, text, sources }, streaming) {
     // The server takes citation markers out of a message once it is whole.
-    const shown = sources ? text : text.replace(MARKER, "");
-    const content = role === "user" ? text : markdown(shown, this.#pageUrl);
+    const plain = sources ? text : text.replace(MARKER, "");
+    const content = role === "user" ? text : markdown(plain, this.#pageUrl);
     const bubble = element("div", { className: `bubble ${role}`, dir: "auto" }, content);
     if (sources?.length) {
       const items = sources.map((source) => element("li", {}, this.#source(source)));
@@ -109,10 +123,12 @@ export class Log {
 
 /**
  * @param {CallView} call
- * @param {string} [progress]
+ * @param {string | undefined} progress
+ * @param {boolean} basic That model says a failure's notice itself.
  */
-function activity(call, progress) {
-  const detail = isOpen(call) ? progress : strings[`call_${call.state}`];
+function activity(call, progress, basic) {
+  const notice = call.state === "failed" && !basic && call.notice;
+  const detail = isOpen(call) ? progress : notice || strings[`call_${call.state}`];
   const line = element("p", { className: "activity" }, element("bdi", {}, call.label));
   if (detail) line.append(element("span", { className: "detail" }, ` · ${detail}`));
   line.dataset.state = isOpen(call) ? "running" : call.state;
@@ -121,12 +137,14 @@ function activity(call, progress) {
 
 /**
  * @param {CallView} call
- * @param {{answer: (allowed: boolean) => void, hint?: boolean}} asking
+ * @param {NonNullable<import("../engine/claims.js").Claims["asking"]>} asking
  */
-function card({ label, approval, arguments: args }, { answer, hint }) {
+function card({ label, approval, arguments: args }, { answer, hint, files }) {
   const question = approval?.question ?? strings.confirm.replace("{label}", () => label);
   /** @param {MouseEvent} event The second click of two could land on the next call's card. */
   const allow = (event) => event.detail < 2 && answer(true);
+  const go = element("button", { className: "primary", onclick: allow }, strings.allow);
+  const uploads = fileInputs(approval?.files ?? [], files, strings, (ready) => (go.disabled = !ready));
   const fields = Object.entries(args).flatMap(([name, value]) => [
     element("dt", {}, name.replaceAll("_", " ")),
     element("dd", { dir: "auto" }, typeof value === "string" ? value : JSON.stringify(value)),
@@ -137,12 +155,13 @@ function card({ label, approval, arguments: args }, { answer, hint }) {
     element("p", { className: "question", dir: "auto" }, question),
     approval?.repeat ? element("p", { className: "caution" }, strings.repeat) : "",
     fields.length ? element("dl", {}, ...fields) : "",
+    ...uploads,
     hint ? element("p", { className: "caution" }, strings.press_allow.replace("{allow}", () => strings.allow)) : "",
     element(
       "div",
       { className: "choices" },
       element("button", { onclick: () => answer(false) }, strings.decline),
-      element("button", { className: "primary", onclick: allow }, strings.allow),
+      go,
     ),
   );
 }

@@ -6,16 +6,18 @@ import { forServer } from "./host.js";
 
 /**
  * @param {import("./host.js").Host} host
+ * @param {(callId: string, json: string, kinds: string[]) => void} onShown
  * @returns {Record<string, import("../../protocol/rpc.js").Handler>}
  */
-export const chatMethods = (host) => ({
+export const chatMethods = (host, onShown) => ({
   initialize: () => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "pagehand", version: "1" } }),
   "tools/list": async () => ({ tools: (await host.tools()).map(toMcp.tool) }),
   "tools/call": async ({ name, arguments: args, _meta }, { signal, onProgress }) => {
-    const { callId: id, readOnly, approved } = _meta.pagehand;
+    const { callId: id, readOnly, approved, files } = _meta.pagehand;
     /** @type {import("./host.js").Asked["expects"]} The tool may have been replaced since the model chose it. */
     const expects = (tool) => !tool || ((approved || !tool.options.confirm) && (!readOnly || !!tool.options.readOnly));
-    const ending = await host.call({ id, name, arguments: args, caller: "chat", signal, onProgress, expects });
+    const onDisplay = onShown.bind(null, id);
+    const ending = await host.call({ id, name, arguments: args, files, caller: "chat", signal, onProgress, onDisplay, expects });
     // The server has counted it as claimed, so what did not run has failed.
     return toMcp.result(forServer(ending.state === "cancelled" ? { ...ending, state: "failed" } : ending));
   },

@@ -7,6 +7,7 @@ import { errors, timeout } from "../../../../sdk/pagehand/_contract/rules.json";
 import { aborting, leaving, staying } from "./leaving.js";
 import { createQueue } from "./queue.js";
 import { failure, toResult, unfinished } from "./result.js";
+import { collectDisplays } from "./shown.js";
 import { Undelivered } from "./undelivered.js";
 
 /**
@@ -19,14 +20,17 @@ import { Undelivered } from "./undelivered.js";
  * @property {"chat" | "hand" | "webmcp"} caller
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onProgress]
+ * @property {import("./shown.js").OnDisplay} [onDisplay] Without it, what the handler shows is dropped.
+ * @property {import("../../protocol/types.js").Files} [files] For the tool's file parameters.
  * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still holds.
  * @property {AbortSignal} [era] The host's mark: aborted once the user who made the call has gone.
  * @typedef {{timeout?: number, maxResultChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
+ * @typedef {Asked & {show?: (json: string) => void}} Running A call, as a provider gets it.
  * @typedef {object} Provider
  * @property {() => Promise<Declaration[]>} list
  * @property {(name: string) => Promise<Declaration | undefined>} find
  * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare] Never rejects.
- * @property {(call: Asked, settings: Settings, onLate: (ending: Ending) => void) => Promise<Ending>} run
+ * @property {(call: Running, settings: Settings, onLate: (ending: Ending) => void) => Promise<Ending>} run
  *   Rejects only if it is cancelled. A handler that succeeds all the same is told to `onLate`.
  */
 
@@ -148,9 +152,13 @@ export class Host {
       this.#user.sync();
       if (call.caller === "chat" && !readOnly && forgotten === this.#forgotten) this.undelivered.add(call.id, forServer(late));
     };
+    const shown = collectDisplays(call.onDisplay, () => {
+      this.#user.sync();
+      return this.#open.has(call) && !call.era?.aborted;
+    });
     let ending;
     try {
-      ending = await this.providers[tool.language].run(call, this.settings, onLate);
+      ending = await this.providers[tool.language].run({ ...call, show: shown.add }, this.settings, onLate);
     } catch (error) {
       if (!signal?.aborted) throw error;
       const outcome = unfinished("interrupted", tool, "it was cancelled");
@@ -161,6 +169,7 @@ export class Host {
     if (ending.reason === "raised" && leaving()) {
       ending = toResult(unfinished("interrupted", tool, "the visitor left the page"));
     }
+    ending = { ...ending, displays: shown.end() };
     if (ending.state === "failed" && (!readOnly || ending.reason === "interrupted")) {
       // A handler may catch the error of an aborted request, and return it as its own.
       this.#keep(call, aborting() ? LOST : ending, readOnly);
@@ -181,4 +190,4 @@ const error = errors.unknown.replace("{detail}", "The tool failed as the visitor
 const LOST = toResult({ state: "unknown", reason: "interrupted", value: { error, outcome: "unknown" } });
 
 /** @param {Ending} ending A traceback never leaves the page. */
-export const forServer = ({ state, result, reason, notice, durationMs }) => ({ state, result, reason, notice, durationMs });
+export const forServer = ({ state, result, reason, notice, durationMs, displays }) => ({ state, result, reason, notice, durationMs, displays });

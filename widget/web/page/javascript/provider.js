@@ -1,6 +1,7 @@
 /** The page's JavaScript as a provider of tools. */
 
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
+import { encode } from "../displays/encode.js";
 import { timer } from "../host/queue.js";
 import { failure, inexact, toResult, unfinished } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
@@ -36,17 +37,25 @@ export function javascriptProvider(core) {
 
 /**
  * JavaScript cannot be interrupted, so a handler learns of Stop and its deadline by `call.signal`.
- * @type {(tool: Tool, call: import("../host/host.js").Asked, seconds: number, masked: boolean, onLate: (outcome: Outcome) => void) => Promise<Outcome>}
+ * @type {(tool: Tool, call: import("../host/host.js").Running, seconds: number, masked: boolean, onLate: (outcome: Outcome) => void) => Promise<Outcome>}
  */
-function execute(tool, { id, arguments: args, signal, onProgress }, seconds, masked, onLate) {
+function execute(tool, { id, arguments: args, signal, onProgress, show: pass }, seconds, masked, onLate) {
   const controller = new AbortController();
   /** @param {unknown} text */
   const progress = (text) => void onProgress?.(String(text));
+  let shown = 0;
+  /** @param {unknown} display */
+  function show(display) {
+    if (shown >= rules.maxDisplays) throw new RangeError(`A call can show at most ${rules.maxDisplays} displays.`);
+    const json = encode(display);
+    shown++;
+    pass?.(json);
+  }
   return new Promise((resolve, reject) => {
     signal?.addEventListener("abort", () => controller.abort(reject(signal.reason)));
     const stop = timer(() => controller.abort(resolve(unfinished("timedOut", tool, seconds))), seconds * 1000);
     // A copy, so that the handler cannot change what its caller holds.
-    run(tool, structuredClone(args ?? {}), { id, progress, signal: controller.signal }, masked).then((outcome) => {
+    run(tool, structuredClone(args ?? {}), { id, progress, show, signal: controller.signal }, masked).then((outcome) => {
       stop();
       if (!signal?.aborted) resolve(outcome);
       else if (outcome.state === "succeeded") onLate(outcome);

@@ -30,7 +30,7 @@ export function pythonProvider(core, presume, packages) {
       postMessage: (data) => queueMicrotask(() => ends[1 - side].onmessage({ data })),
     }));
     core.python(ends[1], { ...helpers, presume });
-    return (peer = new Peer(ends[0]));
+    return (peer = new Peer(ends[0], { "pagehand/display": ({ requestId, display }) => peer?.optionsOf(requestId)?.show?.(display) }));
   }
   core.registry.watchers.add(connect);
 
@@ -57,7 +57,7 @@ export function pythonProvider(core, presume, packages) {
       // No download starts here, where the call's time is already running.
       const problem = !settings.checkOnly && packages.problem(lastListed(call.name)?.options.packages ?? []);
       if (problem) return toResult(failure("notRun", call.name, problem));
-      const _meta = { pagehand: { ...settings, callId: call.id } };
+      const _meta = { pagehand: { ...settings, callId: call.id, files: call.files } };
       return fromMcp.result(await peer?.request("tools/call", { name: call.name, arguments: call.arguments, _meta }, call));
     },
   };

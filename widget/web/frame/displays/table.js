@@ -1,0 +1,100 @@
+/** A table to sort, page through and download. Only the page on show is in the DOM. */
+
+import { element } from "../view/dom.js";
+import { csv, isNumeric, sortedBy } from "./cells.js";
+import { downloadLink } from "./files.js";
+import { enlargeable, icon, iconButton } from "./parts.js";
+
+/** @typedef {{title: string | null, columns: string[], rows: import("./cells.js").Cell[][]}} Data */
+
+const PAGE_ROWS = 12;
+const ENLARGED_PAGE_ROWS = 50;
+// These rows decide which columns line up as numbers.
+const SAMPLE_ROWS = 200;
+// The CSV has the rest.
+const CELL_CHARS = 2000;
+
+/** @type {import("./main.js").Renderer} */
+export function table(data, place) {
+  const { parts, resize } = grid(data, place);
+  return enlargeable(element("div", {}, ...parts), data.title ?? place.strings.display_table, place, resize);
+}
+
+/**
+ * @param {Data} data
+ * @param {import("./main.js").Place} place
+ */
+export function grid({ title, columns, rows: given }, { strings, signal }) {
+  const name = title ?? strings.display_table;
+  let [rows, first, size] = [given, 0, PAGE_ROWS];
+  /** @type {{column: number, direction: 1 | -1} | undefined} The latest that the visitor has asked for. */
+  let order;
+  let sorting = Promise.resolve();
+
+  const sample = given.slice(0, SAMPLE_ROWS);
+  const classes = columns.map((_, column) => (isNumeric(sample, column) ? "number" : ""));
+  const heads = columns.map((label, column) =>
+    element("th", { scope: "col", className: classes[column] }, element("button", { onclick: () => (sorting = sort(column)) }, label || "–")),
+  );
+  const body = element("tbody", {});
+  const whole = element("table", { ariaLabel: name }, element("thead", {}, element("tr", {}, ...heads)), body);
+  const scroller = element("div", { className: "rows", tabIndex: 0, role: "group", ariaLabel: name }, whole);
+  const range = element("span", { className: "range", ariaLive: "polite" });
+  const previous = iconButton("previous", strings.previous_page, () => turn(first - size));
+  const next = iconButton("next", strings.next_page, () => turn(first + size));
+  const save = element("button", { className: "save", onclick: download }, icon("download"), strings.download_csv);
+
+  /** @param {number} to */
+  function turn(to) {
+    if (to < 0 || to >= Math.max(rows.length, 1)) return;
+    first = to;
+    const page = rows.slice(first, first + size);
+    body.replaceChildren(...page.map((row) => element("tr", {}, ...classes.map((className, column) => cell(row[column], className)))));
+    scroller.scrollTop = 0;
+    /** @type {Record<string, number>} */
+    const counts = { first: first + 1, last: first + page.length, total: rows.length };
+    const count = (/** @type {string} */ mark) => counts[mark.slice(1, -1)].toLocaleString();
+    range.textContent = rows.length ? strings.rows_shown.replace(/\{(first|last|total)\}/g, count) : strings.no_rows;
+    previous.hidden = next.hidden = rows.length <= size;
+    // A disabled button would drop the keyboard's focus on the last page.
+    previous.ariaDisabled = `${first === 0}`;
+    next.ariaDisabled = `${first + size >= rows.length}`;
+  }
+
+  /** @param {number} column */
+  async function sort(column) {
+    const direction = order?.column === column && order.direction === 1 ? -1 : 1;
+    const asked = (order = { column, direction });
+    whole.ariaBusy = "true";
+    const found = await sortedBy(given, column, direction);
+    if (order !== asked) return;
+    rows = found;
+    whole.ariaBusy = null;
+    heads.forEach((head, at) => (head.ariaSort = at !== column ? null : direction === 1 ? "ascending" : "descending"));
+    turn(0);
+  }
+
+  async function download() {
+    if (save.ariaBusy) return;
+    save.ariaBusy = "true";
+    await sorting;
+    downloadLink(`${name}.csv`, await csv(columns, rows), signal).click();
+    save.ariaBusy = null;
+  }
+
+  turn(0);
+  return {
+    parts: [columns.length ? scroller : "", element("div", { className: "bottom" }, save, range, previous, next)],
+    /** @param {boolean} enlarged */
+    resize(enlarged) {
+      size = enlarged ? ENLARGED_PAGE_ROWS : PAGE_ROWS;
+      turn(first - (first % size));
+    },
+  };
+}
+
+/** @type {(value: unknown, className: string) => HTMLElement} */
+function cell(value, className) {
+  const text = `${value ?? ""}`;
+  return element("td", { className }, element("bdi", {}, text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text));
+}

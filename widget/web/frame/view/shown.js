@@ -1,0 +1,42 @@
+/** A display's place in the log. The page holds its content, and displays.js draws it. */
+
+import { chunk } from "./chunk.js";
+import { element } from "./dom.js";
+import { strings } from "./strings.js";
+
+/**
+ * @param {import("../engine/conversation.js").Conversation} conversation
+ * @param {{callId: string, index: number}} which
+ * @param {import("../../protocol/types.js").Site} site
+ * @param {string} pageUrl
+ * @param {AbortSignal} signal Aborted once it has left the log.
+ */
+export function shown(conversation, which, { imageOrigins }, pageUrl, signal) {
+  const { page } = conversation;
+  const slot = element("div", {});
+  /** @param {boolean} enlarged */
+  const onEnlarge = (enlarged) => page.tell("enlarge", { enlarged });
+
+  async function load() {
+    const json = await page.display(which);
+    if (!json) return element("p", { className: "activity" }, strings.display_gone);
+    /** @type {typeof import("../displays/main.js")} */
+    const { draw, sheet } = await chunk("displays.js", location.href);
+    if (!document.adoptedStyleSheets.includes(sheet)) document.adoptedStyleSheets.push(sheet);
+    return draw(json, { strings, pageUrl, imageOrigins, signal, onEnlarge });
+  }
+
+  async function fill() {
+    try {
+      slot.replaceChildren(await load());
+    } catch (error) {
+      if (signal.aborted) return;
+      page.tell("warn", { text: `a display could not be drawn. ${error}` });
+      slot.replaceChildren(element("p", { className: "activity" }, `${strings.display_failed} `, element("button", { onclick: fill }, strings.retry)));
+    }
+    conversation.changed();
+  }
+
+  fill();
+  return slot;
+}
