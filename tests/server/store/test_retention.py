@@ -4,7 +4,9 @@ import re
 import pytest
 
 from pagehand._contract.outcome import returned
+from pagehand_server.core.conversation import Message
 from pagehand_server.core.errors import Refusal
+from pagehand_server.dashboard import catch_up
 from pagehand_server.store import Counters, Offers, Store, retention, tables
 from pagehand_server.store.retention import delete_conversation, sweep
 from support.stored import paused, read, rows, together
@@ -91,6 +93,8 @@ def test_deleted_text_is_in_none_of_sqlites_files(file, tmp_path, clock, monkeyp
         def finish(conversation):
             conversation.claim("call_1", "tab", False, 3.0)
             conversation.report("call_1", returned(f"secret{n};"), 4000, None)
+            conversation.answer(Message("last", "assistant", "Done.", 4.0))
+            conversation.rate("last", "unhelpful", f"secret{n};")
 
         return store.change(paused(store, f"secret{n};" * times), finish)[0].id
 
@@ -98,6 +102,7 @@ def test_deleted_text_is_in_none_of_sqlites_files(file, tmp_path, clock, monkeyp
     write(2, 2000)
     clock.now += 2 * DAY
     ids = [write(3, 1), write(4, 2000), write(5, 1)]
+    catch_up(file)
     assert _in_files(tmp_path) == {1, 2, 3, 4, 5}
     sweep(file, 1)
     assert _in_files(tmp_path) == {3, 4, 5}

@@ -99,6 +99,7 @@ class Site(Wording):
     image_origins: list[Annotated[str, AfterValidator(_origin)]] = []
     packages: list[str] = []
     page_context: bool = True
+    feedback: bool = False
     daily_tokens: Count = 5_000_000
     max_tools: Count = MAX_TOOLS
     timeout: Annotated[float, Field(gt=0)] = TIMEOUT

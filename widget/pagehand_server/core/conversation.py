@@ -15,6 +15,7 @@ from .text import storable
 Turn = Literal["closed", "open", "stopped", "failed"]
 #: How a step ended, if the model did not finish it. "interrupted": an agent may have acted in it.
 Ending = Literal["cut", "refused", "filtered", "interrupted"]
+Rating = Literal["helpful", "unhelpful"]
 
 #: Seconds without a sign of life, after which the run that has the agent is taken for dead.
 LEASE = 10.0
@@ -30,6 +31,13 @@ class Message:
     memo: dict[str, Any] | None = None
     calls: list[CallRecord] = field(default_factory=list)
     ending: Ending | None = None
+    #: Whether the model had no answer, if it is one that always says.
+    gave_up: bool | None = None
+    #: On a question: that its turn failed or was stopped, before the visitor went on.
+    mishap: Literal["stopped", "failed"] | None = None
+    #: On an answer: what the visitor made of it. No model is told.
+    rating: Rating | None = None
+    comment: str | None = None
 
 
 @dataclass
@@ -94,6 +102,7 @@ class Conversation:
                 call.decline(by_message=True)
             else:
                 call.cut_short("the visitor sent another message")
+        self._note_mishap()
         self.messages.append(Message(id, "user", storable(text), now))
         self.turn = "open"
 
@@ -116,7 +125,18 @@ class Conversation:
             return
         cut = any(message.ending == "cut" for message in self.messages[-1:])
         if cut or self.turn in ("stopped", "failed"):
+            self._note_mishap()
             self.turn = "open"
+
+    def rate(self, id: str, rating: Rating | None, comment: str | None) -> None:
+        """Replaces what the visitor said of this answer before. No rating takes it back."""
+        for message in self.messages:
+            finished = message.text and not message.calls and message.ending != "cut"
+            if message.id == id and message.role == "assistant" and finished:
+                message.rating = rating
+                message.comment = (storable(comment or "").strip() or None) if rating else None
+                return
+        raise Refusal(404, "no_answer", "This conversation has no finished answer with this id.")
 
     def expire(self, now: float) -> None:
         if self.lease and now >= self.lease["until"]:
@@ -208,6 +228,11 @@ class Conversation:
                 mark = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", self.updated_at)
                 self.messages.append(replace(mark, ending="interrupted"))
                 self.turn = "failed"
+
+    def _note_mishap(self) -> None:
+        question = next((m for m in reversed(self.messages) if m.role == "user"), None)
+        if question and question.mishap != "failed" and self.turn in ("stopped", "failed"):
+            question.mishap = "failed" if self.turn == "failed" else "stopped"
 
     def _guard_repeats(self) -> None:
         """After an unknown outcome a tool needs approval, until a call of it has succeeded."""

@@ -93,6 +93,8 @@ class StepEnd:
     #: As the provider counted them, if it did.
     tokens: int = 0
     ending: Ending | None = None
+    #: Whether it had no answer, if the model can always tell.
+    gave_up: bool | None = None
 
 
 StepEvent = TextDelta | TextReset | Unseen | CallRequest | AgentCall | Pulse | StepEnd

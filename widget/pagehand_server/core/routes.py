@@ -9,6 +9,7 @@ from . import intake
 from .agent_run import AgentRun
 from .backend import Backend, Result
 from .conversation import Conversation
+from .errors import Refusal
 from .offer import check_count
 from .run import Run
 from .snapshot import snapshot
@@ -77,12 +78,21 @@ async def _report(request: Incoming) -> Json:
     )
 
 
+async def _rate(request: Incoming) -> Json:
+    if not request.backend.site(request.site).feedback:
+        raise Refusal(403, "no_feedback", "The site does not have feedback = true.")
+    body = request.body
+    await request.change(lambda c: c.rate(body["messageId"], body["rating"], body.get("comment")))
+    return {"rating": body["rating"]}
+
+
 #: By path below api/: the method, and what answers, with JSON or with a run's events.
 ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversations": ("POST", _create),
     "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
     "conversation/stop": ("POST", lambda r: _show(r, Conversation.stop)),
     "runs": ("POST", _run),
+    "feedback": ("POST", _rate),
     "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r.call_id, r.body))),
     "calls/{id}/decline": ("POST", lambda r: r.act(lambda c: c.decline(r.call_id))),
     "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: c.abandon(r.call_id))),

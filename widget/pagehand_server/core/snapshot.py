@@ -32,6 +32,7 @@ def _messages(conversation: Conversation) -> Iterator[dict[str, Any]]:
             "sources": sources,
             "calls": calls,
             "ending": message.ending,
+            "rating": message.rating,
         }
         retrieved |= {s["id"]: s for call in message.calls for s in call.sources or ()}
 

@@ -45,7 +45,7 @@ class Step:
                 self.requests.append(event)
             case StepEnd():
                 self.message.memo, self.message.ending = event.memo, event.ending
-                self.tokens = event.tokens
+                self.tokens, self.message.gave_up = event.tokens, event.gave_up
         if (
             max(self._calls_begun, len(self.requests)) > self._limits.calls_per_step
             or self.written > _ANSWERS_IN_ALL * self._limits.answer_chars

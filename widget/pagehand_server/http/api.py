@@ -12,6 +12,7 @@ from starlette.routing import Route
 
 from ..core.config import Limits
 from ..core.contract import MAX_DISPLAYS
+from ..core.conversation import Rating
 from ..core.errors import Refusal
 from ..core.intake import body_text, check_size
 from ..core.routes import ROUTES, Incoming, Json
@@ -47,9 +48,16 @@ class _Report(BaseModel):
     duration_ms: Annotated[float | None, Field(alias="durationMs", ge=0, le=1e9)] = None
 
 
+class _Feedback(BaseModel):
+    message_id: Annotated[str, Field(alias="messageId")]
+    rating: Rating | None
+    comment: Annotated[str | None, Field(max_length=1000)] = None
+
+
 _BODIES: dict[str, type[BaseModel]] = {
     "conversations": _Create,
     "runs": RunAgentInput,
+    "feedback": _Feedback,
     "calls/{id}/claim": _Claim,
     "calls/{id}/result": _Report,
 }
@@ -75,7 +83,7 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
     creates = path == "conversations"
     token = "" if creates else _token(request)
     subject = assistant.identities.subject(request.headers.get("Pagehand-Identity"))
-    visit.visitor = subject or token
+    visit.token, visit.visitor = token, subject or token
 
     def admit() -> str:
         site = "" if creates else assistant.store.site_of(token, subject)

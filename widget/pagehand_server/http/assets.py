@@ -77,6 +77,7 @@ def frame_site(config: Config, key: str) -> dict[str, Any]:
         "imageOrigins": [*site.origins, *site.image_origins],
         "basic": config.uses_basic(key),
         "pageContext": site.page_context,
+        "feedback": site.feedback,
         **site.look(),
         "limits": {
             "maxTools": site.max_tools,

@@ -11,7 +11,7 @@ from ..core.config import Config, Site
 from ..core.errors import Refusal
 from ..core.offer import Articles
 from ..models import build_models
-from ..store import Counters, Database, Offers, Store
+from ..store import Counters, Database, Offers, Spending, Store
 from ..store.sweeper import Sweeper
 from .identity import Identities
 from .pace import Pace
@@ -38,14 +38,18 @@ class Assistant:
                 self.libraries[key] = load_library(folder, embedder, site.articles_url)
                 self.articles[key] = ArticleTools(self.libraries[key])
         self.models = build_models(config, embedder)
+        #: The embedder, if the articles or a model have one.
+        owned = (model.embed for model in self.models.values() if hasattr(model, "embed"))
+        self.embed = embedder or next(owned, None)
         self.database = Database(config.database, config.folder)
         self.store = Store(self.database)
         self.offers = Offers(self.database)
+        self.spending = Spending(self.database)
         self.quotas = Quotas(config, Counters(self.database))
         self.pace = Pace(config.limits.heavy_share)
         # Files are served from the shared threads, which a locked database would fill.
         self._threads = CapacityLimiter(40)
-        self._sweeper = Sweeper(self.database, config.retention_days)
+        self.sweeper = Sweeper(self.database, config.retention_days)
 
     def site(self, key: str) -> Site:
         if key not in self.config.sites:
@@ -58,5 +62,5 @@ class Assistant:
     async def close(self) -> None:
         for model in set(self.models.values()):
             await model.close()
-        self._sweeper.close()
+        self.sweeper.close()
         self.database.close()

@@ -7,6 +7,7 @@ from starlette.requests import Request
 from ..core.config import Config
 from ..core.errors import Refusal
 from ..store import Counters
+from ..store.counters import Also
 
 _MINUTE = 60
 _DAY = 86_400
@@ -29,12 +30,19 @@ class Quotas:
         self._count(f"visitor:{name}", limit, "requests_per_visitor")
 
     def count_tokens(
-        self, site: str, address: str, visitor: str, tokens: int, *, check: bool
+        self,
+        site: str,
+        address: str,
+        visitor: str,
+        tokens: int,
+        *,
+        check: bool,
+        also: Also | None = None,
     ) -> None:
         """With `check`, raises Refusal, and counts nothing, if any of the three has none left."""
         key = f"tokens:{site}"
         keys = [key, f"{key}:address:{address}", f"{key}:visitor:{visitor}"]
-        with self._counters.adding(keys, _DAY, tokens) as counts:
+        with self._counters.adding(keys, _DAY, tokens, also) as counts:
             if check and (spent := self._spent(site, address, *(n - tokens for n in counts))):
                 raise Refusal(429, "out_of_tokens", f"{spent} for today.")
 

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 
 from anyio import CancelScope
 
@@ -21,6 +22,7 @@ class Visit:
         self.address = address
         #: The signed-in user, who may hold many conversations; or else the conversation's token.
         self.visitor = ""
+        self.token = ""
         #: The processor time of its work so far.
         self.seconds = 0.0
         #: That of the conversation's site, once the token has been looked up.
@@ -62,4 +64,6 @@ class Visit:
     async def charge(self, site: str, tokens: int, *, check: bool) -> None:
         if not self._assistant.config.uses_basic(site):
             count = self._assistant.quotas.count_tokens
-            await self.work(lambda: count(site, self.address, self.visitor, tokens, check=check))
+            payers = (site, self.address, self.visitor)
+            also = partial(self._assistant.spending.add, site, self.token, tokens)
+            await self.work(lambda: count(*payers, tokens, check=check, also=also))

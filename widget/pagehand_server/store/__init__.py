@@ -4,5 +4,6 @@ from .conversations import Store
 from .counters import Counters
 from .database import Database
 from .offers import Offers
+from .spending import Spending
 
-__all__ = ["Counters", "Database", "Offers", "Store"]
+__all__ = ["Counters", "Database", "Offers", "Spending", "Store"]

@@ -27,6 +27,9 @@ _HEAD = _fields(Conversation, conversations)
 _MESSAGE = _fields(Message, messages)
 _CALL = _fields(CallRecord, calls)
 
+# What may be added to a stored message. No model sees it, so it makes no new version.
+_NOTES = ["mishap", "rating", "comment"]
+
 # Built once: building a statement costs more than running it.
 _FIND = sa.select(*conversations.c[*_HEAD]).where(
     conversations.c.token_hash == sa.bindparam("hash")
@@ -44,6 +47,9 @@ _READ_CALLS = (
 )
 _ADD_HEAD, _ADD_MESSAGE, _ADD_CALL = conversations.insert(), messages.insert(), calls.insert()
 _SET_HEAD = conversations.update().where(conversations.c.id == sa.bindparam("of"))
+_SET_MESSAGE = messages.update().where(
+    messages.c.conversation_id == sa.bindparam("of"), messages.c.position == sa.bindparam("at")
+)
 _SET_CALL = calls.update().where(
     calls.c.conversation_id == sa.bindparam("of"),
     calls.c.message_position == sa.bindparam("at"),
@@ -60,7 +66,9 @@ class Store:
         token, now = secrets.token_urlsafe(32), time.time()
         conversation = Conversation(secrets.token_hex(12), site, now, now, subject)
         with self._database.writing() as connection:
-            connection.execute(_ADD_HEAD, _row(conversation, _HEAD) | {"token_hash": _hash(token)})
+            connection.execute(
+                _ADD_HEAD, _row(conversation, _HEAD) | {"token_hash": token_hash(token)}
+            )
         return token, conversation
 
     def site_of(self, token: str, subject: str | None) -> str:
@@ -75,25 +83,44 @@ class Store:
     ) -> tuple[Conversation, Result]:
         """Apply `change` with nobody else in between. If it raises, nothing is stored.
 
-        It may add messages and calls, and assign to the fields of the conversation and its calls.
+        It may add messages and calls, and assign to the fields of the conversation and its calls,
+        and to a message's notes.
         """
         with self._database.writing() as connection:
-            conversation = load(connection, _head(connection, _OPEN, token))
-            head = _row(conversation, _HEAD)
-            before = [[vars(call).copy() for call in m.calls] for m in conversation.messages]
-            result = change(conversation)
-            moved = _save_changed_calls(connection, conversation, before)
-            moved |= _save_new_messages(connection, conversation, len(before))
-            if moved or _changes(conversation, _HEAD, head):
-                conversation.version += 1
-                conversation.updated_at = time.time()
-                changes = _changes(conversation, _HEAD, head)
-                connection.execute(_SET_HEAD, changes | {"of": conversation.id})
-        return conversation, result
+            return _change(connection, _head(connection, _OPEN, token), change, time.time)
+
+    def expire(self, id: str, now: float) -> None:
+        """End its overdue calls. Nobody did anything, so it is no less idle than before."""
+        query = sa.select(conversations).where(conversations.c.id == id).with_for_update()
+        with self._database.writing() as connection:
+            if row := connection.execute(query).first():
+                _change(connection, row, lambda c: c.expire(now), lambda: row.updated_at)
+
+
+def _change(
+    connection: sa.Connection,
+    row: sa.Row[Any],
+    change: Callable[[Conversation], Result],
+    clock: Callable[[], float],
+) -> tuple[Conversation, Result]:
+    conversation = load(connection, row)
+    head = _row(conversation, _HEAD)
+    before = [[vars(call).copy() for call in m.calls] for m in conversation.messages]
+    notes = [_row(message, _NOTES) for message in conversation.messages]
+    result = change(conversation)
+    _save_notes(connection, conversation, notes)
+    moved = _save_changed_calls(connection, conversation, before)
+    moved |= _save_new_messages(connection, conversation, len(before))
+    if moved or _changes(conversation, _HEAD, head):
+        conversation.version += 1
+        conversation.updated_at = clock()
+        changes = _changes(conversation, _HEAD, head)
+        connection.execute(_SET_HEAD, changes | {"of": conversation.id})
+    return conversation, result
 
 
 def _head(connection: sa.Connection, query: sa.Executable, token: str) -> sa.Row[Any]:
-    if (row := connection.execute(query, {"hash": _hash(token)}).first()) is None:
+    if (row := connection.execute(query, {"hash": token_hash(token)}).first()) is None:
         raise Refusal(404, "no_conversation", "No conversation has this token.")
     return row
 
@@ -132,6 +159,13 @@ def _save_changed_calls(
     return moved
 
 
+def _save_notes(connection: sa.Connection, conversation: Conversation, before: list[Row]) -> None:
+    for at, (message, row) in enumerate(zip(conversation.messages, before, strict=False)):
+        if changes := _changes(message, _NOTES, row):
+            connection.execute(_SET_MESSAGE, changes | {"of": conversation.id, "at": at})
+            connection.execute(_SET_HEAD, {"digested": None, "of": conversation.id})
+
+
 def _save_new_messages(connection: sa.Connection, conversation: Conversation, known: int) -> bool:
     of = {"conversation_id": conversation.id}
     for at, message in enumerate(conversation.messages[known:], known):
@@ -158,5 +192,5 @@ def _changes(record: object, fields: list[str], before: Row) -> Row:
     return {name: value for name, value in _row(record, fields).items() if value != before[name]}
 
 
-def _hash(token: str) -> str:
+def token_hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

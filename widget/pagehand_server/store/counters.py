@@ -2,13 +2,16 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import sqlalchemy as sa
 
 from .database import Database
 from .tables import counters
+
+#: More to write in the same transaction.
+Also = Callable[[sa.Connection], None]
 
 _READ = sa.select(counters.c.count).where(
     counters.c.key == sa.bindparam("key"), counters.c.ends_at > sa.bindparam("now")
@@ -36,12 +39,16 @@ class Counters:
             return count
 
     @contextmanager
-    def adding(self, keys: Sequence[str], seconds: float, amount: int) -> Iterator[list[int]]:
+    def adding(
+        self, keys: Sequence[str], seconds: float, amount: int, also: Also | None = None
+    ) -> Iterator[list[int]]:
         """Add to each key, and yield the counts. If the block raises, nothing is added."""
         row = {"ends_at": (time.time() // seconds + 1) * seconds, "count": amount}
         with self._database.writing() as connection:
             rows = (row | {"key": _hash(key)} for key in keys)
             yield [int(connection.execute(self._add, each).scalar_one()) for each in rows]
+            if also:
+                also(connection)
 
     def passes(self, key: str, seconds: float, limit: int) -> bool:
         """Count one more, unless that passes the limit. A refusal holds up no writer."""

@@ -1,4 +1,4 @@
-"""Deletes conversations for good: one on request, or all that have been idle for too long."""
+"""Deletes conversations for good: one, a user's, or all that have been idle for too long."""
 
 import time
 
@@ -21,6 +21,21 @@ def delete_conversation(database: Database, id: str) -> bool:
         found = connection.execute(conversations.delete().where(conversations.c.id == id)).rowcount
     database.erase_deleted(rewrite=bool(found))
     return bool(found)
+
+
+def delete_user(database: Database, subject: str, site: str | None) -> int:
+    """All of exactly this user's, on one site or on any. Returns how many."""
+    if subject != storable(subject):
+        return 0
+    query = sa.select(conversations.c.id).where(conversations.c.subject == subject)
+    with database.reading() as connection:
+        ids = connection.scalars(query.where(conversations.c.site == site) if site else query).all()
+    # One at a time, since one that is in use must be waited for, and not while holding others.
+    for id in ids:
+        with database.writing() as connection:
+            connection.execute(conversations.delete().where(conversations.c.id == id))
+    database.erase_deleted(rewrite=bool(ids))
+    return len(ids)
 
 
 def sweep(database: Database, days: float) -> int:

@@ -1,18 +1,31 @@
-"""Deletes old conversations, from a thread, since a mounted app may get no start-up event."""
+"""Upkeep, from a thread, since a mounted app may get no start-up event."""
 
 import logging
 import threading
+import time
+from collections.abc import Callable
 
+from ..core.errors import Refusal
 from . import Database
+from .expiry import expire_overdue
 from .retention import sweep
 
 logger = logging.getLogger("pagehand")
 
-_PAUSE_SECONDS = 3600
+#: Work that goes on for as long as the function that it is given says so.
+Chore = Callable[[Database, Callable[[], bool]], object]
+
+_SWEEP_SECONDS = 3600
+_PAUSE_SECONDS = 15
+# A result that an outage held up is better than "unknown", and its frame is still trying.
+_SPARE_SECONDS = 60
 
 
 class Sweeper:
+    """Deletes old conversations every hour, and does its chores every few seconds."""
+
     def __init__(self, database: Database, days: float) -> None:
+        self.chores: list[Chore] = [lambda db, go_on: expire_overdue(db, _SPARE_SECONDS, go_on)]
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._work, args=[database, days], daemon=True)
         self._thread.start()
@@ -27,5 +40,17 @@ class Sweeper:
                 sweep(database, days)
             except Exception:
                 logger.exception("Old conversations could not be deleted. Trying again in an hour.")
-            if self._closed.wait(_PAUSE_SECONDS):
-                return
+            next_sweep = time.monotonic() + _SWEEP_SECONDS
+            while time.monotonic() < next_sweep:
+                if self._closed.wait(_PAUSE_SECONDS):
+                    return
+                self._do_chores(database)
+
+    def _do_chores(self, database: Database) -> None:
+        for chore in self.chores:
+            try:
+                chore(database, lambda: not self._closed.is_set())
+            except Refusal:
+                return  # The database is down, and has logged why.
+            except Exception:
+                logger.exception("Upkeep of the database failed. Trying again shortly.")

@@ -17,6 +17,20 @@ class _Text(sa.TypeDecorator[str]):
 
 _JSON = sa.JSON(none_as_null=True)
 
+# SQLite uses a partial index only for a query that repeats its condition, with no parameters.
+UNDIGESTED = sa.text("coalesce(digested, -1) <> version")
+IS_OPEN = sa.text("state IN ('pending', 'awaiting_approval', 'claimed')")
+IS_GAP = sa.text("unanswered + unhelpful > 0")
+
+
+def _partial(name: str, column: str, condition: sa.TextClause) -> sa.Index:
+    return sa.Index(name, column, sqlite_where=condition, postgresql_where=condition)
+
+
+def _owner(name: str) -> sa.Column[str]:
+    return sa.Column(name, sa.ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
+
+
 metadata = sa.MetaData()
 
 # Times are seconds since 1970, which both databases store and compare alike.
@@ -32,6 +46,10 @@ conversations = sa.Table(
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("updated_at", sa.Double, nullable=False, index=True),
     sa.Column("lease", _JSON),
+    sa.Column("tokens", sa.BigInteger),
+    # The version that `digests`, `questions` and `uses` were written from.
+    sa.Column("digested", sa.Integer),
+    _partial("ix_undigested", "updated_at", UNDIGESTED),
 )
 
 messages = sa.Table(
@@ -47,6 +65,10 @@ messages = sa.Table(
     sa.Column("memo", _JSON),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("ending", _Text),
+    sa.Column("rating", _Text),
+    sa.Column("comment", _Text),
+    sa.Column("mishap", _Text),
+    sa.Column("gave_up", sa.Boolean),
 )
 
 calls = sa.Table(
@@ -77,6 +99,7 @@ calls = sa.Table(
     sa.Column("displays", _JSON),
     sa.Column("by_agent", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("memo", _JSON),
+    _partial("ix_open", "deadline", IS_OPEN),
 )
 
 # Which tools each site's pages have offered, whether or not the model called them.
@@ -95,4 +118,69 @@ counters = sa.Table(
     sa.Column("key", _Text, primary_key=True),
     sa.Column("ends_at", sa.Double, nullable=False),
     sa.Column("count", sa.BigInteger, nullable=False),
+)
+
+# The tokens that each site was charged. Days count from 1970, in UTC.
+spending = sa.Table(
+    "spending",
+    metadata,
+    sa.Column("day", sa.Integer, primary_key=True),
+    sa.Column("site", _Text, primary_key=True),
+    sa.Column("tokens", sa.BigInteger, nullable=False),
+)
+
+# The rest is derived, by `dashboard/digests.py`. A conversation as it is filtered and searched:
+digests = sa.Table(
+    "digests",
+    metadata,
+    _owner("id"),
+    sa.Column("site", _Text, nullable=False),
+    sa.Column("subject", _Text),
+    sa.Column("updated_at", sa.Double, nullable=False, index=True),
+    *(
+        sa.Column(name, sa.Boolean, nullable=False)
+        for name in ("failed", "declined", "unanswered", "helpful", "unhelpful")
+    ),
+    # Scanned, not indexed: FTS5 keeps a deleted row's words until its whole index is rewritten.
+    sa.Column("text", _Text, nullable=False),
+)
+
+# What a question adds to its day: 0 or 1 each. A conversation counts with its first question.
+_COUNTS = ("conversations", "answered", "unanswered", "helpful", "unhelpful")
+
+questions = sa.Table(
+    "questions",
+    metadata,
+    _owner("conversation_id"),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("site", _Text, nullable=False),
+    sa.Column("day", sa.Integer, nullable=False),
+    sa.Column("asked_at", sa.Double, nullable=False),
+    *(sa.Column(name, sa.Integer, nullable=False) for name in _COUNTS),
+    sa.Column("verdict", _Text),
+    sa.Column("comment", _Text),
+    _partial("ix_gaps", "asked_at", IS_GAP),
+)
+
+# The sums of `questions`, which triggers keep as its rows are inserted and deleted.
+days = sa.Table(
+    "days",
+    metadata,
+    sa.Column("day", sa.Integer, primary_key=True),
+    sa.Column("site", _Text, primary_key=True),
+    *(sa.Column(name, sa.BigInteger, nullable=False) for name in _COUNTS),
+)
+
+# A call, with all that the Tools page needs of it in one index.
+uses = sa.Table(
+    "uses",
+    metadata,
+    _owner("conversation_id"),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("name", _Text, nullable=False),
+    sa.Column("site", _Text, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("duration_ms", sa.Double),
+    sa.Column("failed", sa.Integer, nullable=False),
+    sa.Index("ix_uses", "name", "duration_ms", "site", "created_at", "failed"),
 )

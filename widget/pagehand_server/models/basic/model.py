@@ -18,18 +18,18 @@ class BasicModel:
     asks_before_writes = True
 
     def __init__(self, embed: basic.Embed, work: Work = asyncio.to_thread) -> None:
-        self._embed = embed
+        self.embed = embed
         self._work = work
 
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         history = [_message(message) for message in prompt.history if not message.ending]
         reply = await self._work(
-            lambda: basic.respond(history, prompt.tools, self._embed, prompt.page, prompt.context)
+            lambda: basic.respond(history, prompt.tools, self.embed, prompt.page, prompt.context)
         )
         yield TextDelta(reply.text)
         for call in reply.calls:
             yield CallRequest(call.name, json.dumps(call.arguments))
-        yield StepEnd({"basic": reply.memo} if reply.memo else None)
+        yield StepEnd({"basic": reply.memo} if reply.memo else None, gave_up=reply.gave_up)
 
     async def close(self) -> None:
         pass
