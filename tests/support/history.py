@@ -24,21 +24,29 @@ def call(name, state="succeeded", ms=None, arguments=None, **columns):
         "sources": None,
         "duration_ms": ms,
         "deadline": 0,
+        "by_agent": False,
         **columns,
     }
 
 
-def conversation(question, calls=(), answer="Done.", ago=0, **columns):
-    """One turn, as rows by table. Other keywords are columns of `conversations`."""
+def conversation(question, calls=(), answer="Done.", ago=0, notes=None, **columns):
+    """One turn, as rows by table. `notes` are columns of its last message, and other keywords of
+    `conversations`.
+    """
     id, at = secrets.token_hex(12), columns.pop("at", time.time() - ago)
     head = {"id": id, "token_hash": id, "site": "shop", "subject": None, "turn": "closed"}
     said = [("user", question), *[("assistant", "")] * bool(calls)]
     said += [("assistant", answer)] * bool(answer)
+    blank = dict.fromkeys(("ending", "gave_up", "rating", "comment"))
+    last = {len(said) - 1: notes or {}}
     own = {"conversation_id": id, "created_at": at}
     return {
         tables.conversations: [head | {"version": 1, "created_at": at, "updated_at": at} | columns],
         tables.messages: [
-            own | {"position": n, "id": f"m{n}", "role": role, "text": text, "memo": [PRIVATE]}
+            own
+            | {"position": n, "id": f"m{n}", "role": role, "text": text, "memo": [PRIVATE]}
+            | blank
+            | last.get(n, {})
             for n, (role, text) in enumerate(said)
         ],
         tables.calls: [

@@ -43,9 +43,13 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
         Route("/health", Health(assistant.database).answer),
     ]
     if secret:
-        from .dashboard import dashboard_routes
+        from .dashboard import catch_up, dashboard_routes
 
-        pages = dashboard_routes(assistant.database, secret, config.sites, client_address)
+        assistant.sweeper.chores.append(catch_up)
+        caps = {key: site.daily_tokens for key, site in config.sites.items()}
+        pages = dashboard_routes(
+            assistant.database, secret, caps, client_address, caps, assistant.embed
+        )
         routes += [Route("/dashboard", _add_slash), Mount("/dashboard", routes=pages)]
     return Starlette(
         routes=[*routes, *article_routes(assistant.libraries, config.sites), *web],

@@ -134,7 +134,7 @@ def test_every_state_passes_axe_fits_the_window_and_keeps_the_policy(page, serve
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
         assert violations(page) == [], page.url
 
-    for path in ("sign-in?token=old", sign_in_link(SECRET), "tools", "conversations/gone"):
+    for path in ("sign-in?token=old", sign_in_link(SECRET), "overview", "conversations/gone"):
         check(path)
     sources = [{"id": "returns", "title": "Returns", "url": "https://shop.example/returns"}]
     made = [
@@ -148,6 +148,13 @@ def test_every_state_passes_axe_fits_the_window_and_keeps_the_policy(page, serve
     Client(server.api, tools=[tool("unused")]).ask("Hello")
     check("?deleted=1&site=shop")
     check("tools")
+    notes = {"rating": "unhelpful", "comment": "No" * 200}
+    write(server.database, conversation("Why?", notes=notes, subject="ada"))
+    check("overview")
+    for path in ("?user=ada", "questions"):
+        page.goto(server.url + path)
+        page.locator("summary").first.click()
+        check()
     page.goto(f"{server.url}conversations/{id}")
     page.get_by_text("Delete conversation").click()
     check()

@@ -17,7 +17,15 @@ def later(monkeypatch):
 
 def test_nothing_is_shown_or_deleted_before_signing_in(stranger, database):
     [id] = write(database, conversation("Where is my parcel?"))
-    for path in ("", "tools", f"conversations/{id}", "export.csv", "export.jsonl"):
+    for path in (
+        "",
+        "overview",
+        "questions",
+        "tools",
+        f"conversations/{id}",
+        "export.csv",
+        "export.jsonl",
+    ):
         response = stranger.get(path)
         assert response.url.path == "/help/dashboard/sign-in"
         assert "parcel" not in response.text

@@ -47,6 +47,8 @@ def test_filters(operator, database):
         conversation("unanswered", answer="", turn="failed", ago=2 * 86400),
     )
     assert operator.listed(site="blog") == ["unknown"]
+    assert operator.listed(declined="1") == ["declined"]
+    assert operator.listed(declined="1", tool="find") == []
     assert operator.listed(tool="find") == ["failed"]
     assert operator.listed(failed="1") == ["failed", "unknown", "unanswered"]
     assert operator.listed(failed="1", tool="pay") == ["unknown"]
@@ -86,12 +88,12 @@ def test_search(operator, database):
 
 
 @pytest.mark.parametrize(
-    "query", ["before=x", "after=nan_a", "before=1_%00", "days=-1", "failed=no", "q=" + "x" * 201]
+    "query", ["before=x", "after=nan_a", "before=1_%00", "days=-1", "failed=no"]
 )
 def test_a_wrong_address_is_explained(operator, query):
     response = operator.get(f"?{query}")
     assert response.status_code == 400
-    assert "address" in response.text or "at most 10 words" in response.text
+    assert "address" in response.text
 
 
 def test_deleting_removes_one_conversation_whole(operator, database):
@@ -101,6 +103,44 @@ def test_deleting_removes_one_conversation_whole(operator, database):
     assert "was deleted" in response.text and response.url.params["site"] == "shop"
     assert operator.listed() == ["stays"]
     assert (rows(database, tables.messages), rows(database, tables.calls)) == (2, 0)
-    assert operator.post(action, data=form).status_code == 404
+    assert "was deleted" in operator.post(action, data=form).text
     assert operator.get(f"conversations/{id}").status_code == 404
     assert operator.get("conversations/%00").status_code == 404
+
+
+def test_search_finds_what_was_shown(operator, database):
+    sources = [{"id": "a", "title": "Sending it back", "url": None}, {"id": "b", "title": "Unused"}]
+    answer = r"It is **very late**: in\_transit &#91;5\*2\] `c:\_x` [see here](https://x.example/p)"
+    long = " ".join(f"word{n}" for n in range(300))
+    write(
+        database,
+        conversation("shown", [call("search_entries", sources=sources)], answer + " [source:a]"),
+        conversation(long, answer="Late, very. It’s so", subject="142"),
+    )
+    for query in (
+        "in_transit",
+        "[5*2]",
+        "c:\\_x",
+        "sending BACK",
+        "x.example/p",
+        '"is very late:"',
+    ):
+        assert operator.listed(q=query) == ["shown"], query
+    for query in ("“very late”", 'in_transit "', '"very  late" "see here"'):
+        assert operator.listed(q=query) == ["shown"], query
+    for query in ("unused", "source:a", '"', '""', "x" * 5000, '"shown it is"'):
+        assert operator.listed(q=query) == [], query
+    for query in (long, f'"{long}"', "it's"):
+        assert len(operator.listed(q=query)) == 1
+    assert "only its beginning" in operator.page("", q=long).text
+
+
+def test_the_way_back_from_a_transcript_keeps_the_page(operator, database):
+    write(database, *(conversation(f"q{n}", ago=n) for n in range(PAGE_SIZE + 2)))
+    second = operator.page(operator.page("", site="shop").select_one("a[rel=next]")["href"])
+    transcript = operator.page(second.select_one(".conversations a")["href"])
+    path, row = transcript.select_one(".back")["href"].removeprefix("../").split("#")
+    assert operator.page(path).find(id=row).a.text == f"q{PAGE_SIZE}"
+    action = transcript.select_one(".about form")["action"].removeprefix("../")
+    after = operator.post(action, data=operator.form).text
+    assert f"q{PAGE_SIZE + 1}<" in after and "q0<" not in after

@@ -1,7 +1,9 @@
 """Work is counted in steps of SQLite's virtual machine, which no other process disturbs."""
 
-from pagehand_server.dashboard import transcripts
+from pagehand_server.dashboard import catch_up, transcripts
 from pagehand_server.dashboard.filters import Filters
+from pagehand_server.dashboard.overview import overview
+from pagehand_server.store.tables import IS_OPEN, UNDIGESTED
 from support.history import call, conversation, write
 
 
@@ -25,3 +27,22 @@ def test_a_page_takes_the_same_work_with_ten_times_the_conversations(database):
     add(range(200, 2000))
     for cursor, before in zip(cursors, few, strict=True):
         assert steps(**cursor) <= before * 1.1
+
+
+def test_so_do_the_overview_and_the_checks_before_every_page(database):
+    def steps(count):
+        write(
+            database, *(conversation("q", [call("pay")], ago=n % 9 * 86400) for n in range(count))
+        )
+        catch_up(database)
+        counted = []
+        with database.reading() as connection:
+            sqlite = connection.connection.driver_connection
+            sqlite.set_progress_handler(lambda: counted.append(1), 1)
+            assert overview(connection, "", 30).total.conversations >= count
+            sqlite.execute(f"SELECT id FROM conversations WHERE {UNDIGESTED} AND updated_at <= 9e9")
+            sqlite.execute(f"SELECT conversation_id FROM calls WHERE {IS_OPEN} AND deadline <= 9e9")
+            sqlite.set_progress_handler(None, 1)
+        return len(counted)
+
+    assert steps(100) * 1.1 >= steps(900)

@@ -23,6 +23,13 @@ def test_a_call_shows_its_arguments_outcome_and_time(operator, database):
     assert page.select_one(".answer strong").text == "shipped"
 
 
+def test_an_agents_call_is_marked_and_code_keeps_its_lines(operator, database):
+    code = 'if a < b:\n    print("less")'
+    page = shown(operator, database, "q", [call("run", arguments={"code": code}, by_agent=True)])
+    assert "Run by the agent" in page.select_one(".call").text
+    assert page.select_one(".call dd").text == code
+
+
 def test_no_result_is_shown_or_exported_in_any_state(operator, database):
     states = set(TRANSITIONS).union(*TRANSITIONS.values())
     made = [call("pay", state, late_result=PRIVATE) for state in states]
@@ -50,7 +57,7 @@ def test_text_stays_text_on_every_page(operator, database):
     made = [call(MARKUP, "failed", 1, {MARKUP: MARKUP}, label=MARKUP + "!", sources=[source])]
     one = conversation(MARKUP, made, MARKUP + "[source:a]", subject=MARKUP, site=MARKUP)
     [id] = write(database, one)
-    for path in ("", "tools", f"conversations/{id}"):
+    for path in ("", "overview", "questions", "tools", f"conversations/{id}"):
         page = operator.page(path, q=MARKUP, site=MARKUP, tool=MARKUP)
         assert MARKUP in page.main.text
         assert page.select("script, main img") == []

@@ -4,6 +4,7 @@ import statistics
 
 import pytest
 
+from pagehand_server.dashboard import catch_up
 from pagehand_server.dashboard.filters import Filters
 from pagehand_server.dashboard.usage import usage
 from pagehand_server.store.offers import Offers
@@ -23,6 +24,7 @@ def test_the_median_and_the_95th_percentile(database):
     for name, values in times.items():
         made = [call(name, "declined"), *(call(name, ms=ms) for ms in values)]
         write(database, conversation("q", made))
+    catch_up(database)
     with database.reading() as connection:
         found = {tool.name: (tool.median_ms, tool.p95_ms) for tool in usage(connection, Filters())}
     assert found == {

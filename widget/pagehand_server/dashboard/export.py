@@ -10,10 +10,13 @@ from itertools import dropwhile
 from typing import Any
 
 from ..store import Database
+from ..store.expiry import expire_overdue
 from . import transcripts
+from .digests import catch_up
 from .filters import Filters
 from .formats import iso
 from .transcripts import Transcript
+from .turns import Turn
 
 _BATCH = 200
 _COLUMNS = (
@@ -56,6 +59,9 @@ def _is_formula(text: str) -> bool:
 def _batches(database: Database, filters: Filters) -> Iterator[list[Transcript]]:
     # The ids are fixed first: a conversation that goes on meanwhile is exported once, and a slow
     # download holds no connection.
+    expire_overdue(database, 0, lambda: True)
+    if filters.is_derived:
+        catch_up(database)
     with database.reading() as connection:
         ids = transcripts.matching(connection, filters)
     for start in range(0, len(ids), _BATCH):
@@ -65,18 +71,22 @@ def _batches(database: Database, filters: Filters) -> Iterator[list[Transcript]]
 
 
 def _record(transcript: Transcript) -> dict[str, Any]:
+    turns = {turn.question.position: turn for turn in transcript.turns}
     return {
         "id": transcript.id,
         "site": transcript.site,
         "user": transcript.subject,
         "created_at": iso(transcript.created_at),
         "updated_at": iso(transcript.updated_at),
+        "tokens": transcript.tokens,
         "messages": [
             {
                 "role": entry.role,
                 "time": iso(entry.created_at),
                 "text": entry.text,
                 "sources": entry.sources,
+                **_judged(turns.get(entry.position)),
+                "feedback": entry.rating and {"rating": entry.rating, "comment": entry.comment},
                 "calls": [
                     {
                         "id": call.id,
@@ -93,9 +103,14 @@ def _record(transcript: Transcript) -> dict[str, Any]:
     }
 
 
+def _judged(turn: Turn | None) -> dict[str, str | None]:
+    return {"outcome": turn.verdict, "mishap": turn.mishap} if turn else {}
+
+
 def _rows(transcript: Transcript) -> Iterator[dict[str, str]]:
     head = {"conversation": transcript.id, "site": transcript.site}
     head["user"] = transcript.subject or ""
+    outcomes = {turn.question.position: turn.verdict or turn.mishap for turn in transcript.turns}
     for entry in transcript.entries:
         if entry.text:
             yield head | {
@@ -103,6 +118,14 @@ def _rows(transcript: Transcript) -> Iterator[dict[str, str]]:
                 "role": entry.role,
                 "text": entry.text,
                 "sources": ", ".join(source["id"] for source in entry.sources),
+                "outcome": outcomes.get(entry.position) or "",
+            }
+        if entry.rating:
+            yield head | {
+                "time": iso(entry.created_at),
+                "role": "feedback",
+                "text": entry.comment or "",
+                "outcome": entry.rating,
             }
         for call in entry.calls:
             yield head | {

@@ -1,8 +1,6 @@
 """What the operator has narrowed a page to, as it stands in the address and in SQL."""
 
 import dataclasses
-import json
-import re
 import time
 from collections.abc import Mapping
 from urllib.parse import urlencode
@@ -11,13 +9,19 @@ import sqlalchemy as sa
 
 from ..core.errors import Refusal
 from ..core.text import storable
-from ..store.tables import calls, conversations, messages
+from ..store.tables import calls, conversations, digests, messages
+from . import search
+from .turns import FAILURES
 
-#: The other states are a success, a call still open, or one that certainly did not run.
-FAILURES = ("failed", "unknown")
-PERIODS = {"1": "Last 24 hours", "7": "Last 7 days", "30": "Last 30 days"}
-FILTER_CHARS = 200
-_WORDS = 10
+PERIODS = {"1": "Last 24 hours", "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
+#: Each is a query parameter and a column of `digests`.
+SWITCHES = {
+    "unanswered": "Unanswered",
+    "unhelpful": "Not helpful",
+    "helpful": "Helpful",
+    "declined": "Declined calls",
+    "failed": "Failures only",
+}
 
 Condition = sa.ColumnElement[bool]
 
@@ -27,18 +31,24 @@ class Filters:
     """Each field is a query parameter, empty when it is not set."""
 
     q: str = ""
+    user: str = ""
     site: str = ""
     tool: str = ""
     failed: str = ""
+    unanswered: str = ""
+    unhelpful: str = ""
+    helpful: str = ""
+    declined: str = ""
     days: str = ""
 
     @classmethod
     def read(cls, query: Mapping[str, str]) -> "Filters":
         given = {f.name: storable(query.get(f.name, "")).strip() for f in dataclasses.fields(cls)}
-        if max(map(len, given.values())) > FILTER_CHARS or len(given["q"].split()) > _WORDS:
-            limit = f"A search takes at most {_WORDS} words and {FILTER_CHARS} characters."
-            raise Refusal(400, "bad_request", limit)
-        for name, allowed in (("days", list(PERIODS)), ("failed", ["1"])):
+        # Tidied in any way, it could be another user's.
+        given["user"] = query.get("user", "")
+        if given["user"] != storable(given["user"]):
+            raise Refusal(400, "bad_request", "In the address, user must be plain text.")
+        for name, allowed in {"days": list(PERIODS), **{s: ["1"] for s in SWITCHES}}.items():
             if given[name] not in ("", *allowed):
                 expected = f"In the address, {name} must be {' or '.join(allowed)}, or left out."
                 raise Refusal(400, "bad_request", expected)
@@ -47,22 +57,46 @@ class Filters:
     def query(self, **changes: str) -> str:
         return as_query(vars(self) | changes)
 
+    def only(self, *names: str) -> "Filters":
+        return Filters(**{name: getattr(self, name) for name in names})
+
     @property
     def since(self) -> float:
         return time.time() - int(self.days) * 86400 if self.days else 0
 
+    @property
+    def search_is_cut(self) -> bool:
+        terms = search.terms(self.q)
+        return len(terms) > search.TERMS or any(len(term) > search.TERM_CHARS for term in terms)
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it needs the digests to be up to date."""
+        return bool(self.q) or any(getattr(self, name) for name in SWITCHES)
+
+    @property
+    def table(self) -> sa.Table:
+        """What is listed. Both have `id`, `site`, `subject` and `updated_at`."""
+        return digests if self.is_derived else conversations
+
     def conditions(self) -> list[Condition]:
-        """On `conversations`. One that nobody wrote in is never listed."""
-        found = [_has(messages), *map(_mentions, self.q.split())]
+        """On `table`. A conversation that nobody wrote in is never listed."""
+        listed = self.table.c
+        found = [listed[name] == sa.true() for name in SWITCHES if getattr(self, name)]
+        if self.user:
+            found.append(listed.subject == self.user)
         if self.site:
-            found.append(conversations.c.site == self.site)
+            found.append(listed.site == self.site)
         if self.days:
-            found.append(conversations.c.updated_at >= self.since)
-        failures = [calls.c.state.in_(FAILURES)] if self.failed else []
+            found.append(listed.updated_at >= self.since)
+        found += (_mentions(t[: search.TERM_CHARS]) for t in search.terms(self.q)[: search.TERMS])
         if self.tool:
-            found.append(_has(calls, calls.c.name == self.tool, *failures))
-        elif self.failed:
-            found.append((conversations.c.turn == "failed") | _has(calls, *failures))
+            states: list[Condition] = [calls.c.state.in_(FAILURES)] if self.failed else []
+            states += [calls.c.state == "declined"] if self.declined else []
+            own = (calls.c.conversation_id == listed.id, calls.c.name == self.tool)
+            found += (sa.exists().where(*own, state) for state in states or [sa.true()])
+        if self.table is conversations:
+            found.append(sa.exists().where(messages.c.conversation_id == listed.id))
         return found
 
 
@@ -72,28 +106,9 @@ def as_query(values: Mapping[str, str]) -> str:
     return f"?{urlencode(pairs)}" if pairs else ""
 
 
-def _has(table: sa.Table, *conditions: Condition) -> Condition:
-    return sa.exists().where(table.c.conversation_id == conversations.c.id, *conditions)
-
-
-def _mentions(word: str) -> Condition:
-    arguments = sa.cast(calls.c.arguments, sa.Text)
-    # Stored JSON spells letters beyond ASCII as escapes, which have no case to ignore.
-    spellings = {
-        json.dumps(w)[1:-1].lower() for w in (word, word.lower(), word.title(), word.upper())
-    }
-    in_arguments = (_contains(arguments, spelling) for spelling in sorted(spellings))
+def _mentions(term: str) -> Condition:
     return sa.or_(
-        conversations.c.id == word,
-        _contains(conversations.c.subject, word),
-        _has(messages, _contains(messages.c.text, word)),
-        _has(calls, sa.or_(_contains(calls.c.name, word), *in_arguments)),
+        digests.c.text.contains(search.folded(term), autoescape=True),
+        digests.c.id == term,
+        sa.func.lower(digests.c.subject) == sa.func.lower(term),
     )
-
-
-def _contains(column: sa.ColumnElement[str], word: str) -> Condition:
-    if all(letter.isascii() or letter.lower() == letter.upper() for letter in word):
-        return column.icontains(word, autoescape=True)
-    # SQLite's LIKE, and PostgreSQL's in some locales, ignore the case of ASCII letters only.
-    cases = (sorted({letter, letter.lower(), letter.upper()}) for letter in word)
-    return column.regexp_match("".join(f"(?:{'|'.join(map(re.escape, c))})" for c in cases))

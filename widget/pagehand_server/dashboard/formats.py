@@ -14,6 +14,12 @@ def date(seconds: float) -> str:
     return f"{moment.day} {moment:%b %Y, %H:%M} UTC"
 
 
+def day(number: int) -> str:
+    """`number` counts days since 1970."""
+    moment = datetime.fromtimestamp(number * 86400, UTC)
+    return f"{moment.day} {moment:%b}"
+
+
 def clock(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%H:%M:%S}"
 
@@ -36,6 +42,13 @@ def duration(ms: float | None) -> str:
 
 def number(count: int) -> str:
     return f"{count:,}"
+
+
+def short(count: float) -> str:
+    for size, unit in ((1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if count >= size * 0.9995:
+            return f"{count / size:.3g}{unit}"
+    return f"{count:.3g}"
 
 
 def share(part: int, whole: int) -> str:

@@ -7,11 +7,12 @@ import jinja2
 from starlette.responses import HTMLResponse
 
 from . import formats
-from .filters import FILTER_CHARS, PERIODS
+from .filters import PERIODS, SWITCHES
 from .markdown import is_web_address, markdown
+from .overview import SPANS, axis_top
 
 _STATIC = Path(__file__).with_name("static")
-_SHEETS = ("base.css", "layout.css", "conversations.css", "tools.css")
+_SHEETS = ("base.css", "layout.css", "conversations.css", "tools.css", "overview.css")
 
 #: What the pages load, by name: the content and its type.
 FILES = {
@@ -41,7 +42,8 @@ _environment = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.globals |= {"formats": formats, "PERIODS": PERIODS, "FILTER_CHARS": FILTER_CHARS}
+_environment.globals |= {"formats": formats, "PERIODS": PERIODS, "SWITCHES": SWITCHES}
+_environment.globals |= {"SPANS": SPANS, "axis_top": axis_top}
 _environment.filters["markdown"] = markdown
 _environment.tests["web_address"] = is_web_address
 

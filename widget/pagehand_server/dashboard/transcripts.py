@@ -4,36 +4,30 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import sqlalchemy as sa
 
-from ..core.citations import resolve
+from ..core.citations import admits_no_answer, resolve
 from ..core.errors import Refusal
 from ..store.tables import calls, conversations, messages
-from .filters import FAILURES, Filters
+from .filters import Filters
+from .turns import FAILURES, Entry, Turn, turns_of
 
 PAGE_SIZE = 25
 
-_HEAD = conversations.c["id", "site", "subject", "turn", "created_at", "updated_at"]
-_MESSAGE = messages.c["conversation_id", "position", "role", "text", "created_at"]
+_HEAD = conversations.c["id", "site", "subject", "turn", "created_at", "updated_at", "tokens"]
+_MESSAGE = (
+    *messages.c["conversation_id", "position", "role", "text", "created_at"],
+    *messages.c["gave_up", "ending", "mishap", "rating", "comment"],
+)
 _CALL = (
     *calls.c["conversation_id", "message_position", "id", "name", "label", "arguments"],
-    *calls.c["read_only", "state", "duration_ms", "sources", "created_at"],
+    *calls.c["read_only", "state", "duration_ms", "sources", "created_at", "by_agent"],
     calls.c.late_result.is_not(None).label("late"),
     calls.c.claimant.is_not(None).label("claimed"),
 )
-_NEWEST_FIRST = (conversations.c.updated_at.desc(), conversations.c.id.desc())
-
-
-@dataclass
-class Entry:
-    role: str
-    #: Without citation markers: `sources` holds what they named.
-    text: str
-    sources: list[dict[str, Any]]
-    created_at: float
-    calls: list[sa.Row[Any]]
 
 
 @dataclass
@@ -44,7 +38,13 @@ class Transcript:
     turn: str
     created_at: float
     updated_at: float
+    #: None if no model has charged any since they were first recorded.
+    tokens: int | None
     entries: list[Entry] = field(default_factory=list)
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        return turns_of(self.entries, self.turn)
 
     @property
     def question(self) -> str:
@@ -76,8 +76,8 @@ class Page:
 
 def page(connection: sa.Connection, filters: Filters, before: str = "", after: str = "") -> Page:
     """The conversations next to a cursor. A count or an offset would grow with the table."""
-    query = sa.select(conversations.c.id).where(*filters.conditions()).limit(PAGE_SIZE + 1)
-    updated_at, id = conversations.c["updated_at", "id"]
+    updated_at, id = filters.table.c["updated_at", "id"]
+    query = sa.select(id).where(*filters.conditions()).limit(PAGE_SIZE + 1)
     if after:
         at, last = _cursor(after)
         query = query.where(updated_at >= at, (updated_at > at) | (id > last))
@@ -88,15 +88,21 @@ def page(connection: sa.Connection, filters: Filters, before: str = "", after: s
     if before:
         at, last = _cursor(before)
         query = query.where(updated_at <= at, (updated_at < at) | (id < last))
-    ids = connection.scalars(query.order_by(*_NEWEST_FIRST)).all()
+    ids = connection.scalars(query.order_by(updated_at.desc(), id.desc())).all()
     if before and not ids:
         return page(connection, filters)
     return Page(load(connection, ids[:PAGE_SIZE]), bool(before), len(ids) > PAGE_SIZE)
 
 
 def matching(connection: sa.Connection, filters: Filters) -> Sequence[str]:
-    query = sa.select(conversations.c.id).where(*filters.conditions())
-    return connection.scalars(query.order_by(*_NEWEST_FIRST)).all()
+    updated_at, id = filters.table.c["updated_at", "id"]
+    query = sa.select(id).where(*filters.conditions())
+    return connection.scalars(query.order_by(updated_at.desc(), id.desc())).all()
+
+
+def count_of_user(connection: sa.Connection, user: str, site: str) -> int:
+    query = sa.select(sa.func.count()).select_from(conversations)
+    return connection.scalar(query.where(*Filters(user=user, site=site).conditions())) or 0
 
 
 def load(connection: sa.Connection, ids: Sequence[str]) -> list[Transcript]:
@@ -112,9 +118,12 @@ def load(connection: sa.Connection, ids: Sequence[str]) -> list[Transcript]:
     for call in connection.execute(query.order_by(calls.c.position)):
         made[call.conversation_id, call.message_position].append(call)
         retrieved[call.conversation_id] |= {source["id"]: source for source in call.sources or ()}
-    for id, position, role, text, at in said:
-        text, cited = resolve(text, retrieved[id]) if role == "assistant" else (text, [])
-        found[id].entries.append(Entry(role, text, cited, at, made[id, position]))
+    for id, position, role, written, at, gave_up, *rest in said:
+        text, cited = resolve(written, retrieved[id]) if role == "assistant" else (written, [])
+        if gave_up is None and text != written and admits_no_answer(written, retrieved[id]):
+            gave_up = True
+        entry = Entry(position, role, text, cited, at, made[id, position], gave_up, *rest)
+        found[id].entries.append(entry)
     return [found[id] for id in ids if id in found]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 import sqlalchemy as sa
 
-from ..store.tables import calls, conversations, offers
-from .filters import FAILURES, Condition, Filters
+from ..store.tables import offers, uses
+from .filters import Condition, Filters
 
 #: A visitor can offer any name, and a model can call any, so no list of names is unbounded.
 MAX_NAMES = 500
@@ -24,32 +25,36 @@ class Usage:
 
 def usage(connection: sa.Connection, filters: Filters) -> list[Usage]:
     """The most called first. Times are of the calls that reported one."""
-    name, duration = calls.c["name", "duration_ms"]
-    # SQLite has no percentile function, so both databases rank the calls instead.
-    place = sa.func.row_number().over(partition_by=name, order_by=duration.nulls_last())
-    timed = sa.func.count(duration).over(partition_by=name)
-    columns = (name, duration, calls.c.state, place.label("place"), timed.label("timed"))
-    ranked = sa.select(*columns).where(*_counted(filters)).subquery().c
-    middle = (ranked.place * 2).between(ranked.timed, ranked.timed + 2)
-    slowest = ranked.place * 100 >= ranked.timed * 95
-    query = sa.select(
-        ranked.name,
-        sa.func.count(),
-        sa.func.count(sa.case((ranked.state.in_(FAILURES), 1))),
-        sa.func.avg(sa.case((middle, ranked.duration_ms))),
-        sa.func.min(sa.case((slowest, ranked.duration_ms))),
+    name, duration = uses.c["name", "duration_ms"]
+    counts = (sa.func.count(), sa.func.sum(uses.c.failed), sa.func.count(duration))
+    query = sa.select(name, *counts).where(*_counted(filters)).group_by(name)
+    tools = connection.execute(query.order_by(counts[0].desc(), name).limit(MAX_NAMES)).all()
+    # The index has each tool's times in order, so a percentile is a place in it: nothing is sorted.
+    times = sa.select(duration).where(
+        name == sa.bindparam("tool"), duration.is_not(None), *_counted(filters)
     )
-    query = query.group_by(ranked.name).order_by(sa.func.count().desc(), ranked.name)
-    return [Usage(*row) for row in connection.execute(query.limit(MAX_NAMES))]
+    times = times.order_by(duration.desc()).limit(sa.bindparam("take")).offset(sa.bindparam("skip"))
+
+    def from_the_top(tool: str, skip: int, take: int) -> float | None:
+        found = connection.scalars(times, {"tool": tool, "skip": skip, "take": take}).all()
+        return fmean(found) if found else None
+
+    return [
+        Usage(
+            tool,
+            calls,
+            failures,
+            from_the_top(tool, (timed - 1) // 2, 2 - timed % 2) if timed else None,
+            from_the_top(tool, timed // 20, 1) if timed else None,
+        )
+        for tool, calls, failures, timed in tools
+    ]
 
 
 def never_called(connection: sa.Connection, filters: Filters) -> Sequence[sa.Row[Any]]:
     """Rows of `offers`. A call on one site does not speak for another."""
-    called = sa.select(conversations.c.site, calls.c.name).join_from(calls, conversations)
-    called = called.where(calls.c.created_at >= filters.since).distinct()
-    used = called.subquery()
-    same = (used.c.site == offers.c.site) & (used.c.name == offers.c.name)
-    query = sa.select(offers).outerjoin(used, same).where(used.c.name.is_(None))
+    same = (uses.c.name == offers.c.name, uses.c.site == offers.c.site)
+    query = sa.select(offers).where(~sa.exists().where(*same, uses.c.created_at >= filters.since))
     query = query.where(offers.c.offered_at >= filters.since, *_offered(filters))
     return connection.execute(query.order_by(offers.c.site, offers.c.name).limit(MAX_NAMES)).all()
 
@@ -64,8 +69,5 @@ def _offered(filters: Filters) -> list[Condition]:
 
 
 def _counted(filters: Filters) -> list[Condition]:
-    found = [calls.c.created_at >= filters.since]
-    if filters.site:
-        of_site = sa.select(conversations.c.id).where(conversations.c.site == filters.site)
-        found.append(calls.c.conversation_id.in_(of_site))
-    return found
+    found = [uses.c.created_at >= filters.since] if filters.days else []
+    return [*found, uses.c.site == filters.site] if filters.site else found

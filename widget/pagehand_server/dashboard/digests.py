@@ -1,0 +1,119 @@
+"""Keeps the tables that the pages read up to date, apart from visitors' requests.
+
+A conversation whose `version` has moved on is read once, and its rows in `digests`, `questions`
+and `uses` are written anew. The same fills them after an upgrade. All three are deleted with it.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import sqlalchemy as sa
+
+from ..store import Database
+from ..store.tables import UNDIGESTED, conversations, digests, questions, uses
+from . import search, transcripts
+from .transcripts import Transcript
+from .turns import FAILURES
+
+#: Conversations in one transaction. On SQLite every visitor waits for it.
+BATCH = 100
+DAY = 86_400
+
+Row = dict[str, Any]
+
+_NEXT = (
+    sa.select(conversations.c.id)
+    .where(UNDIGESTED)
+    .order_by(conversations.c.updated_at)
+    .with_for_update(skip_locked=True)
+)
+
+
+def catch_up(database: Database, go_on: Callable[[], bool] = lambda: True) -> int:
+    """Digest all that has changed until now, while `go_on`. Returns how many are left."""
+    due = sa.select(conversations.c.id).where(UNDIGESTED, conversations.c.updated_at <= time.time())
+    while True:
+        with database.reading() as connection:
+            if connection.scalar(due.limit(1)) is None:
+                return 0
+            if not go_on():
+                return connection.execute(
+                    sa.select(sa.func.count()).select_from(due.subquery())
+                ).scalar_one()
+        with database.writing() as connection:
+            started = time.monotonic()
+            ids = connection.scalars(_NEXT.limit(BATCH)).all()
+            _write(connection, transcripts.load(connection, ids))
+        # Locks are not fair, and a locked row is a visitor's or is being digested elsewhere.
+        if len(ids) in (0, BATCH):
+            time.sleep(max((time.monotonic() - started) / 4, 0.01))
+
+
+def _write(connection: sa.Connection, batch: list[Transcript]) -> None:
+    ids = [transcript.id for transcript in batch]
+    for table, rows_of in ((digests, _digest), (uses, _uses), (questions, _questions)):
+        connection.execute(table.delete().where(table.c[0].in_(ids)))
+        if rows := [row for transcript in batch for row in rows_of(transcript)]:
+            connection.execute(table.insert(), rows)
+    done = conversations.update().values(digested=conversations.c.version)
+    connection.execute(done.where(conversations.c.id.in_(ids)))
+
+
+def _digest(transcript: Transcript) -> Iterator[Row]:
+    if not transcript.entries:
+        return
+    turns = transcript.turns
+    yield {
+        "id": transcript.id,
+        "site": transcript.site,
+        "subject": transcript.subject,
+        "updated_at": transcript.updated_at,
+        "failed": bool(transcript.failures) or any(turn.mishap for turn in turns),
+        "declined": any(call.state == "declined" for call in transcript.calls),
+        "unanswered": any(turn.unanswered for turn in turns),
+        "helpful": any(turn.rating == "helpful" for turn in turns),
+        "unhelpful": any(turn.rating == "unhelpful" for turn in turns),
+        # A term has no line break, so it cannot match across two pieces.
+        "text": "\n".join(dict.fromkeys(map(search.folded, _searchable(transcript)))),
+    }
+
+
+def _searchable(transcript: Transcript) -> Iterator[str]:
+    for entry in transcript.entries:
+        yield from search.wordings(entry.text) if entry.role == "assistant" else [entry.text]
+        yield from (source["title"] or source["id"] for source in entry.sources)
+        yield entry.comment or ""
+        for call in entry.calls:
+            yield from (call.name, call.label, *search.strings_in(call.arguments))
+
+
+def _questions(transcript: Transcript) -> Iterator[Row]:
+    for number, turn in enumerate(transcript.turns):
+        yield {
+            "conversation_id": transcript.id,
+            "position": turn.question.position,
+            "site": transcript.site,
+            "day": int(turn.question.created_at // DAY),
+            "asked_at": turn.question.created_at,
+            "conversations": int(number == 0),
+            "answered": int(turn.verdict == "answered"),
+            "unanswered": int(turn.unanswered),
+            "helpful": int(turn.rating == "helpful"),
+            "unhelpful": int(turn.rating == "unhelpful"),
+            "comment": turn.answer and turn.answer.comment,
+            "verdict": turn.verdict,
+        }
+
+
+def _uses(transcript: Transcript) -> Iterator[Row]:
+    for position, call in enumerate(transcript.calls):
+        yield {
+            "conversation_id": transcript.id,
+            "position": position,
+            "name": call.name,
+            "site": transcript.site,
+            "created_at": call.created_at,
+            "duration_ms": call.duration_ms,
+            "failed": int(call.state in FAILURES),
+        }

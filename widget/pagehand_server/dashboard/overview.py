@@ -1,0 +1,71 @@
+"""Figures by day. They come from running totals, so no conversation is read."""
+
+import math
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+
+import sqlalchemy as sa
+
+from ..store.tables import days, spending
+from .digests import DAY
+
+SPANS = {"7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
+USUAL_SPAN = "30"
+
+
+@dataclass
+class Figures:
+    conversations: int = 0
+    answered: int = 0
+    unanswered: int = 0
+    helpful: int = 0
+    unhelpful: int = 0
+    tokens: int = 0
+
+    @property
+    def questions(self) -> int:
+        return self.answered + self.unanswered
+
+    @property
+    def ratings(self) -> int:
+        return self.helpful + self.unhelpful
+
+    def sum(self, names: Iterable[str]) -> int:
+        return sum(getattr(self, name) for name in names)
+
+    def add(self, counts: Mapping[str, int]) -> None:
+        for field in fields(self):
+            setattr(self, field.name, getattr(self, field.name) + counts.get(field.name, 0))
+
+
+@dataclass
+class Overview:
+    #: By the number of the day since 1970, oldest first. The last is today.
+    days: dict[int, Figures]
+    total: Figures
+    #: As many days again, before those.
+    before: Figures
+    #: By site.
+    tokens_today: dict[str, int]
+
+
+def overview(connection: sa.Connection, site: str, span: int) -> Overview:
+    today = int(time.time() // DAY)
+    shown = {day: Figures() for day in range(today - span + 1, today + 1)}
+    found = Overview(shown, Figures(), Figures(), {})
+    for table in (days, spending):
+        query = sa.select(table).where(table.c.day.between(today - 2 * span + 1, today))
+        for row in connection.execute(query.where(table.c.site == site) if site else query):
+            for figures in (shown[row.day], found.total) if row.day in shown else (found.before,):
+                figures.add(row._asdict())
+            if table is spending and row.day == today:
+                found.tokens_today[row.site] = row.tokens
+    return found
+
+
+def axis_top(most: int) -> int:
+    """A round number at or above `most`, whose half is whole too."""
+    unit = 10 ** int(math.log10(max(most, 1)))
+    tops = (int(unit * step) for step in (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10))
+    return next(top for top in tops if top >= most and top % 2 == 0)

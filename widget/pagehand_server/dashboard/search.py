@@ -1,0 +1,58 @@
+"""Text as a search compares it: what the pages show, without case."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+#: A search is cut to this many terms, each of at most this many characters.
+TERMS, TERM_CHARS = 40, 500
+
+_TERM = re.compile(r'["“„«]([^"“”«»]*)["”“»]|([^\s"“”„«»]+)')
+# In one pass, so that code keeps its backslashes and an escaped star stays a star.
+_MARKUP = re.compile(
+    r"```(?P<block>.*?)```|`(?P<code>[^`\n]+)`|\\(?P<escaped>[!-/:-@\[-`{-~])"
+    r"|(?P<entity>&#?\w{1,30};)|(?P<blank>\[|\]\([^\s()]*\)|\])"
+    r"|(?<![\w*])\*{1,3}(?=\S)|(?<=\S)\*{1,3}(?![\w*])|(?<!\w)_{1,2}(?=\S)|(?<=\S)_{1,2}(?!\w)",
+    re.DOTALL,
+)
+
+
+def folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def terms(query: str) -> list[str]:
+    """Words, and phrases that stood in quotation marks, as typed."""
+    found = (" ".join((phrase or word).split()) for phrase, word in _TERM.findall(query))
+    return list(dict.fromkeys(filter(None, found))) or query.split()[:1]
+
+
+def wordings(markdown: str) -> list[str]:
+    """An answer as it is shown, and the words that only its source has, such as addresses.
+
+    A parser would be exact, but would take longer than all the rest of a conversation's digest.
+    """
+
+    def shown(match: re.Match[str]) -> str:
+        if match.lastgroup == "entity":
+            return html.unescape(match[0])
+        return "" if match.lastgroup in (None, "blank") else match[match.lastgroup]
+
+    text = _MARKUP.sub(shown, markdown)
+    if text == markdown:
+        return [text]
+    known = set(text.split())
+    return [text, *(word for word in dict.fromkeys(markdown.split()) if word not in known)]
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    """The keys and the values of JSON data."""
+    if isinstance(value, dict):
+        value = [*value, *value.values()]
+    if isinstance(value, list):
+        for item in value:
+            yield from strings_in(item)
+    else:
+        yield "null" if value is None else str(value)

@@ -1,0 +1,143 @@
+"""What a signed-in operator sees and does."""
+
+import time
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from starlette.responses import Response, StreamingResponse
+
+from ..core.errors import Refusal
+from ..store import Database
+from ..store.expiry import expire_overdue
+from ..store.retention import delete_conversation, delete_user
+from . import export, gaps, overview, transcripts, usage
+from .digests import catch_up
+from .visit import Visit
+
+EXPORTS = {
+    "jsonl": (export.jsonl, "application/x-ndjson"),
+    "csv": (export.spreadsheet, "text/csv"),
+}
+#: How long a page waits for figures to be brought up to date, before it says what is missing.
+PATIENCE_SECONDS = 10
+
+
+class Views:
+    def __init__(
+        self,
+        database: Database,
+        sites: Collection[str],
+        caps: Mapping[str, int],
+        embed: gaps.Embed | None,
+    ) -> None:
+        self._database = database
+        self._sites = sorted(sites)
+        self._caps = caps
+        self._embed = embed
+
+    def overview(self, visit: Visit) -> Response:
+        filters = visit.filters.only("site", "days")
+        span = filters.days if filters.days in overview.SPANS else overview.USUAL_SPAN
+        context = self._up_to_date()
+        with self._database.reading() as connection:
+            figures = overview.overview(connection, filters.site, int(span))
+        caps = {site: cap for site, cap in self._caps.items() if filters.site in ("", site)}
+        return visit.page(
+            "overview.html", overview=figures, filters=filters, span=span, caps=caps, **context
+        )
+
+    def conversations(self, visit: Visit) -> Response:
+        filters, place = visit.filters, visit.place
+        context = self._up_to_date(digests=filters.is_derived)
+        with self._database.reading() as connection:
+            page = transcripts.page(
+                connection, filters, place.get("before", ""), place.get("after", "")
+            )
+            tools = {*usage.offered_names(connection, filters)}
+            # A search for a user's id also finds other users' orders of that number.
+            user = filters.user or filters.q
+            theirs = transcripts.count_of_user(connection, user, filters.site) if user else 0
+        tools.update(*(transcript.tools for transcript in page.transcripts))
+        return visit.page(
+            "conversations.html",
+            page=page,
+            filters=filters,
+            place=place,
+            tools=sorted(tools),
+            theirs=theirs,
+            deleted=visit.request.query_params.get("deleted"),
+            **context,
+        )
+
+    def transcript(self, visit: Visit) -> Response:
+        filters = visit.filters
+        self._up_to_date(digests=False)
+        with self._database.reading() as connection:
+            found = transcripts.load(connection, [visit.id])
+        if not found:
+            gone = "There is no such conversation. It may have been deleted."
+            raise Refusal(404, "no_conversation", gone)
+        context = {"filters": filters, "place": visit.place, "back": _way_back(visit)}
+        return visit.page("transcript.html", 200, transcript=found[0], **context)
+
+    def questions(self, visit: Visit) -> Response:
+        filters = visit.filters.only("site", "days", "unanswered", "unhelpful")
+        context = self._up_to_date()
+        with self._database.reading() as connection:
+            rows = gaps.latest(connection, filters)
+        return visit.page(
+            "questions.html",
+            groups=gaps.grouped(rows, self._embed),
+            count=len(rows),
+            most=gaps.MOST,
+            by_meaning=self._embed is not None,
+            filters=filters,
+            deleted=visit.request.query_params.get("deleted"),
+            **context,
+        )
+
+    def tools(self, visit: Visit) -> Response:
+        filters = visit.filters.only("site", "days")
+        context = self._up_to_date() | {"filters": filters, "max_names": usage.MAX_NAMES}
+        with self._database.reading() as connection:
+            used, idle = usage.usage(connection, filters), usage.never_called(connection, filters)
+        return visit.page("tools.html", 200, used=used, idle=idle, **context)
+
+    def export(self, visit: Visit) -> Response:
+        kind = visit.path.partition(".")[2]
+        write, media_type = EXPORTS[kind]
+        name = f"conversations-{time.strftime('%Y-%m-%d', time.gmtime())}.{kind}"
+        return StreamingResponse(
+            write(self._database, visit.filters),
+            headers={"Content-Disposition": f'attachment; filename="{name}"'},
+            media_type=media_type,
+        )
+
+    def delete(self, visit: Visit) -> Response:
+        """One that is gone already is no error: a double click sends the form twice."""
+        back = _way_back(visit, deleted="1")
+        delete_conversation(self._database, visit.id)
+        return visit.redirect(back)
+
+    def delete_user(self, visit: Visit) -> Response:
+        filters = visit.filters.only("user", "site")
+        if not filters.user:
+            raise Refusal(400, "bad_request", "The address names no user. Nothing was deleted.")
+        delete_user(self._database, filters.user, filters.site or None)
+        return visit.redirect(filters.query(deleted="user"))
+
+    def _up_to_date(self, *, digests: bool = True) -> dict[str, Any]:
+        """Does what the server's own thread has not yet come to. Returns what every list needs."""
+        end = time.monotonic() + PATIENCE_SECONDS
+
+        def go_on() -> bool:
+            return time.monotonic() < end
+
+        expire_overdue(self._database, 0, go_on)
+        return {"sites": self._sites, "behind": catch_up(self._database, go_on) if digests else 0}
+
+
+def _way_back(visit: Visit, **more: str) -> str:
+    place = visit.place
+    path = "questions" if place.pop("from", "") else ""
+    return path + visit.filters.query(**place, **more)

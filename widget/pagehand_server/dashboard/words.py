@@ -1,0 +1,19 @@
+"""The words by which two questions are compared."""
+
+import re
+
+from pagehand._contract.words import folded, stem, words
+
+from ..models.basic.words import FILLERS, FUNCTION_WORDS
+
+_SLIGHT = FUNCTION_WORDS | FILLERS
+# Thai, kana and Chinese characters have no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
+
+
+def topic_words(text: str) -> set[str]:
+    """Without bare numbers, and without the English words that say little."""
+    pairs = {run[n : n + 2] for run in _UNSPACED.findall(text) for n in range(len(run) - 1 or 1)}
+    said = words(_UNSPACED.sub(" ", text.replace("’", "'")).replace("¿", " ").replace("؟", " "))
+    telling = [word for word in said if word not in _SLIGHT and not word.isdecimal()]
+    return pairs | {stem(folded(word)) for word in telling or said}
