@@ -78,6 +78,18 @@ def test_kookees_options_are_passed_on_and_the_tags_key_wins(page, stage):
     assert state["key"] == "shop"
     assert state["builtInTools"] == {"catalog": False, "navigate": True}
     assert page.evaluate("__pagehand.onNavigate('/cart')") == "went to /cart"
+    assert refusal(page, 'Pagehand.getInstance("the old key")') is None
+
+
+def test_the_tags_key_wins_in_python(visitor, stage):
+    python = """
+import pagehand
+
+chat = pagehand.init({"apiKey": "the old key"})
+chat.register_tool(name="from_python", description="A tool.", handler=len)
+"""
+    visitor.open(publish(stage, "", 'data-key="shop"', python=python))
+    assert "from_python" in visitor.offered()
 
 
 def test_a_kookee_handler_has_15_seconds_and_others_keep_30(visitor, stage):

@@ -37,8 +37,7 @@ export function createKookee(core, chat) {
     init({ apiKey, tools, builtInTools, onNavigate } = {}) {
       if (!apiKey && !core.state.key) throw new TypeError("KookeeChat.init needs an apiKey.");
       const checked = tools && check(tools);
-      // The tag's key wins, so that the site's code can keep the key that it had.
-      chat.init({ apiKey: core.state.tag.key || apiKey, builtInTools, onNavigate });
+      chat.init({ apiKey, builtInTools, onNavigate });
       if (checked) {
         for (const tool of current) core.removeTool(tool);
         for (const tool of (current = checked)) core.addTool(tool);

@@ -14,7 +14,7 @@ let ours = false;
 function findCore() {
   if (window.__pagehand) return window.__pagehand;
   const src = import.meta.url;
-  const tag = [...document.scripts].find((script) => script.src.endsWith("/pagehand.js"));
+  const tag = [...document.scripts].find((script) => /\/(pagehand|compat)\.js$/.test(script.src));
   return install(tag ?? { src, dataset: {} });
 }
 
@@ -28,9 +28,10 @@ export class Mount {
   /** @type {Map<string, Tool>} */
   #tools = new Map();
 
-  /** @param {string} [key] */
-  join(key) {
+  /** @param {string} [given] A script tag's key wins, so that the site's code can keep an old one. */
+  join(given) {
     const { state } = findCore();
+    const key = state.tag.key || given;
     if (key !== state.key) stopIfUnused();
     if (key && !state.key) ours = true;
     window.Pagehand.getInstance(key || undefined);
