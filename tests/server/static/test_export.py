@@ -7,6 +7,7 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from urllib.parse import urljoin
 
 import jsonschema
 import pytest
@@ -75,6 +76,17 @@ def test_an_export_holds_every_site_and_nothing_private(project, capsys):
     assert [h.score for h in exported] == pytest.approx([h.score for h in served], abs=1e-5)
     with zipfile.ZipFile(project / "out/static/worker.zip") as archive:
         assert "pagehand_server/core/arguments.py" in archive.namelist()
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "home"),
+    [("notes.html", "https://shop.example/"), ("index.html", "https://host.example/project/")],
+)
+def test_an_articles_page_leads_back_to_the_site(project, neighbour, home):
+    (project / neighbour).touch()
+    name = "articles/shop/más/a b.html"
+    link = re.search('<nav><a href="(.*?)"', export(project)[name].decode())[1]
+    assert urljoin(f"https://host.example/project/out/{name}", link) == home
 
 
 def test_a_second_export_differs_only_where_the_site_has(project):

@@ -14,7 +14,8 @@ from .demo import DEFAULT_PORT, HOST, shop_site
 def export_demo(out: Path) -> None:
     # The shop shares its origin with the assistant, so it also works at any other address.
     config = parse_config({"sites": {"shop": shop_site([f"http://{HOST}:{DEFAULT_PORT}"])}})
-    assistant = {f"assistant/{name}": file for name, file in assistant_files(config).items()}
+    exported = assistant_files(config, within_site=True)
+    assistant = {f"assistant/{name}": file for name, file in exported.items()}
     shop = {n: file for n, file in read_folder(BUILT / "demo").items() if not n.startswith("help/")}
     # The last keeps GitHub Pages from rewriting the site.
     write_folder(out, shop | assistant | {".nojekyll": b""})

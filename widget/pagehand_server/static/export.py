@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+from collections.abc import Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any, cast
@@ -18,11 +19,12 @@ from ..articles.search.embedder import (
     Embedder,
     model_file,
 )
+from ..articles.search.library import Library
 from ..config_file import load_config
 from ..core.config import Config, Site
 from ..core.errors import SetupError
 from ..core.model import BASIC
-from ..http.articles import article_page
+from ..http.articles import article_page, home_of
 from ..http.assets import BUILT, frame_policy, frame_site, frame_template
 from ..packages import package_files
 from .folder import write_folder
@@ -34,7 +36,13 @@ Files = dict[str, bytes]
 _PACKAGE = Path(__file__).parents[1]
 # What `worker.py` imports, and no more. The packages above these need no `__init__.py` there.
 _WORKER_CODE = ("core/*.py", "articles/search/*.py", "models/basic/*.py", "static/*.py")
-_SERVER_ONLY = ("core/config.py", "search/embedder.py", "static/export.py", "static/folder.py")
+_SERVER_ONLY = (
+    "core/config.py",
+    "search/embedder.py",
+    "static/export.py",
+    "static/folder.py",
+    "static/documentation.py",
+)
 # Smaller files would not move the progress bar.
 _LARGE_BYTES = 100_000
 # The frame fills in the words, in the page's language.
@@ -50,7 +58,7 @@ _PROGRESS = """
 
 def run_export(config_path: str, out: Path) -> None:
     config = load_config(config_path)
-    files = assistant_files(config)
+    files = assistant_files(config, within_site=any(out.resolve().parent.glob("index.*")))
     for key, site in config.sites.items():
         if site.articles is not None:
             _check_apart(key, (config.folder / site.articles).resolve(), out.resolve(), files)
@@ -63,7 +71,12 @@ def run_export(config_path: str, out: Path) -> None:
         print(f'  <script src="/assistant/pagehand.js" data-key="{key}" defer></script>')
 
 
-def assistant_files(config: Config) -> Files:
+def assistant_files(
+    config: Config, *, libraries: Mapping[str, Library] | None = None, within_site: bool = False
+) -> Files:
+    """`libraries` stand in for sites' folders of articles. An export `within_site` lies in the
+    folder of the site's home page.
+    """
     for key, site in config.sites.items():
         if site.agent is not None:
             raise SetupError(
@@ -90,8 +103,11 @@ def assistant_files(config: Config) -> Files:
     for name, source in (("model.onnx", MODEL_FILE), ("tokenizer.json", TOKENIZER_FILE)):
         files[f"static/{name}"] = Path(model_file(source)).read_bytes()
     files["static/worker.zip"] = _zip(worker_code())
-    for key in config.sites:
-        files |= _article_files(config, key, embedder)
+    for key, site in config.sites.items():
+        library = (libraries or {}).get(key)
+        if site.articles is not None:
+            library = load_library(config.folder / site.articles, embedder, site.articles_url)
+        files |= _article_files(key, site, library, within_site)
     files |= package_files(config)
     policy = frame_policy(config.sites.values(), "'self'")
     files["frame.html"] = _frame(template, policy, _settings(config, files, embedder)).encode()
@@ -114,17 +130,18 @@ def read_folder(folder: Path, prefix: str = "") -> Files:
     }
 
 
-def _article_files(config: Config, key: str, embedder: Embedder) -> Files:
-    site, index = config.sites[key], f"static/libraries/{key}.zip"
-    if site.articles is None:
+def _article_files(key: str, site: Site, library: Library | None, within_site: bool) -> Files:
+    index = f"static/libraries/{key}.zip"
+    if library is None:
         return {index: _zip({})}
-    library = load_library(config.folder / site.articles, embedder, site.articles_url)
     vectors = cast(Vectors, library.similarity).matrix.astype("<f4").tobytes()
-    pages = {
-        f"articles/{key}/{article.id}.html": article_page(article).encode()
-        for article in library.articles
-        if article.url is None
-    }
+    pages = {}
+    for article in library.articles:
+        if article.url is None:
+            name = f"articles/{key}/{article.id}.html"
+            # A relative link also holds where the site is under a path of its origin.
+            home = "../" * (name.count("/") + 1) if within_site else home_of(site)
+            pages[name] = article_page(article, home).encode()
     return {index: _zip(library_files(library, vectors)), **pages}
 
 
