@@ -1,6 +1,7 @@
 """The page's chat, as Python sees it."""
 
-from collections.abc import Callable, Iterable, Mapping
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, Unpack, overload
 
 from ._builtins.switches import BuiltIns
@@ -12,6 +13,8 @@ from ._runtime.page import Page, Send
 from ._runtime.registry import Registry
 from ._runtime.session import Session
 from ._runtime.tool import check_keywords, definition_of, from_definition
+
+Token = str | None
 
 
 class Chat:
@@ -86,6 +89,10 @@ class Chat:
         """Ask as the visitor. Returns "sent", or "busy" while an answer is under way."""
         return str(self._page.command("sendMessage", text))
 
+    def get_messages(self) -> list[dict[str, str]]:
+        """The conversation so far, each message with `id`, `role` and `text`. Empty until ready."""
+        return self._page.conversation()
+
     def on(self, event: str, callback: Callback) -> Callable[[], None]:
         """Follow "ready", "status", "message", "call" or "error". Returns what unsubscribes."""
         return self._events.on(event, callback)
@@ -109,12 +116,21 @@ class Chat:
             raise TypeError(f"set_context takes what a tool could return, but {error}.") from None
         self._page.command("setContext", context)
 
-    def identify(self, token: str | None) -> None:
-        """Name the signed-in user, with a token from `pagehand_server.sign_identity`."""
-        if token is not None and not isinstance(token, str):
-            kind = type(token).__name__
-            raise TypeError(f"identify takes the text that sign_identity returns; got {kind}.")
-        self._page.command("identify", token)
+    def identify(self, token: Token | Callable[[], Token | Awaitable[Token]]) -> None:
+        """Name the signed-in user, with a token from `pagehand_server.sign_identity`.
+
+        Or give a function, sync or async, that returns one. It is called now, and again whenever
+        the token has expired. None is a sign-out.
+        """
+        if not callable(token):
+            self._page.command("identify", _token(token))
+            return
+
+        async def fresh() -> Token:
+            made = token()
+            return _token(await made if inspect.isawaitable(made) else made)
+
+        self._page.identify_by(fresh)
 
     def reset(self) -> None:
         """Forget the conversation, the identity and the context, as on a log-out."""
@@ -124,6 +140,7 @@ class Chat:
     unregisterTool = unregister_tool
     getRegisteredTools = get_registered_tools
     sendMessage = send_message
+    getMessages = get_messages
     setContext = set_context
 
     def _configure(
@@ -166,3 +183,13 @@ class Chat:
         session = Session(self._page, self._registry, send)
         self._registry.on_change = session.tools_changed
         return session.receive
+
+
+def _token(value: object) -> Token:
+    if value is not None and not isinstance(value, str):
+        kind = type(value).__name__
+        raise TypeError(
+            "identify takes the text that sign_identity returns, or a function that returns it; "
+            f"got {kind}."
+        )
+    return value

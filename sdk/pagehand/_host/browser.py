@@ -8,7 +8,7 @@ import json
 import signal
 import sys
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 from urllib.parse import unquote
 
@@ -70,6 +70,13 @@ class BrowserPage(Page):
             return getattr(js.Pagehand, name)(*js.JSON.parse(json.dumps(arguments)))
         except JsException as error:
             raise ValueError(error.message) from None
+
+    def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
+        # A proxy for each, by which the loader tells a late token from its successor's.
+        js.Pagehand.identify(create_proxy(lambda *_: asyncio.ensure_future(source())))
+
+    def conversation(self) -> list[dict[str, str]]:
+        return list(json.loads(js.JSON.stringify(js.Pagehand.getMessages())))
 
     def state(self) -> dict[str, Any]:
         return dict(json.loads(js.JSON.stringify(self._loader.state)))

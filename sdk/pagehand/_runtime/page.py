@@ -7,7 +7,7 @@ nothing calls them. `_host.browser.BrowserPage` is the real one.
 import asyncio
 import inspect
 import logging
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -59,6 +59,12 @@ class Page:
     def command(self, name: str, *arguments: object) -> Any:
         """Call a method of `window.Pagehand` with JSON data."""
         return "sent" if name == "sendMessage" else None
+
+    def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
+        """Give the chat the site's source of identity tokens."""
+
+    def conversation(self) -> list[dict[str, str]]:
+        return []
 
     def state(self) -> dict[str, Any]:
         """The loader's `status`, `ready` and options, and the `store` if the page is one."""

@@ -89,7 +89,9 @@ class FakePage:
 
     @property
     def identity(self) -> Any:
-        return self._page.identity
+        """The token. If the file gave `identify` a function, each look calls it for a fresh one."""
+        given = self._page.identity
+        return self.run(given) if callable(given) else given
 
     def call(
         self, name: str, arguments: Mapping[str, Any] | None = None, /, **keywords: Any
@@ -154,6 +156,8 @@ class FakePage:
             raise ValueError(f"The chat has no event {event!r}; use one of {', '.join(EVENTS)}.")
         if event == "status":
             self._page.status = payload
+        elif event == "message":
+            self._page.said.append(payload)
         self._checked(
             self._interpreter.soon, lambda: self._page.emit(event, payload), SCRIPT_SECONDS
         )

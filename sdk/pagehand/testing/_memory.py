@@ -1,7 +1,7 @@
 """What the SDK sees as its page in a test."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 from urllib.parse import urljoin, urlsplit
 
@@ -22,6 +22,8 @@ class MemoryPage(Page):
         self.errors: list[str] = []
         self.context: Any = None
         self.identity: Any = None
+        #: The payloads of the "message" events so far.
+        self.said: list[dict[str, str]] = []
         #: The files and lines that led to each tool's registration, innermost first.
         self.stacks: dict[str, list[tuple[str, int]]] = {}
         self._max_tools = max_tools
@@ -47,7 +49,14 @@ class MemoryPage(Page):
             (self.identity,) = arguments
         elif name == "reset":
             self.context = self.identity = None
+            self.said = []
         return None
+
+    def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
+        self.identity = source
+
+    def conversation(self) -> list[dict[str, str]]:
+        return [dict(message) for message in self.said]
 
     def _send_message(self, text: object) -> str:
         if not isinstance(text, str) or not text.strip():

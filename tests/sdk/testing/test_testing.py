@@ -254,6 +254,27 @@ def test_the_test_sees_what_the_file_tells_the_chat(loaded):
     assert (page.context, page.identity) == (None, None)
 
 
+@pytest.mark.parametrize("kind", ["def", "async def"])
+def test_each_look_at_the_identity_asks_the_files_function(loaded, kind):
+    page = loaded(f"""
+        tokens = ["first", None, b"bytes"]
+        {kind} fresh():
+            return tokens.pop(0)
+        chat.identify(fresh)
+    """)
+    assert (page.identity, page.identity) == ("first", None)
+    with pytest.raises(TypeError, match="got bytes"):
+        _ = page.identity
+
+
+def test_the_file_reads_the_messages_that_the_test_emits(loaded):
+    page = loaded("seen = []; chat.on('message', lambda: seen.extend(chat.get_messages()))")
+    page.emit("message", message := {"id": "m", "role": "user", "text": "Help"})
+    assert page.module.seen == [message]
+    page.run(page.module.chat.reset)
+    assert page.run(page.module.chat.get_messages) == []
+
+
 def test_background_tasks_start_report_errors_and_end_with_the_page(loaded):
     page = loaded("""
         async def fail():
