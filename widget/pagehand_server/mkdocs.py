@@ -1,0 +1,58 @@
+"""The MkDocs plugin: `plugins: [pagehand]` in mkdocs.yml."""
+
+import re
+from html import escape
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from jinja2 import Environment
+from mkdocs.config.base import ConfigErrors, ConfigWarnings, LegacyConfig, ValidationError
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
+from mkdocs.structure.pages import Page
+from mkdocs.utils import get_relative_url
+
+from .core.errors import SetupError
+from .static.documentation import FOLDER, KEY, SCRIPT, documentation_config, export_documentation
+
+logger = get_plugin_logger("pagehand")
+
+_END_OF_HEAD = re.compile(r"</head\s*>|\Z", re.IGNORECASE)
+
+
+class Plugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
+    def load_config(
+        self, options: dict[str, Any], config_file_path: str | None = None
+    ) -> tuple[ConfigErrors, ConfigWarnings]:
+        """The options are a site's keys, so Pagehand checks them, and not MkDocs."""
+        super().load_config({}, config_file_path)
+        path = Path(config_file_path or "mkdocs.yml")
+        try:
+            self._settings = documentation_config(options, path.name, path.resolve().parent)
+        except SetupError as error:
+            raise ValidationError(str(error)) from None
+        return [], []
+
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
+        # Every page, though a dirty build writes only some. A draft is served but not published.
+        self._pages = {
+            str(PurePosixPath(file.src_uri).with_suffix("")): (Path(file.abs_dest_path), file.url)
+            for file in files.documentation_pages()
+        }
+
+    def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
+        address = escape(get_relative_url(SCRIPT, page.url))
+        tag = f'<script src="{address}" data-key="{KEY}" defer></script>'
+        # MkDocs writes no file for a page that another plugin has emptied.
+        return output.strip() and _END_OF_HEAD.sub(lambda end: tag + end[0], output, count=1)
+
+    # Last, so that it reads the pages as they are published.
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        try:
+            count = export_documentation(self._settings, Path(config.site_dir), self._pages)
+        except SetupError as error:
+            raise PluginError(str(error)) from None
+        logger.info("Exported the assistant to %s/, with %d pages", FOLDER, count)
