@@ -1,45 +1,19 @@
-"""The main job and compiled packages in each engine.
+"""The main job and compiled packages in each engine."""
 
-Playwright cannot drive Debian's Firefox and WebKit; Selenium can.
-"""
-
-import os
-from contextlib import chdir, contextmanager, suppress
+from contextlib import chdir, suppress
 
 import pytest
-from selenium import webdriver
 from selenium.common import StaleElementReferenceException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
-from selenium.webdriver.webkitgtk.service import Service as WebKitService
 
 from support.demo import demo
+from support.engines import firefox, webkit
 from support.examples import block
 from support.script import calling
-from support.servers import PAGEHAND, eventually, running
+from support.servers import PAGEHAND, eventually
 from support.stage import staged
 from support.wheels import NO_MIRROR, REAL
-from tooling.engines import MISSING, find_firefox, find_webkit
-
-
-@contextmanager
-def firefox():
-    browser, driver = find_firefox() or pytest.skip(MISSING)
-    options = webdriver.FirefoxOptions()
-    options.binary_location = browser
-    options.add_argument("-headless")
-    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as session:
-        yield session
-
-
-@contextmanager
-def webkit():
-    driver, xvfb = find_webkit() or pytest.skip(MISSING)
-    with running([xvfb, "-displayfd", "1", "-screen", "0", "1280x900x24"]) as display:
-        environment = {**os.environ, "DISPLAY": f":{display.stdout.readline().strip()}"}
-        service = WebKitService(driver, env=environment)
-        with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as session:
-            yield session
 
 
 @pytest.fixture(scope="module")
