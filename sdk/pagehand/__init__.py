@@ -81,7 +81,7 @@ def init(options: Mapping[str, Any] | None = None, /, **keywords: Unpack[InitOpt
     Options:
         key: The site's public key.
         tools: Dicts for `register_tool`, or functions for `tool`.
-        built_in_tools: Switches; the default is {"catalog": True, "navigate": False}.
+        built_in_tools: Switches for "catalog", which is on by default, "navigate" and "analysis".
         on_navigate: A single-page app's router, sync or async. `navigate` calls it with the path,
             query and fragment instead of loading the page.
         mask_errors: Let only the message of a ToolError leave the page, not any exception's.

@@ -36,6 +36,7 @@ class Execution:
         *,
         timeout: float,
         max_chars: int,
+        max_yielded: float,
         mask_errors: bool,
         finish: Callable[[Outcome], None],
     ) -> None:
@@ -44,6 +45,7 @@ class Execution:
         self._name = tool.declaration.name
         self._timeout = timeout
         self._max_chars = max_chars
+        self._max_yielded = max_yielded
         self._mask_errors = mask_errors
         self._finish: Callable[[Outcome], None] | None = finish
         self._deadline = Deadline(timeout)
@@ -101,7 +103,8 @@ class Execution:
         from .generators import collect
 
         read_only = self._tool.declaration.read_only
-        return await collect(generator, self._page.foreign, self._max_chars, read_only=read_only)
+        limits = self._max_chars, self._max_yielded
+        return await collect(generator, self._page.foreign, *limits, read_only=read_only)
 
     def _time_out(self) -> None:
         self._settle(self._timed_out())

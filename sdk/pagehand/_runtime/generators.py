@@ -17,10 +17,14 @@ async def collect(
     generator: Generator[Any, None, Any] | AsyncGenerator[Any, None],
     foreign: Callable[[object], Any],
     limit: int,
+    most: float,
     *,
     read_only: bool,
 ) -> list[Any]:
-    """A read stops once its result is full. A write goes on, or its work would be half done."""
+    """A read stops once its result is full. A write goes on, or its work would be half done.
+
+    A caller that wants all or nothing gives no `limit` to speak of, and `most` characters.
+    """
     items: list[Any] = []
     size, count = len("["), 0
 
@@ -35,6 +39,8 @@ async def collect(
             except UnserializableError as error:
                 raise CutShortError(f"what it yielded could not be serialized: {error}") from error
             size += len(dumps(items[-1])) + len(",")
+            if size > most:
+                raise CutShortError(f"it yielded over {most:.0f} characters")
         elif read_only:
             return False
         return True

@@ -1,6 +1,7 @@
 """The SDK's end of a port: JSON-RPC strings in MCP's shapes. It does no I/O of its own."""
 
 import json
+import math
 import time
 from dataclasses import replace
 from typing import Any
@@ -70,6 +71,8 @@ class Session:
             self._post(id=id, result={})
         elif method == "tools/list":
             self._post(id=id, result={"tools": [_listed(t) for t in self._registry.offered()]})
+        elif method == "pagehand/shapes":
+            self._post(id=id, result=_shapes(self._registry.tools()))
         elif method != "tools/call":
             self._refuse(id, _METHOD_NOT_FOUND, f"Unknown method {method!r}")
         elif not isinstance(params.get("name"), str):
@@ -124,6 +127,7 @@ class Session:
             tool,
             timeout=tool.declaration.timeout or _positive(ours.get("timeout"), TIMEOUT),
             max_chars=limit,
+            max_yielded=_positive(ours.get("maxYieldedChars"), math.inf),
             mask_errors=self._registry.mask_errors,
             finish=finish,
         )
@@ -147,6 +151,17 @@ def _listed(tool: Tool) -> Object:
         "annotations": {"readOnlyHint": declaration.read_only},
         "_meta": {"pagehand": declaration.options() | built_in},
     }
+
+
+def _shapes(tools: list[Tool]) -> Object:
+    from .._signature.returns import sketch_result  # Only `run_python` asks.
+
+    handlers = {
+        t.declaration.name: t.definition.get("handler") or t.definition.get("execute")
+        for t in tools
+        if t.declaration.read_only
+    }
+    return {name: sketch for name in handlers if (sketch := sketch_result(handlers[name]))}
 
 
 def _details(outcome: Outcome, limit: int, execution: Execution | None) -> Object:

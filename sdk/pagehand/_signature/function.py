@@ -28,7 +28,7 @@ class Signature:
 
 
 def inspect_function(function: Callable[..., Any]) -> Signature:
-    inner, docstring, fixed, names = _unwrap(function)
+    inner, docstring, fixed, names = unwrap(function)
     title = getattr(function, "__name__", None) or getattr(inner, "__qualname__", repr(function))
     try:
         parameters = signature_of(function).parameters
@@ -111,7 +111,7 @@ def _file(name: str, given: object, no_files: dict[str, Any]) -> object:
         raise ValueError(f"{name}: {str(error).rstrip('.')}") from None
 
 
-def _unwrap(function: Any) -> tuple[Any, str | None, set[str], dict[str, Any]]:
+def unwrap(function: Any) -> tuple[Any, str | None, set[str], dict[str, Any]]:
     """Find the function as written, its docstring, the keywords fixed on it and its names."""
     docstring = None
     fixed: set[str] = set()

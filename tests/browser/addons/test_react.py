@@ -62,7 +62,7 @@ def test_one_widget_that_follows_its_props(opened, stage):
 
     render(opened, names=["added"], builtInTools={"catalog": False})
     has_tools(opened, "added")
-    assert page.evaluate("__pagehand.state.builtInTools") == {"catalog": False, "navigate": False}
+    assert not any(page.evaluate("Object.values(__pagehand.state.builtInTools)"))
     render(opened, names=["added"], route="next")
     opened.wait(lambda: page.evaluate("__pagehand.state.builtInTools.catalog"))
     assert opened.call("added") == 1

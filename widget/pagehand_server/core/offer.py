@@ -22,7 +22,7 @@ Tool = Mapping[str, Any]
 
 _LABEL_CHARS = 200
 _USUAL_CHARS = 2000
-_BUILT_INS = {"search_products", "navigate"}
+_BUILT_INS = {"search_products", "navigate", "run_python"}
 
 
 class Articles(Protocol):

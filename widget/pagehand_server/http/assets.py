@@ -18,6 +18,7 @@ from starlette.types import Scope
 
 from ..core.config import Config, Site
 from ..core.errors import SetupError
+from .sandbox import sandbox_route
 
 BUILT = Path(__file__).parents[1] / "_built"
 
@@ -89,6 +90,7 @@ def frame_site(config: Config, key: str) -> dict[str, Any]:
 
 def web_routes(config: Config) -> list[BaseRoute]:
     template = frame_template()
+    sandbox = sandbox_route(config, (BUILT / "web/sandbox/document.js").read_text(encoding="utf-8"))
 
     async def frame(request: Request) -> Response:
         key = request.query_params.get("key", "")
@@ -107,7 +109,7 @@ def web_routes(config: Config) -> list[BaseRoute]:
         data = htmlsafe_json_dumps(frame_site(config, key))
         return HTMLResponse(template.replace("{{ site }}", data), headers=headers)
 
-    return [Route("/frame.html", frame), Mount("/", _Files(directory=BUILT / "web"))]
+    return [Route("/frame.html", frame), sandbox, Mount("/", _Files(directory=BUILT / "web"))]
 
 
 @functools.lru_cache(maxsize=100)

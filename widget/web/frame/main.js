@@ -4,6 +4,7 @@ import { greetPage } from "../protocol/handshake.js";
 import { userOf } from "../protocol/identity.js";
 import { newId } from "../protocol/id.js";
 import { Conversation } from "./engine/conversation.js";
+import { chunk } from "./view/chunk.js";
 import { element, find } from "./view/dom.js";
 import { Page } from "./engine/page.js";
 import { Panel } from "./view/panel.js";
@@ -28,6 +29,10 @@ async function start(port) {
   let drawing = false;
   /** @type {string | undefined} */
   let told;
+  /** @type {import("../addons/sandbox/attach/main.js").Attachments | undefined} */
+  let attached;
+  /** @param {string} text */
+  const send = (text) => conversation.send({ id: newId(), text: attached?.sendWith(text) ?? text });
 
   /**
    * The page's requests can overtake the answer to `hello`.
@@ -44,9 +49,15 @@ async function start(port) {
       panel.pythonFailed = failed;
       changed();
     }),
+    "frame/analysis": whenStarted(async ({ on }) => {
+      const { attachments } = await chunk("sandbox/attach.js", location.href);
+      (attached = attachments({ page, strings, send })).offer(on);
+    }),
+    "frame/attachment": (part) => attached?.read(part),
     "frame/focus": whenStarted(() => panel.focus()),
   });
-  const started = page.ask("hello", { ...site.limits, imageOrigins: site.imageOrigins }).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
+  const about = { ...site.limits, imageOrigins: site.imageOrigins, writesCode: !site.basic };
+  const started = page.ask("hello", about).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
     saved,
     suggestions: await localize(site, saved.language),
   }));
@@ -56,9 +67,7 @@ async function start(port) {
   let waiting;
 
   const panel = new Panel(site, saved, suggestions, {
-    send: (text) => {
-      conversation.send({ id: newId(), text });
-    },
+    send,
     stop: () => conversation.stop(),
     retry: () => conversation.retry(),
     retryPython: () => page.tell("retry"),
@@ -69,6 +78,7 @@ async function start(port) {
   function restart() {
     conversation.end();
     waiting = undefined;
+    attached?.clear();
     page.tell("save", NOTHING);
     begin({});
   }

@@ -8,7 +8,7 @@ import { checkTool, isText, need } from "./tools.js";
  * @typedef {object} Options
  * @property {string} [apiKey]
  * @property {Definition[]} [tools]
- * @property {{catalog?: boolean, navigate?: boolean}} [builtInTools]
+ * @property {{catalog?: boolean, navigate?: boolean, analysis?: boolean}} [builtInTools]
  * @property {boolean} [maskErrors]
  * @property {(path: string) => unknown} [onNavigate]
  */

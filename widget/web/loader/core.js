@@ -16,7 +16,7 @@ import { createUser } from "./user.js";
  * @property {boolean} ready
  * @property {string} [key]
  * @property {DOMStringMap} tag What the script tag says, for compat.js.
- * @property {{catalog: boolean, navigate: boolean}} builtInTools
+ * @property {{catalog: boolean, navigate: boolean, analysis: boolean}} builtInTools
  * @typedef {object} Link What page.js does for the loader, once it has loaded.
  * @property {() => void} update Brings the frame and Python in line with the state.
  * @property {() => void} reset Replaces the frame, and all that it holds, with a new one.
@@ -60,7 +60,7 @@ export class Core {
       ready: false,
       key: options.key,
       tag: options,
-      builtInTools: { catalog: true, navigate: false },
+      builtInTools: { catalog: true, navigate: false, analysis: false },
     };
     this.user = createUser((onlyNamed) => this.#forget(onlyNamed));
     this.registry = createRegistry(() => this.maxTools);

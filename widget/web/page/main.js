@@ -4,6 +4,7 @@ import { language } from "../loader/words.js";
 import { welcomeFrame } from "../protocol/handshake.js";
 import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
+import { Analysis } from "./analysis.js";
 import { describePage } from "./describe.js";
 import { DisplayStore } from "./displays/store.js";
 import css from "./frame.css";
@@ -50,6 +51,7 @@ export function connect(core) {
       .then(({ start }) => void start(page))
       .catch((error) => console.error("Pagehand: %s.js could not load.", name, error)),
   );
+  const analysis = new Analysis(page);
   const tab = new Tab();
   const displays = new DisplayStore(core);
   /** @type {HTMLIFrameElement | undefined} */
@@ -94,6 +96,7 @@ export function connect(core) {
     frame?.remove();
     greeted?.close();
     frame = peer = greeted = undefined;
+    analysis.join();
   }
 
   function reset() {
@@ -125,7 +128,7 @@ export function connect(core) {
       }),
       "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
       "page/enlarge": ({ enlarged }) => frame && enlarge(frame, enlarged),
-      "page/hello": async ({ maxTools, imageOrigins, ...limits }) => {
+      "page/hello": async ({ maxTools, imageOrigins, writesCode, ...limits }) => {
         const source = greeted;
         tab.unlock();
         const othersIdle = await tab.othersIdle();
@@ -138,6 +141,7 @@ export function connect(core) {
         Object.assign(host.settings, limits);
         page.imageOrigins = imageOrigins;
         peer = greeted;
+        analysis.join(writesCode ? peer : undefined);
         update();
         const inline = launcher.box.className === "inline";
         const about = { url: location.href, language: document.documentElement.lang, inline };
@@ -153,12 +157,14 @@ export function connect(core) {
       },
       "page/settled": async ({ tool }, { onProgress }) => {
         await Promise.all([python.packages.watch(python.settled(), onProgress), ...addOns]);
+        await analysis.checked;
         if (tool) await host.prepare(tool, onProgress);
         const lockState = await tab.lockState;
         await staying();
         user.sync();
         return lockState;
       },
+      "page/attached": ({ files }) => (analysis.files = files),
       "page/lock": ({ id }) => tab.lock(id),
       "page/unlock": ({ id }) => tab.unlock(id),
       "page/context": ({ withPage }) => ({ page: withPage && describePage(), site: core.context }),

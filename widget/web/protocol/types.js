@@ -6,6 +6,7 @@
  *
  * @typedef {{name: string, required: boolean}} FileParameter
  * @typedef {Record<string, {name: string, type: string, data: string}>} Files By parameter; `data` is base64.
+ * @typedef {{id: string, name: string, type: string, size: number}} Attachment A file for `run_python`, without its bytes.
  * @typedef {string | number | boolean | null} Cell Of a table or a chart.
  *
  * @typedef {object} Declaration A tool without its handler.
@@ -13,7 +14,7 @@
  * @property {string} description
  * @property {any} parameters
  * @property {ToolOptions} options
- * @property {"python" | "javascript"} language
+ * @property {"python" | "javascript" | "sandbox"} language
  *
  * @typedef {object} Result
  * @property {string} state
@@ -34,6 +35,7 @@
  * @property {Era} [era] When it was stored.
  * @property {boolean} [open] Whether the panel is showing.
  * @property {boolean} [busy] Whether a turn is under way.
+ * @property {boolean} [analysed] Whether the conversation has run code, whose variables a page load loses.
  * @property {Draft[]} [drafts]
  * @property {Record<string, Result>} [kept] The undelivered results, by call.
  *

@@ -90,7 +90,7 @@ export class DirectCalls {
     // A browser's agent hands over JavaScript's numbers, so a long one has been rounded already.
     const rounded = (language === "javascript" || call.caller === "webmcp") && inexact(name, call.arguments);
     if (rounded) return toResult(rounded);
-    if (language === "javascript") {
+    if (language !== "python") {
       const problems = problemsWith(parameters, call.arguments);
       return problems ? toResult(failure("invalid", name, problems)) : undefined;
     }

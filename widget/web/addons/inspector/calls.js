@@ -9,7 +9,7 @@ import { block, note, pane } from "./parts.js";
  */
 
 const MAX_CALLS = 200;
-const CALLERS = { chat: "from the chat", hand: "by hand", webmcp: "over WebMCP" };
+const CALLERS = { chat: "from the chat", hand: "by hand", webmcp: "over WebMCP", sandbox: "from run_python" };
 
 export function createCallList() {
   const empty = note("None yet. Ask the assistant, or call a tool below.");

@@ -67,7 +67,7 @@ function describe(tool, call, displays) {
   const { name, description, parameters, language } = tool;
   const { builtIn, readOnly, confirm, timeout } = tool.options;
   const facts = [
-    builtIn ? "built-in" : LANGUAGES[language],
+    builtIn || language === "sandbox" ? "built-in" : LANGUAGES[language],
     readOnly ? "read" : "write",
     confirm && "asks first",
     timeout && `${timeout} s`,

@@ -10,8 +10,9 @@ export function start(page) {
   const published = new Map();
 
   direct.watchTools(async (tools) => {
-    // Only the visitor can choose a file.
-    const wanted = new Map(tools.filter(({ options }) => !options.files).map((tool) => [JSON.stringify(tool), tool]));
+    // Only the visitor can choose a file, and the sandbox holds the chat's data.
+    const open = tools.filter(({ options, language }) => !options.files && language !== "sandbox");
+    const wanted = new Map(open.map((tool) => [JSON.stringify(tool), tool]));
     for (const [json, registration] of published) {
       if (wanted.has(json)) continue;
       registration.abort();

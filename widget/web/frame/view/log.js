@@ -61,6 +61,8 @@ export class Log {
         const progress = claims.progress.get(call.id);
         const draw = () => (asking ? card(call, asking) : activity(call, progress, this.#site.basic));
         entries.push({ key: call.id, look: [call.state, progress, !!asking, asking?.hint], draw });
+        const code = call.name === "run_python" && call.arguments.code;
+        if (typeof code === "string") entries.push({ key: `${call.id} code`, look: 0, draw: () => folded(code) });
         (page.shown.get(call.id) ?? call.displays)?.forEach((kind, index) => {
           /** @type {Entry["draw"]} */
           const draw = (signal) => shown(conversation, { callId: call.id, index }, this.#site, this.#pageUrl, signal);
@@ -120,6 +122,10 @@ export class Log {
     return link(url ?? own, this.#pageUrl, title);
   }
 }
+
+/** @param {string} code */
+const folded = (code) =>
+  element("details", { className: "code" }, element("summary", {}, strings.code), element("pre", { dir: "ltr" }, code));
 
 /**
  * @param {CallView} call

@@ -1,6 +1,6 @@
 /**
  * The one way to a handler. Python and JavaScript are its providers; the chat, the inspector and
- * WebMCP are its callers. It keeps all their writes in one order, and answers only whoever asked.
+ * WebMCP are its callers; the sandbox is both. It keeps all writes in one order, and answers only whoever asked.
  */
 
 import { errors, timeout } from "../../../../sdk/pagehand/_contract/rules.json";
@@ -17,18 +17,21 @@ import { Undelivered } from "./undelivered.js";
  * @property {string} id
  * @property {string} name
  * @property {unknown} arguments
- * @property {"chat" | "hand" | "webmcp"} caller
+ * @property {"chat" | "hand" | "webmcp" | "sandbox"} caller
+ * @property {Settings} [settings] In place of the site's.
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onProgress]
  * @property {import("./shown.js").OnDisplay} [onDisplay] Without it, what the handler shows is dropped.
  * @property {import("../../protocol/types.js").Files} [files] For the tool's file parameters.
  * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still holds.
  * @property {AbortSignal} [era] The host's mark: aborted once the user who made the call has gone.
- * @typedef {{timeout?: number, maxResultChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
+ * @typedef {{timeout?: number, maxResultChars?: number, maxYieldedChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
  * @typedef {Asked & {show?: (json: string) => void}} Running A call, as a provider gets it.
  * @typedef {object} Provider
  * @property {() => Promise<Declaration[]>} list
  * @property {(name: string) => Promise<Declaration | undefined>} find
+ * @property {() => Promise<Record<string, string>>} [shapes] By tool: a sketch of its result.
+ * @property {() => void} [forget] The conversation has gone.
  * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare] Never rejects.
  * @property {(call: Running, settings: Settings, onLate: (ending: Ending) => void) => Promise<Ending>} run
  *   Rejects only if it is cancelled. A handler that succeeds all the same is told to `onLate`.
@@ -53,7 +56,7 @@ export class Host {
 
   /**
    * @param {import("../../loader/core.js").Core} core
-   * @param {{python: Provider, javascript: Provider}} providers
+   * @param {{python: Provider, javascript: Provider, sandbox?: Provider}} providers
    */
   constructor({ registry, saved, user }, providers) {
     this.#user = user;
@@ -67,14 +70,15 @@ export class Host {
   }
 
   /** @param {string} name One that nobody has registered may be a built-in. */
-  find(name) {
-    return this.providers[typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"].find(name);
+  async find(name) {
+    const built = await this.providers.sandbox?.find(name);
+    return built ?? this.providers[typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"].find(name);
   }
 
   /** @type {(name: string, onProgress?: Asked["onProgress"]) => Promise<void>} Fetches what a tool needs. */
   async prepare(name, onProgress) {
     const tool = await this.find(name);
-    if (tool) await this.providers[tool.language].prepare?.(tool, onProgress);
+    if (tool) await this.providers[tool.language]?.prepare?.(tool, onProgress);
   }
 
   /**
@@ -113,6 +117,7 @@ export class Host {
     for (const call of this.#open) if (call.caller === "chat") this.#open.delete(call);
     this.#forgotten++;
     this.undelivered.clear();
+    this.providers.sandbox?.forget?.();
   }
 
   /** The user has gone. Nobody hears any more of their calls, whoever made them. */
@@ -158,7 +163,8 @@ export class Host {
     });
     let ending;
     try {
-      ending = await this.providers[tool.language].run({ ...call, show: shown.add }, this.settings, onLate);
+      const provider = /** @type {Provider} */ (this.providers[tool.language]);
+      ending = await provider.run({ ...call, show: shown.add }, { ...this.settings, ...call.settings }, onLate);
     } catch (error) {
       if (!signal?.aborted) throw error;
       const outcome = unfinished("interrupted", tool, "it was cancelled");

@@ -52,6 +52,7 @@ export function pythonProvider(core, presume, packages) {
       const known = listed?.version === core.registry.version && lastListed(name);
       return known || (await list()).find((tool) => tool.name === name);
     },
+    shapes: async () => connect()?.request("pagehand/shapes", {}, { signal: AbortSignal.timeout(LIST_WAIT_MS) }).catch(() => {}),
     prepare: ({ options }, onProgress) => packages.watch(packages.forTool(options.packages ?? []), onProgress),
     async run(call, settings) {
       // No download starts here, where the call's time is already running.

@@ -1,0 +1,49 @@
+/** The sandbox as a caller of the host. What it may call is decided here, in the page, as each call comes. */
+
+import { failure, toResult } from "../../page/host/result.js";
+import { newId } from "../../protocol/id.js";
+import { parseExact } from "../../protocol/json.js";
+import { problemsWith } from "../direct/validate.js";
+import { CALLS, RESULT_CHARS } from "./limits.js";
+
+/** @typedef {import("../../page/host/result.js").Ending} Ending */
+
+// A result is refused, never cut: a total over part of the rows would be wrong, and look right.
+const WHOLE = { maxResultChars: 1e11, maxYieldedChars: RESULT_CHARS };
+
+/** @param {import("../../protocol/types.js").Declaration} tool */
+export const isCallable = ({ language, options }) =>
+  language !== "sandbox" && options.readOnly === true && !options.confirm && !options.files?.length;
+
+/**
+ * For one run of code.
+ * @param {import("../../page/host/host.js").Host} host
+ * @param {{era?: AbortSignal, signal: AbortSignal}} run `signal` is aborted once it is over.
+ * @returns {(name: string, json: string) => Promise<Ending>}
+ */
+export function callerFor(host, { era, signal }) {
+  let count = 0;
+
+  /** @type {(name: string, json: string) => Promise<Ending>} */
+  async function call(name, json) {
+    /** @type {(reason: import("../../page/host/result.js").Reason, detail?: string) => Ending} */
+    const refuse = (reason, detail) => toResult(failure(reason, name, detail));
+    if (++count > CALLS) return refuse("notRun", `one run of code can make ${CALLS} calls`);
+    const tool = await host.find(name);
+    if (!tool) return refuse("notFound");
+    if (!isCallable(tool)) return refuse("notRun", "code can call only read-only tools that need no approval");
+    const args = parseExact(json);
+    // A Python tool's arguments are validated as it runs.
+    const problems = tool.language === "javascript" && problemsWith(tool.parameters, args);
+    if (problems) return refuse("invalid", problems);
+    const expects = (/** @type {unknown} */ now) => JSON.stringify(now) === JSON.stringify(tool);
+    // With no `onDisplay`, what the tool shows is dropped.
+    const asked = { id: `page_${newId()}`, name, arguments: args, era, signal, expects, settings: WHOLE };
+    const ending = await host.call({ ...asked, caller: "sandbox" });
+    if (ending.result.length <= RESULT_CHARS) return ending;
+    return refuse("raised", `its result has ${ending.result.length} characters, and code can take ${RESULT_CHARS}; ask for less`);
+  }
+
+  // Only code that has tampered with `tools` sends what is not JSON.
+  return (name, json) => call(name, json).catch((error) => toResult(failure("invalid", name, error)));
+}

@@ -1,0 +1,62 @@
+/** `run_python` as the model sees it. */
+
+import { CALLS, HEAP_BYTES, SETUP } from "./limits.js";
+
+/** @typedef {import("../../protocol/types.js").Declaration} Declaration */
+
+export const NAME = "run_python";
+export const GONE = "Python has been restarted: the variables and imports of earlier calls are gone.";
+// With the rest, well within the server's `limits.schema_chars`.
+const TOOL_CHARS = 12000;
+
+const USE = `Run Python 3 in the visitor's browser, to calculate, or to analyse data that is too large to read: \
+tools' results and attached files. You get only what the code prints, cut to a few thousand characters, so print \
+totals and small samples, not the data. An exception comes back with its line. Variables last from call to call.
+There is no network, no pip and no access to the page. The heap is ${HEAP_BYTES / 2 ** 20} MB. Use top-level await, not asyncio.run.
+These names need no import. show(Table(rows, title=)), show(Chart(rows, x=, y=, kind="bar"|"line"|"scatter", title=)) and \
+show(File(name, data)) show the visitor a table, a chart or a download; rows are a list of dicts or a data frame.
+await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raises ToolError; at most ${CALLS} calls each time.`;
+
+/** @type {(tools: Declaration[], shapes: Record<string, string>) => string} The longest shapes give way first, then the last names. */
+function listed(tools, shapes) {
+  const entries = tools.map(({ name }) => ({ name: `\n- ${name}`, shape: Object.hasOwn(shapes, name) ? ` -> ${shapes[name]}` : "" }));
+  let room = TOOL_CHARS;
+  const named = entries.filter(({ name }) => (room -= name.length) >= 0);
+  for (const entry of named.toSorted((a, b) => a.shape.length - b.shape.length)) {
+    if ((room -= entry.shape.length) < 0) entry.shape = "";
+  }
+  return named.map(({ name, shape }) => name + shape).join("");
+}
+
+/**
+ * @param {object} at
+ * @param {Declaration[]} at.tools Those that the code may call.
+ * @param {Record<string, string>} at.shapes Of their results, where a return hint gives one.
+ * @param {number} at.seconds The code's deadline.
+ * @param {string[]} at.modules
+ * @param {import("../../protocol/types.js").Attachment[]} at.files
+ * @param {boolean} at.gone Whether there were variables, and are none now.
+ * @returns {Declaration}
+ */
+export function declaration({ tools, shapes, seconds, modules, files, gone }) {
+  const attached = files.map(({ name, type, size }) => ({ path: `/files/${name}`, type, size }));
+  const lines = [
+    USE,
+    `The code has ${seconds} seconds.`,
+    `Tools that the code can call:${listed(tools, shapes) || " none."}`,
+    `Packages: ${["the standard library", ...modules].join(", ")}.${modules.length ? " One is there once your code has named it." : ""}`,
+    `Attached files (data, as JSON; any other has gone with a page load, and must be attached again): ${JSON.stringify(attached)}`,
+    gone && GONE,
+  ];
+  return {
+    name: NAME,
+    description: lines.filter(Boolean).join("\n"),
+    parameters: {
+      type: "object",
+      properties: { code: { type: "string", description: "The Python to run." } },
+      required: ["code"],
+    },
+    options: { label: "Python", readOnly: true, builtIn: true, timeout: seconds + SETUP },
+    language: "sandbox",
+  };
+}

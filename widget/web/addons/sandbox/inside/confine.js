@@ -1,0 +1,78 @@
+/** The walls around the runner, besides the document's policy: a check of that, a ceiling, and bare globals. */
+
+// The language itself, and what Pyodide uses once it is up. Whatever browsers add later is left out.
+const KEPT = new Set(
+  `globalThis self undefined NaN Infinity Object Function Array Number Boolean String Symbol BigInt Date RegExp Promise
+  Proxy Reflect JSON Math Intl Iterator Map Set WeakMap WeakSet WeakRef FinalizationRegistry Error AggregateError
+  EvalError RangeError ReferenceError SyntaxError TypeError URIError ArrayBuffer DataView Int8Array Int16Array
+  Int32Array Uint8Array Uint8ClampedArray Uint16Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array
+  BigUint64Array isFinite isNaN parseFloat parseInt decodeURIComponent encodeURIComponent WebAssembly TextDecoder
+  TextEncoder MessageChannel AbortController AbortSignal setTimeout clearTimeout queueMicrotask performance crypto
+  console`.split(/\s+/),
+);
+const MEMORY_SECTION = 5;
+const PAGE_BYTES = 65536;
+
+/**
+ * Throws unless this worker is under the document's policy. Each attempt would succeed without the
+ * policy, and none needs the network.
+ */
+export async function checkIsolation() {
+  /** @type {Record<string, () => unknown>} */
+  const attempts = {
+    fetch: () => fetch("data:,"),
+    import: (url = "data:text/javascript,") => import(url),
+    eval: () => Reflect.construct(Function, [""]),
+    storage: () => indexedDB.open("pagehand-probe"),
+  };
+  for (const [name, attempt] of Object.entries(attempts)) {
+    const [{ status }] = await Promise.allSettled([(async () => attempt())()]);
+    if (status === "fulfilled") throw new Error(`${name} is not blocked`);
+  }
+  if (origin !== "null") throw new Error("it has an origin");
+}
+
+/**
+ * Lowers the maximum of the module's memory, in place. The engine then refuses to grow it, whoever asks.
+ * @param {Uint8Array} wasm
+ * @param {number} bytes
+ */
+export function capMemory(wasm, bytes) {
+  let at = 8;
+  const read = () => {
+    let number = 0;
+    for (let shift = 0, more = true; more; shift += 7) {
+      number += (wasm[at] & 127) * 2 ** shift;
+      more = wasm[at++] > 127;
+    }
+    return number;
+  };
+  while (at < wasm.length && wasm[at++] !== MEMORY_SECTION) {
+    const size = read();
+    at += size;
+  }
+  const [, count, hasMaximum] = [read(), read(), read(), read()];
+  if (count !== 1 || hasMaximum !== 1) throw new Error("Python's memory has no maximum to lower");
+  const start = at;
+  read();
+  // A number may be padded to any length, so nothing after it moves.
+  for (let next = start, pages = bytes / PAGE_BYTES; next < at; next++, pages >>= 7) {
+    wasm[next] = (pages & 127) | (next < at - 1 ? 128 : 0);
+  }
+}
+
+/** Some browsers write a worker's console on the page's thread. */
+export function silenceConsole() {
+  for (const name in console) Reflect.set(console, name, () => {});
+}
+
+/** A policy does not govern every API. Without `Worker` and `Blob`, the code cannot get a fresh set of them. */
+export function stripGlobals() {
+  const { userAgent, language } = navigator;
+  /** @type {unknown} Ports need this part of the chain. */
+  const shared = EventTarget.prototype;
+  for (let scope = globalThis; scope !== shared; scope = Object.getPrototypeOf(scope)) {
+    for (const name of Object.getOwnPropertyNames(scope)) if (!KEPT.has(name)) Reflect.deleteProperty(scope, name);
+  }
+  Object.assign(globalThis, { navigator: { userAgent, language } });
+}

@@ -1,0 +1,150 @@
+"""Runs the model's code, with variables that last from one run to the next.
+
+The code can change all of this. So the limits here only give it clear errors: `gate.js` and the
+host enforce them.
+"""
+
+import ast
+import asyncio
+import base64
+import inspect
+import io
+import itertools
+import json
+import linecache
+import traceback
+from collections.abc import Awaitable, Callable
+from contextlib import redirect_stderr, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from pagehand import ToolError
+from pagehand._contract import displays
+from pagehand._contract.json_data import dumps, plain
+from pagehand._contract.rules import MAX_DISPLAY_CHARS, MAX_DISPLAYS
+
+_CODE = "<code "
+_FRAMES_SHOWN = 4
+_LINE_CHARS = 200
+
+
+class _Output(io.TextIOBase):
+    """Keeps the start of what is written, so that printing in a loop cannot fill the heap."""
+
+    encoding = "utf-8"
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self.kept = io.StringIO()
+
+    def write(self, text: str) -> int:
+        self._room -= self.kept.write(text[: self._room])
+        return len(text)
+
+
+class Notebook:
+    def __init__(self, send: Callable[[str], object], text_chars: int, argument_chars: int) -> None:
+        self._send = send
+        self._text_chars = text_chars
+        self._argument_chars = argument_chars
+        self._runs = itertools.count(1)
+        self._calls = itertools.count(1)
+        self._waiting: dict[str, asyncio.Future[tuple[bool, str]]] = {}
+        self._shown: list[int] = []
+        self._variables: dict[str, Any] = {
+            "__name__": "__main__",
+            "tools": _tools(self._call),
+            "show": self._show,
+            "Table": displays.Table,
+            "Chart": displays.Chart,
+            "File": displays.File,
+            "ToolError": ToolError,
+        }
+
+    def start(self, code: str) -> None:
+        """The message "done" follows."""
+        self._task = asyncio.ensure_future(self._run(code))
+
+    def answer(self, id: str, succeeded: bool, result: str) -> None:
+        if (waiting := self._waiting.pop(id, None)) and not waiting.done():
+            waiting.set_result((succeeded, result))
+
+    def write(self, path: str, data: str, first: bool) -> None:
+        """Add a part of an attached file."""
+        with Path(path).open("wb" if first else "ab") as file:
+            file.write(base64.b64decode(data))
+
+    async def _run(self, code: str) -> None:
+        name, output, error = f"{_CODE}{next(self._runs)}>", _Output(self._text_chars), ""
+        linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
+        self._shown, earlier = [], asyncio.all_tasks()
+        with redirect_stdout(output), redirect_stderr(output):
+            try:
+                compiled = compile(code, name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
+                if inspect.iscoroutine(running := eval(compiled, self._variables)):
+                    await running
+            except BaseException as raised:
+                if not isinstance(raised, SystemExit) or raised.code:
+                    error = _described(raised)[: self._text_chars]
+        # They would go on with no deadline, and print into the next run.
+        for task in asyncio.all_tasks() - earlier:
+            task.cancel()
+        self._waiting.clear()
+        self._post(type="done", output=output.kept.getvalue(), error=error)
+
+    async def _call(self, name: str, arguments: dict[str, Any]) -> Any:
+        text = dumps(plain(arguments))
+        if len(text) > self._argument_chars:
+            raise ValueError(f"A call's arguments can have {self._argument_chars:,} characters.")
+        id = str(next(self._calls))
+        answered = self._waiting[id] = asyncio.get_running_loop().create_future()
+        self._post(type="call", id=id, name=name[:100], json=text)
+        succeeded, result = await answered
+        value = json.loads(result)
+        if not succeeded:
+            raise ToolError(value["error"] if value.keys() == {"error"} else result)
+        return value
+
+    def _show(self, display: object) -> None:
+        if isinstance(display, displays.Cards):
+            raise TypeError("Cards cannot be shown from here; use a Table.")
+        encoded = displays.encode(display)
+        if len(self._shown) >= MAX_DISPLAYS or sum(self._shown) + len(encoded) > MAX_DISPLAY_CHARS:
+            raise ValueError(
+                f"One run can show {MAX_DISPLAYS} displays, of {MAX_DISPLAY_CHARS:,} characters "
+                "in all."
+            )
+        self._shown.append(len(encoded))
+        self._post(type="show", json=encoded)
+
+    def _post(self, **message: str) -> None:
+        self._send(json.dumps(message))
+
+
+def _tools(call: Callable[[str, dict[str, Any]], Awaitable[Any]]) -> object:
+    """It has every name, since only the host knows which tools the page has at that moment."""
+
+    class Tools:
+        def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
+            if name.startswith("__") and name.endswith("__"):
+                raise AttributeError(name)
+
+            async def tool(**arguments: Any) -> Any:
+                return await call(name, arguments)
+
+            tool.__qualname__ = f"tools.{name}"
+            return tool
+
+    return Tools()
+
+
+def _described(error: BaseException) -> str:
+    """The code's own lines come first, so that cutting a long message leaves them."""
+    frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(_CODE)]
+    if len(frames) > _FRAMES_SHOWN:
+        frames = [frames[0], *frames[1 - _FRAMES_SHOWN :]]
+    lines = [
+        f'  File "{f.filename}", line {f.lineno}\n    {(f.line or "")[:_LINE_CHARS]}\n'
+        for f in frames
+    ]
+    return "".join([*lines, *traceback.format_exception_only(error)]).strip()

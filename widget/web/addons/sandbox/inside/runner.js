@@ -1,0 +1,57 @@
+/** The worker in which the model's code runs. Once that has begun, nothing here can be trusted. */
+
+import { installPackages } from "../../../page/python/wheels.js";
+import { ARGUMENT_CHARS, HEAP_BYTES, TEXT_CHARS } from "../limits.js";
+import { capMemory, checkIsolation, silenceConsole, stripGlobals } from "./confine.js";
+import source from "./notebook.py";
+
+/** @type {(message: object) => void} */
+const post = postMessage.bind(globalThis);
+/** @type {import("pyodide").PyodideAPI} */
+let pyodide;
+/** @type {any} A `Notebook`, from notebook.py. */
+let notebook;
+
+/** @param {ArrayBuffer} file */
+const load = (file) => import(URL.createObjectURL(new Blob([file], { type: "text/javascript" })));
+
+/** @param {import("../runtime.js").Runtime} runtime */
+async function boot({ files, sdkPath, lock }) {
+  const wasm = new Uint8Array(files.wasm);
+  capMemory(wasm, HEAP_BYTES);
+  silenceConsole();
+  globalThis.fetch = async (url) =>
+    `${url}`.endsWith(".wasm") ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } }) : new Response(files.stdlib);
+  const [{ loadPyodide }, emscripten] = await Promise.all([load(files.loader), load(files.emscripten)]);
+  pyodide = await loadPyodide({ indexURL: "sandbox:/", lockFileContents: lock, createPyodideModule: emscripten.default });
+  /** @type {any} */ (pyodide)._api.on_fatal = () => post({ type: "crashed" });
+  pyodide.FS.writeFile(sdkPath, new Uint8Array(files.sdk));
+  pyodide.pyimport("sys").path.append(sdkPath);
+  pyodide.FS.mkdir("/files");
+  const globals = pyodide.toPy({ __name__: "notebook" });
+  pyodide.runPython(source, { globals, filename: "notebook.py" });
+  notebook = globals.get("Notebook")((/** @type {string} */ json) => post(JSON.parse(json)), TEXT_CHARS, ARGUMENT_CHARS);
+  stripGlobals();
+}
+
+/** @type {Record<string, (job: any) => unknown>} Each ends with the message "done". */
+const JOBS = {
+  check: checkIsolation,
+  boot,
+  install: ({ files }) => installPackages(pyodide, files),
+  file: ({ name, data, first }) => notebook.write(`/files/${name}`, data, first),
+};
+
+addEventListener("message", async ({ data }) => {
+  if (data.type === "answer") return notebook.answer(data.id, data.succeeded, data.result);
+  if (data.type === "run") return notebook.start(data.code);
+  let error = "";
+  try {
+    await JOBS[data.type](data);
+  } catch (cause) {
+    error = String(cause).slice(0, TEXT_CHARS);
+  }
+  post({ type: "done", output: "", error });
+});
+// `os._exit` unwinds the whole stack, past whatever would have said that the run is over.
+addEventListener("unhandledrejection", ({ reason }) => reason?.name === "Exit" && post({ type: "crashed" }));

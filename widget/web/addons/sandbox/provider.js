@@ -1,0 +1,175 @@
+/** The sandbox as a provider of one tool. Its runs take turns, since they share their variables. */
+
+import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
+import { createQueue, timer } from "../../page/host/queue.js";
+import { failure, toResult } from "../../page/host/result.js";
+import { fetchPackages } from "../../page/python/wheels.js";
+import { callerFor, isCallable } from "./calls.js";
+import { declaration, GONE, NAME } from "./declaration.js";
+import { SETUP } from "./limits.js";
+import { fetchRuntime } from "./runtime.js";
+import { Sandbox, unless } from "./sandbox.js";
+
+/**
+ * @typedef {import("../../page/host/host.js").Running} Running
+ * @typedef {import("../../page/host/result.js").Outcome} Outcome
+ */
+
+// After this long a start that is still under way counts against the call.
+const START_MS = 120_000;
+const PART_BYTES = 2 ** 20;
+
+export class SandboxProvider {
+  /** @type {{sandbox: Sandbox, started: Promise<void>, used?: boolean} | undefined} */
+  #current;
+  #turns = createQueue();
+  /** Aborted when the conversation goes, so that its waiting runs never start. */
+  #conversation = new AbortController();
+  #page;
+  #link;
+  #manifest;
+
+  /**
+   * @param {import("../../page/main.js").Page} page
+   * @param {import("../../page/analysis.js").Analysis} link
+   * @param {import("../../page/python/wheels.js").Manifest} manifest
+   */
+  constructor(page, link, manifest) {
+    this.#page = page;
+    this.#link = link;
+    this.#manifest = manifest;
+  }
+
+  async list() {
+    const tool = await this.find(NAME);
+    return tool ? [tool] : [];
+  }
+
+  /** @param {string} name */
+  async find(name) {
+    if (name !== NAME || !this.#link.offered) return;
+    const { providers, settings } = this.#page.host;
+    const { python, javascript } = providers;
+    const tools = [...(await python.list()), ...(await javascript.list())].filter(isCallable);
+    const own = Object.values(this.#manifest).filter(({ file }) => file);
+    const modules = own.flatMap(({ imports }) => imports).filter((name) => !name.startsWith("_"));
+    const [shapes, seconds] = [(await python.shapes?.()) ?? {}, settings.timeout ?? rules.timeout];
+    return declaration({ tools, shapes, seconds, modules, files: this.#link.files, gone: this.#gone });
+  }
+
+  /** A download on a slow link should not count against the first call. If it fails, `run` tries again and says so. */
+  async prepare() {
+    await unless(AbortSignal.timeout(START_MS), this.#start().started).catch(() => {});
+  }
+
+  /** @type {import("../../page/host/host.js").Provider["run"]} */
+  async run(call, { timeout = rules.timeout, maxResultChars }) {
+    const since = performance.now();
+    const late = new AbortController();
+    const signals = [late.signal, this.#conversation.signal, call.signal, call.era];
+    const signal = AbortSignal.any(signals.filter((one) => one !== undefined));
+    /** @type {(seconds: number, why: string) => () => void} */
+    const allow = (seconds, why) => timer(() => late.abort(new Error(why)), seconds * 1000);
+    let stopTimer = allow(SETUP, `it could not start within ${SETUP} s`);
+    const onStart = () => {
+      stopTimer();
+      stopTimer = allow(timeout, `it timed out after ${timeout} s`);
+    };
+    /** @type {Outcome} */
+    let outcome;
+    try {
+      outcome = await this.#turns(() => this.#take(call, signal, onStart));
+    } catch (error) {
+      call.signal?.throwIfAborted();
+      const text = `The code did not finish: ${/** @type {Error} */ (error).message}. ${this.#gone ? GONE : ""}`;
+      outcome = { state: "failed", reason: late.signal.aborted ? "timedOut" : "raised", value: { error: text.trim() } };
+    } finally {
+      stopTimer();
+    }
+    return { ...toResult(outcome, maxResultChars), durationMs: performance.now() - since };
+  }
+
+  /** The conversation has gone, and nothing of it may reach the next. */
+  forget() {
+    this.#conversation.abort(new Error("the conversation ended"));
+    this.#conversation = new AbortController();
+    this.end();
+    const { saved } = this.#page.core;
+    if (saved.read().analysed) saved.write({ analysed: undefined });
+  }
+
+  end() {
+    this.#current?.sandbox.end("it was shut down");
+  }
+
+  /** The tab remembers that this conversation has run code, so that the next page can tell the model. */
+  get #gone() {
+    return !!this.#page.core.saved.read().analysed && (!this.#current?.used || this.#current.sandbox.ended.aborted);
+  }
+
+  #start() {
+    if (this.#current && !this.#current.sandbox.ended.aborted) return this.#current;
+    const { base, state } = this.#page.core;
+    const sandbox = new Sandbox();
+    const booted = Promise.all([fetchRuntime(base), sandbox.open(base, state.key ?? "")]).then(([runtime]) =>
+      sandbox.prepare({ type: "boot", ...runtime }, Object.values(runtime.files)),
+    );
+    booted.catch((error) => {
+      if (!sandbox.ended.aborted) console.error("Pagehand: the sandbox could not start.", error);
+      sandbox.end("Python could not be started");
+    });
+    return (this.#current = { sandbox, started: unless(sandbox.ended, booted), used: false });
+  }
+
+  /** @type {(call: Running, signal: AbortSignal, onStart: () => void) => Promise<Outcome>} */
+  async #take({ arguments: args, caller, era, show }, signal, onStart) {
+    const { code } = /** @type {{code?: unknown}} */ (args ?? {});
+    if (caller !== "chat" && caller !== "hand") return failure("notFound", NAME);
+    if (typeof code !== "string") return failure("invalid", NAME, "code must be a string");
+    signal.throwIfAborted();
+    const note = this.#gone ? { note: GONE } : {};
+    const current = this.#start();
+    const { sandbox } = current;
+    await unless(signal, current.started);
+
+    const over = new AbortController();
+    // Code that is busy hears nothing, so only the end of its worker stops it.
+    signal.addEventListener("abort", () => sandbox.end(signal.reason.message), { signal: over.signal });
+    try {
+      await unless(sandbox.ended, this.#supply(sandbox, code));
+      const callTool = callerFor(this.#page.host, { era, signal: over.signal });
+      current.used = true;
+      this.#page.core.saved.write({ analysed: true });
+      onStart();
+      const { output, error } = await sandbox.run(code, async (request) => {
+        if (request.type === "show") show?.(request.json);
+        else sandbox.answer(request.id, await callTool(request.name, request.json));
+      });
+      if (!error) return { state: "succeeded", value: { ...note, output } };
+      return { state: "failed", reason: "raised", value: { ...note, error, ...(output && { output }) } };
+    } finally {
+      over.abort();
+    }
+  }
+
+  /**
+   * Gives it the packages that the code names, and the files that it lacks.
+   * @param {Sandbox} sandbox
+   * @param {string} code
+   */
+  async #supply(sandbox, code) {
+    const [manifest, words] = [this.#manifest, new Set(code.match(/\w+/g))];
+    const names = Object.keys(manifest).filter((name) => manifest[name].imports.some((module) => words.has(module)));
+    const files = await fetchPackages(this.#page.core.base, manifest, names, { except: sandbox.has });
+    if (files.length) await sandbox.prepare({ type: "install", files }, files.map(({ data }) => data.buffer));
+    for (const { name } of files) sandbox.has.add(name);
+
+    for (const { id, name, size } of this.#link.files.filter(({ id }) => !sandbox.has.has(id))) {
+      for (let start = 0; !start || start < size; start += PART_BYTES) {
+        const data = await this.#link.read(id, start, start + PART_BYTES);
+        await sandbox.prepare({ type: "file", name, data, first: !start });
+      }
+      sandbox.has.add(id);
+    }
+  }
+}

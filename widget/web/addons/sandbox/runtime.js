@@ -1,0 +1,26 @@
+/** Python's files, from the addresses that the page's own Python uses, and so from the browser's cache. */
+
+/* global RUNTIME_LAYOUT */
+const LAYOUT = RUNTIME_LAYOUT;
+const PATHS = {
+  loader: `${LAYOUT.python}pyodide.mjs`,
+  emscripten: `${LAYOUT.python}pyodide.asm.mjs`,
+  wasm: `${LAYOUT.python}pyodide.asm.wasm`,
+  stdlib: `${LAYOUT.python}python_stdlib.zip`,
+  sdk: LAYOUT.sdk,
+};
+
+/** @typedef {{files: Record<string, ArrayBuffer>, sdkPath: string, lock: object}} Runtime */
+
+/** @param {string} url */
+export async function get(url) {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
+  return response;
+}
+
+/** @type {(base: string) => Promise<Runtime>} */
+export async function fetchRuntime(base) {
+  const files = Object.entries(PATHS).map(async ([name, path]) => [name, await (await get(`${base}runtime/${path}`)).arrayBuffer()]);
+  return { files: Object.fromEntries(await Promise.all(files)), sdkPath: LAYOUT.sdkPath, lock: LAYOUT.lock };
+}
