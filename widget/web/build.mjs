@@ -50,6 +50,7 @@ const ENTRIES = [
   ["frame.js", "frame/main.js"],
   ["displays.js", "frame/displays/main.js", { plugins: [cssAsText] }],
   ["chart.js", "frame/displays/plot.js"],
+  ["feedback.js", "frame/view/feedback.js", { plugins: [cssAsText] }],
   ["frame.css", "frame/view/frame.css"],
   ["frame.html", "frame/view/frame.html", { loader: { ".html": "copy" } }],
   ...["es", "fr", "de", "ja", "ar"].map(translation),

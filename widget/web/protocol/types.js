@@ -64,8 +64,10 @@
  * @property {string} text
  * @property {CallView[]} [calls]
  * @property {Source[]} [sources]
+ * @property {Rating | null} [rating]
  * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] If the model did not finish.
  *
+ * @typedef {"helpful" | "unhelpful"} Rating
  * @typedef {{id: string, title: string, url: string | null}} Source
  *
  * @typedef {object} Snapshot
@@ -85,6 +87,7 @@
  * @property {string[]} imageOrigins
  * @property {boolean} basic
  * @property {boolean} pageContext
+ * @property {boolean} feedback
  * @property {"auto" | "light" | "dark"} theme
  * @property {Wording} wording
  * @property {Record<string, Wording>} languages By lower-case tag.

@@ -1,5 +1,6 @@
 /** Draws the conversation: messages, a line for each call, and the confirmation card. */
 
+import { actions, isAnswer } from "./actions.js";
 import { element } from "./dom.js";
 import { fileInputs } from "./file-input.js";
 import { link } from "./link.js";
@@ -54,6 +55,7 @@ export class Log {
         const draw = () => element("p", { className: "activity" }, strings[`ending_${ending}`]);
         entries.push({ key: `${id} ending`, look: ending, draw });
       }
+      if (this.#site.feedback && isAnswer(message)) entries.push({ key: `${id} actions`, look: 0, draw: () => actions(message, conversation.server) });
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;

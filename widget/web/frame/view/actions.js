@@ -1,0 +1,19 @@
+/** The row of buttons under a finished answer. */
+
+import { chunk } from "./chunk.js";
+import { element } from "./dom.js";
+import { strings } from "./strings.js";
+
+/** @param {import("../../protocol/types.js").Message} message As `core/conversation.py` has it in `rate`. */
+export const isAnswer = ({ role, text, calls, ending }) => role === "assistant" && !!text && calls?.length === 0 && ending !== "cut";
+
+/**
+ * @param {import("../../protocol/types.js").Message} message
+ * @param {import("../engine/server.js").Server} server
+ */
+export function actions(message, server) {
+  const row = element("div", { className: "actions", ariaLive: "off" });
+  // Without the chunk there is nothing to press, and the next answer tries again.
+  chunk("feedback.js", location.href).then(({ addFeedback }) => addFeedback(row, message, server, strings), () => {});
+  return row;
+}
