@@ -51,6 +51,7 @@ const ENTRIES = [
   ["displays.js", "frame/displays/main.js", { plugins: [cssAsText] }],
   ["chart.js", "frame/displays/plot.js"],
   ["feedback.js", "frame/view/feedback.js", { plugins: [cssAsText] }],
+  ["history.js", "frame/view/history.js", { plugins: [cssAsText] }],
   ["frame.css", "frame/view/frame.css"],
   ["frame.html", "frame/view/frame.html", { loader: { ".html": "copy" } }],
   ...["es", "fr", "de", "ja", "ar"].map(translation),

@@ -88,6 +88,7 @@
  * @property {boolean} basic
  * @property {boolean} pageContext
  * @property {boolean} feedback
+ * @property {boolean} history
  * @property {"auto" | "light" | "dark"} theme
  * @property {Wording} wording
  * @property {Record<string, Wording>} languages By lower-case tag.

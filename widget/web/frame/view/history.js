@@ -1,0 +1,115 @@
+/** history.js: the list of a signed-in user's conversations. It is fetched when History is first pressed. */
+
+import { element, find } from "./dom.js";
+import css from "./history.css";
+
+/**
+ * @typedef {{id: string, title: string, updatedAt: number}} Listed
+ * @typedef {object} Chat What the list needs of the frame, which is bundled apart.
+ * @property {string} site Its key.
+ * @property {Record<string, string>} strings
+ * @property {() => import("../engine/conversation.js").Conversation} current
+ * @property {(id: string) => void} open
+ * @property {() => void} restart
+ * @property {() => void} close Goes back to the chat.
+ */
+
+const BIN =
+  '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="M4 7h16M10 4h4M6.5 7l.8 11.2a2 2 0 0 0 2 1.8h5.4a2 2 0 0 0 2-1.8L17.5 7M10 11v5M14 11v5"/></svg>';
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(css);
+document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+
+/**
+ * Shows the list in the chat's place, until `signal` aborts. Nothing of it is kept after that.
+ * @param {Chat} chat
+ * @param {AbortSignal} signal
+ */
+export function showHistory(chat, signal) {
+  const { strings } = chat;
+  const heading = element("h2", { tabIndex: -1 }, strings.history);
+  const list = element("ul", {});
+  const status = element("p", { role: "status" });
+  const more = element("button", { hidden: true });
+  const section = element("section", { id: "conversations", ariaLabel: strings.history }, heading, list, status, more);
+
+  /** @param {any} error */
+  const say = (error) => (status.textContent = strings[`error_${error.code}`] ?? strings.error);
+  const sayIfEmpty = () => (status.textContent = list.childElementCount || !more.hidden ? "" : strings.history_empty);
+
+  /** @param {string} before */
+  async function load(before) {
+    more.onclick = null;
+    status.textContent = strings.history_loading;
+    try {
+      const query = new URLSearchParams({ site: chat.site, before });
+      const { conversations, next } = await chat.current().server.json(`history?${query}`, undefined, signal);
+      const rows = /** @type {Listed[]} */ (conversations).map(row);
+      list.append(...rows);
+      if (document.activeElement === more) (rows[0]?.querySelector("button") ?? heading).focus();
+      Object.assign(more, { hidden: !next, textContent: strings.history_more, onclick: () => load(next) });
+      sayIfEmpty();
+    } catch (error) {
+      Object.assign(more, { hidden: false, textContent: strings.retry, onclick: () => load(before) });
+      say(error);
+    }
+  }
+
+  /** @param {Listed} listed */
+  function row({ id, title, updatedAt }) {
+    const isCurrent = () => id === chat.current().snapshot.id;
+    const name = element("span", { id: `title-${id}`, dir: "auto" }, title);
+    const open = element("button", { className: "open", ariaCurrent: isCurrent() ? "true" : null }, name, when(updatedAt));
+    const bin = element("button", { className: "icon", ariaLabel: strings.delete, title: strings.delete, innerHTML: BIN });
+    const cancel = element("button", {}, strings.cancel);
+    const confirm = element("button", { className: "danger" }, strings.delete);
+    const question = element("div", { className: "sure", hidden: true }, element("p", {}, strings.history_sure), cancel, confirm);
+    const item = element("li", {}, open, bin, question);
+    for (const button of [bin, confirm]) button.setAttribute("aria-describedby", name.id);
+
+    /** @param {boolean} asking */
+    function ask(asking) {
+      [bin.hidden, question.hidden] = [asking, !asking];
+      (asking ? cancel : bin).focus();
+    }
+    open.onclick = () => {
+      if (!isCurrent()) chat.open(id);
+      chat.close();
+    };
+    bin.onclick = () => ask(true);
+    cancel.onclick = () => ask(false);
+    confirm.onclick = async () => {
+      try {
+        await chat.current().server.json("history/delete", { site: chat.site, id });
+      } catch (error) {
+        return say(error);
+      }
+      if (isCurrent()) chat.restart();
+      if (item.contains(document.activeElement)) (item.nextElementSibling?.querySelector("button") ?? heading).focus();
+      item.remove();
+      sayIfEmpty();
+    };
+    return item;
+  }
+
+  find("main").append(section);
+  heading.focus();
+  signal.addEventListener("abort", () => section.remove());
+  load("");
+}
+
+/** @param {number} seconds */
+function when(seconds) {
+  const date = new Date(seconds * 1000);
+  /** @type {Intl.DateTimeFormatOptions} */
+  const style = { dateStyle: "medium", timeStyle: "short" };
+  let text;
+  try {
+    text = date.toLocaleString(document.documentElement.lang, style);
+  } catch {
+    // A site may give its own words under any name.
+    text = date.toLocaleString(undefined, style);
+  }
+  return element("time", { dateTime: date.toISOString() }, text);
+}
