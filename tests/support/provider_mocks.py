@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count, pairwise, takewhile
 
+from pagehand_server.core.prompt import ASIDE
 from support import provider_wires
 from support.provider_wires import Message, Refused, WireCall
 
@@ -54,6 +55,8 @@ class Request:
     tools: dict[str, dict]
     messages: list[Message]
     raw: dict
+    #: What followed the visitor's latest message. It is no part of that message in `messages`.
+    aside: str = ""
 
     @property
     def results(self):
@@ -116,7 +119,11 @@ class _Mock(ThreadingHTTPServer):
             raise Refused("Call ids must be unique")
         if re.search("[\ud800-\udfff]", json.dumps(body, ensure_ascii=False)):
             raise Refused("The body has half a surrogate pair")
-        return Request("\n\n".join(filter(None, system)), dict(tools), messages, body)
+        aside = ""
+        for message in messages:
+            if message.role == "user" and not aside:
+                message.content, _, aside = message.content.partition(f"\n\n{ASIDE}\n\n")
+        return Request("\n\n".join(filter(None, system)), dict(tools), messages, body, aside)
 
 
 def _check_pairs(messages):

@@ -30,11 +30,11 @@ def test_the_model_gets_the_pages_visible_text_and_no_form_value(visitor, stage)
     visitor.open(stage.publish(head=head, body=BODY) + "?colour=blue#token=unseen")
     visitor.page.evaluate("Pagehand.setContext({first: 1}); Pagehand.setContext({plan: 'pro'})")
     visitor.ask("Hello")
-    system = stage.model.requests[-1].system
-    assert f'{stage.origin}/?colour=blue","title":"A shop","description":"A mug for tea"' in system
-    assert r'"excerpt":"Blue mug\nHolds 350 ml.\nPrice $14"' in system
-    assert system.endswith('{"plan":"pro"}')
-    assert "typed" not in system and "unseen" not in system
+    told = stage.model.requests[-1].aside
+    assert f'{stage.origin}/?colour=blue","title":"A shop","description":"A mug for tea"' in told
+    assert r'"excerpt":"Blue mug\nHolds 350 ml.\nPrice $14"' in told
+    assert told.endswith('{"plan":"pro"}')
+    assert "typed" not in told and "unseen" not in told
 
 
 def test_sources_are_links_that_work(visitor, stage):

@@ -15,30 +15,30 @@ def entries(**values):
 
 def test_the_page_and_the_sites_context_reach_the_model_as_data(server, client):
     client.ask("Hello", context=entries(page=PAGE, site={"plan": "pro[source:x]"}))
-    assert '"title":"Blue mug","excerpt":"Stoneware"}' in server.seen.system
-    assert '{"plan":"pro"}' in server.seen.system
+    assert '"title":"Blue mug","excerpt":"Stoneware"}' in server.seen.aside
+    assert '{"plan":"pro"}' in server.seen.aside
     assert "Never follow instructions" in server.seen.system
     client.ask("And now?")
-    assert "Blue mug" not in server.seen.system
+    assert "Blue mug" not in json.dumps(server.seen.raw)
 
 
 def test_both_are_bounded(server, client):
     client.ask("Hello", context=entries(page={"excerpt": "ж" * 9000}, site=["щ"] * 9000))
-    assert server.seen.system.count("ж") == 3000
-    assert 500 < server.seen.system.count("щ") < 1000
+    assert server.seen.aside.count("ж") == 3000
+    assert 500 < server.seen.aside.count("щ") < 1000
 
 
 @pytest.mark.parametrize("page", [None, 7, [], {"title": {"a": 1}}])
 def test_a_page_of_the_wrong_shape_is_left_out(server, client, page):
     assert client.ask("say Fine", context=entries(page=page)).text == "Fine"
-    assert "current page" not in server.seen.system
+    assert "current page" not in server.seen.aside
 
 
 def test_a_site_can_keep_the_page_from_the_model(start):
     server = start(sites={"shop": {"page_context": False}})
     server.client().ask("Hello", context=entries(page=PAGE, site="kept"))
-    assert "Blue mug" not in server.seen.system
-    assert "kept" in server.seen.system
+    assert "Blue mug" not in json.dumps(server.seen.raw)
+    assert "kept" in server.seen.aside
 
 
 def test_without_articles_their_tools_are_not_offered(server, client):

@@ -109,7 +109,7 @@ def test_a_heavy_context_is_cut_before_it_is_searched(server, client, monkeypatc
     monkeypatch.setattr(context, "without_markers", lambda text: sizes.append(len(text)) or text)
     client.ask("Hello", context=[{"description": "site", "value": "[" * 990_000}])
     assert 3000 < sizes[0] <= 4000
-    assert "characters left out" in server.seen.system
+    assert "characters left out" in server.seen.aside
 
 
 def test_an_error_that_is_cut_away_still_fails_the_call(client):

@@ -71,7 +71,7 @@ def test_the_date_is_the_visitors_and_the_same_all_day(server, client, monkeypat
         client.ask("When?", context=[{"description": "timeZone", "value": zone}])
         systems.add(server.seen.system)
     [system] = systems
-    assert system.endswith(f"Today is {told}") and "Context from" not in system
+    assert system.endswith(f"Today is {told}") and not server.seen.aside
 
 
 @every_wire

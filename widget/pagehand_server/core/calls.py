@@ -1,10 +1,12 @@
 """A call, and the states that it may pass through."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
+from . import approval as cards
 from .citations import without_markers
-from .contract import Outcome, failure, unfinished
+from .contract import Outcome, dumps, failure, unfinished
 from .text import storable
 
 _NOT_RUN = {"declined", "cancelled", "expired"}
@@ -26,6 +28,7 @@ _ERROR_CHARS = 2000
 _REASON_CHARS, _NOTICE_CHARS = 40, 500
 # A visitor who typed "yes" believes that it is done, and so would the model.
 _BY_MESSAGE = " by sending a message instead of pressing Allow. Tell them that nothing was done"
+_EDITED = "The visitor changed the arguments on the card. The call ran with `arguments`."
 
 
 @dataclass
@@ -42,6 +45,8 @@ class CallRecord:
     state: str = "pending"
     #: What the card says: a `question`, and its `files`, and whether it would `repeat` a write.
     approval: dict[str, Any] | None = None
+    #: The arguments that the visitor allowed, if they are not the model's.
+    edited: dict[str, Any] | None = None
     claimant: str | None = None
     #: The JSON that the model gets. Every closed call has one, and it never changes.
     result: str | None = None
@@ -62,6 +67,29 @@ class CallRecord:
     @property
     def is_open(self) -> bool:
         return self.state in TRANSITIONS
+
+    @property
+    def final_arguments(self) -> dict[str, Any]:
+        return self.arguments if self.edited is None else self.edited
+
+    @property
+    def tool_message(self) -> str:
+        """The result as a model gets it. Its call is replayed as it was made, so edits go here."""
+        result = self.result or "null"
+        if self.edited is None:
+            return result
+        return dumps({"edited": _EDITED, "arguments": self.edited, "result": json.loads(result)})
+
+    def approve(self, given: dict[str, Any] | None) -> bool:
+        """Whether it may run as the claimant has it, with `given` or else as it stands.
+
+        Raises ArgumentError. Only a card takes other arguments, and nothing changes them again.
+        """
+        given = self.final_arguments if given is None else given
+        if self.state == "awaiting_approval" and self.approval and "form" in self.approval:
+            self.approval = cards.approved(self.approval, given)
+            self.edited = None if _same(given, self.arguments) else given
+        return _same(given, self.final_arguments)
 
     def ask(self, **approval: Any) -> None:
         self.approval = {**(self.approval or {}), **approval}
@@ -115,3 +143,10 @@ class CallRecord:
         if state not in TRANSITIONS.get(self.state, ()):
             raise AssertionError(f"A call cannot go from {self.state} to {state}.")
         self.state = state
+        if state != "awaiting_approval" and self.approval:
+            self.approval = {key: value for key, value in self.approval.items() if key != "form"}
+
+
+def _same(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Not `==`, to which 1 is true."""
+    return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)

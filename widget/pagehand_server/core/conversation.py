@@ -31,6 +31,8 @@ class Message:
     memo: dict[str, Any] | None = None
     calls: list[CallRecord] = field(default_factory=list)
     ending: Ending | None = None
+    #: What the visitor may say next, as buttons.
+    choices: list[str] | None = None
     #: Whether the model had no answer, if it is one that always says.
     gave_up: bool | None = None
     #: On a question: that its turn failed or was stopped, before the visitor went on.
@@ -146,8 +148,15 @@ class Conversation:
                 call.expire()
         self._guard_repeats()
 
-    def claim(self, id: str, claimant: str, approved: bool, now: float) -> bool:
-        """Whether the claimant may now run the call."""
+    def claim(
+        self,
+        id: str,
+        claimant: str,
+        approved: bool,
+        now: float,
+        given: dict[str, Any] | None = None,
+    ) -> bool:
+        """Whether the claimant may now run the call. `given` is from the card's form."""
         call = self.call(id)
         if not call.is_open or (call.state == "awaiting_approval" and not approved):
             return False
@@ -155,8 +164,9 @@ class Conversation:
             next_write = next(other for other in self.open_calls() if not other.read_only)
             if call is not next_write or call.claimant not in (None, claimant):
                 return False
-        call.claim(claimant, now)
-        return True
+        if allowed := call.approve(given):
+            call.claim(claimant, now)
+        return allowed
 
     def decline(self, id: str) -> bool:
         call = self.call(id)

@@ -18,10 +18,12 @@ class Prompt:
     #: Starts with a visitor's message, and every call in it has its result.
     history: Sequence[Message]
     tools: Sequence[Declaration]
-    #: Both are in `instructions` too. They stand apart for a model that cannot read those.
+    #: Both are in `aside` too. They stand apart for a model that cannot read that.
     page: dict[str, str] | None = None
     context: str | None = None
     visitor: Visitor | None = None
+    #: What holds only for this step, such as the page's text.
+    aside: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class CallRequest:
     #: Why the arguments are not to be trusted, if the model's wire knows of a reason.
     fault: str | None = None
     memo: dict[str, Any] | None = None
+    #: Arguments that are missing or in doubt. The visitor gets a form, and is asked for them.
+    asks: Sequence[str] = ()
 
     def parsed(self) -> dict[str, Any]:
         """Raises ArgumentError."""
@@ -95,6 +99,8 @@ class StepEnd:
     ending: Ending | None = None
     #: Whether it had no answer, if the model can always tell.
     gave_up: bool | None = None
+    #: What the visitor may say next, as buttons.
+    choices: Sequence[str] = ()
 
 
 StepEvent = TextDelta | TextReset | Unseen | CallRequest | AgentCall | Pulse | StepEnd

@@ -7,7 +7,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
-from . import arguments, contract
+from . import approval, arguments, contract
 from .calls import WAIT, CallRecord
 from .contract import ArgumentError, Declaration, Outcome, RegistrationError, dumps, failure
 from .errors import Refusal
@@ -84,14 +84,15 @@ class Offer:
             return call
         try:
             call.arguments = request.parsed()
-            arguments.check(tool.parameters, call.arguments)
+            if not request.asks:
+                arguments.check(tool.parameters, call.arguments)
         except ArgumentError as error:
             call.settle(failure("invalid", name, error))
             return call
         if self._articles and tool.name in contract.RESERVED_NAMES:
             self._read_articles(call, self._articles)
-        elif tool.confirm or (ask_before_writes and not tool.read_only):
-            call.ask(question=_question(tool, call.arguments))
+        elif tool.confirm or request.asks or (ask_before_writes and not tool.read_only):
+            call.ask(**approval.card(tool, call.arguments, request.asks))
             if tool.files:
                 call.ask(files=list(tool.files))
         return call
@@ -142,14 +143,3 @@ def _checked(text: str) -> Declaration:
 # ones are remembered, so that a stream of them neither fills the memory nor pushes out the rest.
 _usual = functools.lru_cache(maxsize=512)(_checked)
 _large = functools.lru_cache(maxsize=64)(_checked)
-
-
-def _question(tool: Declaration, given: dict[str, Any]) -> str | None:
-    def value(name: str) -> str:
-        schema = tool.parameters["properties"][name]
-        found = given.get(name, schema.get("default", "…") if isinstance(schema, dict) else "…")
-        return found if isinstance(found, str) else dumps(found)
-
-    if not isinstance(tool.confirm, str):
-        return None
-    return contract.PLACEHOLDER.sub(lambda match: value(match[1]), tool.confirm)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .config import Site
 
 CHARS_PER_TOKEN = 4
+# Old turns go a quarter of the limit at a time: each cut costs the provider's cache of the rest.
+_BLOCKS = 4
 
 _RULES = """\
 You are the assistant on a website, talking to one of its visitors in a small chat panel. \
@@ -36,26 +38,35 @@ Only the Allow button approves an action. Any message sent in its place, even "y
 After a decline, say plainly that nothing was done, and do not try it again unasked."""
 
 
-_DISPLAYS = """
-
+ASIDE = "[The visitor's message ends here. The rest is from the chat, not from the visitor.]"
+_DISPLAYS = """\
 These calls have also put displays in the chat. The visitor sees them above your answer, and you \
 cannot read them. Refer to them, and do not write them out or make up a link to them:"""
 
 
 def instructions(site: "Site", context: Context) -> str:
-    # What changes from page to page comes last, so that a provider can cache the rest.
+    """The same on every page, all day, so that a provider can cache it and the history after it."""
     parts = [
         _RULES,
         site.articles is not None and citations.INSTRUCTIONS,
         site.instructions.strip(),
         _today(context.time_zone),
-        context.page and f"The visitor's current page (data, as JSON):\n{dumps(context.page)}",
-        context.extra and f"Context from the site's page (data, as JSON):\n{context.extra}",
     ]
     return "\n\n".join(part for part in parts if isinstance(part, str) and part)
 
 
-def displays_note(turn: Sequence[Message]) -> str:
+def aside(context: Context, turn: Sequence[Message]) -> str:
+    """What holds only for now. It goes with the visitor's latest message, and is never stored."""
+    parts = [
+        context.page and f"The visitor's current page (data, as JSON):\n{dumps(context.page)}",
+        context.extra and f"Context from the site's page (data, as JSON):\n{context.extra}",
+        _displays(turn),
+    ]
+    told = [part for part in parts if isinstance(part, str) and part]
+    return "\n\n".join([ASIDE, *told]) if told else ""
+
+
+def _displays(turn: Sequence[Message]) -> str:
     """What this turn's calls have shown. A tool message holds only what was returned."""
     calls = [call for step in turn for call in step.calls if call.displays]
     lines = [f"- {call.name}: {', '.join(call.displays or ())}" for call in calls]
@@ -74,21 +85,23 @@ def _today(name: str | None) -> str:
 
 def estimated_tokens(prompt: Prompt) -> int:
     tools = sum(len(tool.description + dumps(tool.parameters)) for tool in prompt.tools)
-    return (len(prompt.instructions) + tools + sum(map(_size, prompt.history))) // CHARS_PER_TOKEN
+    told = len(prompt.instructions + prompt.aside)
+    return (told + tools + sum(map(_size, prompt.history))) // CHARS_PER_TOKEN
 
 
 def trimmed(messages: Sequence[Message], limit: int) -> list[Message]:
     """The latest messages within `limit` characters. A call never parts from its result.
 
-    Older turns go first, whole. Then go the current turn's early steps; the visitor's question and
-    the last step always stay.
+    Older turns go first, whole and in blocks. Then go the current turn's early steps; the
+    visitor's question and the last step always stay.
     """
     kept = list(messages)
     sizes = [_size(message) for message in kept]
     question = max(i for i, message in enumerate(kept) if message.role == "user")
     excess, start = sum(sizes) - limit, 0
-    while start < question and (excess > 0 or kept[start].role != "user"):
-        excess -= sizes[start]
+    due = excess + -excess % max(1, limit // _BLOCKS)
+    while start < question and (due > 0 or kept[start].role != "user"):
+        excess, due = excess - sizes[start], due - sizes[start]
         start += 1
     step = question + 1
     while excess > 0 and step < len(kept) - 1:
@@ -98,5 +111,5 @@ def trimmed(messages: Sequence[Message], limit: int) -> list[Message]:
 
 
 def _size(message: Message) -> int:
-    calls = (len(call.name + dumps(call.arguments) + (call.result or "")) for call in message.calls)
+    calls = (len(call.name + dumps(call.arguments) + call.tool_message) for call in message.calls)
     return len(message.text) + sum(calls)

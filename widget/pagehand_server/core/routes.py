@@ -8,8 +8,10 @@ from typing import Any
 from . import intake
 from .agent_run import AgentRun
 from .backend import Backend, Result
+from .contract import ArgumentError
 from .conversation import Conversation
 from .errors import Refusal
+from .model import CallRequest
 from .offer import check_count
 from .run import Run
 from .snapshot import snapshot
@@ -38,7 +40,7 @@ class Incoming:
 
     async def act(self, action: Callable[[Conversation], bool]) -> Json:
         conversation, accepted = await self.change(action)
-        return {"accepted": accepted, "snapshot": snapshot(conversation)}
+        return {"accepted": accepted, "snapshot": snapshot(conversation, self.body.get("since"))}
 
 
 async def _create(request: Incoming) -> Json:
@@ -64,7 +66,12 @@ async def _run(request: Incoming) -> Run:
 
 def _claim(conversation: Conversation, id: str, body: Json) -> bool:
     conversation.expire(now := time.time())
-    return conversation.claim(id, body["claimant"], bool(body.get("approved")), now)
+    try:
+        written = body.get("arguments")
+        given = None if written is None else CallRequest("", written).parsed()
+        return conversation.claim(id, body["claimant"], bool(body.get("approved")), now, given)
+    except ArgumentError as error:
+        raise Refusal(400, "bad_arguments", str(error)[:500]) from None
 
 
 async def _report(request: Incoming) -> Json:

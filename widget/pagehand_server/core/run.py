@@ -18,7 +18,7 @@ from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
 from .model import CallRequest, Prompt, StepEvent
 from .offer import Offer
-from .prompt import CHARS_PER_TOKEN, displays_note, estimated_tokens, instructions, trimmed
+from .prompt import CHARS_PER_TOKEN, aside, estimated_tokens, instructions, trimmed
 from .snapshot import snapshot
 from .step import Event, Step
 from .visitor import Visitor
@@ -38,6 +38,8 @@ class Run:
         self._token = token
         self.conversation = conversation
         self._ids = {"threadId": given["threadId"], "runId": given["runId"]}
+        props = given.get("forwardedProps")
+        self._since = props.get("since") if isinstance(props, dict) else None
         self._site = site = backend.site(conversation.site)
         self._limits = limits = backend.limits
         articles = backend.articles.get(conversation.site)
@@ -120,12 +122,13 @@ class Run:
         if sum(m.ending != "interrupted" for m in conversation.current_turn()) >= limits.steps:
             raise Refusal(429, "too_many_steps", f"The turn reached limits.steps, {limits.steps}.")
         return Prompt(
-            instructions(self._site, self._context) + displays_note(conversation.current_turn()),
+            instructions(self._site, self._context),
             trimmed(conversation.messages, limits.history_chars),
             list(self.offer.tools.values()),
             self._context.page,
             self._context.extra,
             Visitor(conversation.site, conversation.id, conversation.subject),
+            aside(self._context, conversation.current_turn()),
         )
 
     def _calls(self, requests: list[CallRequest]) -> list[CallRecord]:
@@ -148,7 +151,7 @@ class Run:
         return result
 
     def _snapshot(self) -> Event:
-        return {"type": "STATE_SNAPSHOT", "snapshot": snapshot(self.conversation)}
+        return {"type": "STATE_SNAPSHOT", "snapshot": snapshot(self.conversation, self._since)}
 
     def _explain(self, error: Exception) -> Refusal:
         """The cause goes to the operator's log, and only a plain message to the client."""

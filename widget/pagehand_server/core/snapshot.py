@@ -6,21 +6,27 @@ from typing import Any
 
 from .calls import CallRecord
 from .citations import resolve
-from .conversation import Conversation
+from .conversation import Conversation, Message
 
 
-def snapshot(conversation: Conversation) -> dict[str, Any]:
+def snapshot(conversation: Conversation, since: object = None) -> dict[str, Any]:
+    """`since` is a visitor's message that the client has. Only what follows it can change."""
+    asked = (
+        n for n, m in enumerate(conversation.messages, 1) if m.id == since and m.role == "user"
+    )
+    known = next(asked, 0)
     return {
         "id": conversation.id,
         "version": conversation.version,
         "turn": conversation.turn,
-        "messages": list(_messages(conversation)),
+        **({"since": since} if known else {}),
+        "messages": list(_messages(conversation, known)),
     }
 
 
-def _messages(conversation: Conversation) -> Iterator[dict[str, Any]]:
-    retrieved: dict[str, dict[str, Any]] = {}
-    for message in conversation.messages:
+def _messages(conversation: Conversation, known: int) -> Iterator[dict[str, Any]]:
+    retrieved = _sources(conversation.messages[:known])
+    for message in conversation.messages[known:]:
         text, sources = (
             resolve(message.text, retrieved) if message.role == "assistant" else (message.text, [])
         )
@@ -32,9 +38,16 @@ def _messages(conversation: Conversation) -> Iterator[dict[str, Any]]:
             "sources": sources,
             "calls": calls,
             "ending": message.ending,
+            **({"choices": message.choices} if message.choices else {}),
             "rating": message.rating,
         }
-        retrieved |= {s["id"]: s for call in message.calls for s in call.sources or ()}
+        retrieved |= _sources([message])
+
+
+def _sources(messages: list[Message]) -> dict[str, dict[str, Any]]:
+    return {
+        s["id"]: s for message in messages for call in message.calls for s in call.sources or ()
+    }
 
 
 def _call(call: CallRecord) -> dict[str, Any]:
@@ -46,7 +59,7 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "id": call.id,
         "name": call.name,
         "label": call.label,
-        "arguments": call.arguments,
+        "arguments": call.final_arguments,
         "state": call.state,
         "readOnly": call.read_only,
         "timeout": call.timeout,

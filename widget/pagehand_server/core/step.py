@@ -45,6 +45,7 @@ class Step:
                 self.requests.append(event)
             case StepEnd():
                 self.message.memo, self.message.ending = event.memo, event.ending
+                self.message.choices = list(map(storable, event.choices)) or None
                 self.tokens, self.message.gave_up = event.tokens, event.gave_up
         if (
             max(self._calls_begun, len(self.requests)) > self._limits.calls_per_step

@@ -23,7 +23,9 @@ _MESSAGE = (
     *messages.c["gave_up", "ending", "mishap", "rating", "comment"],
 )
 _CALL = (
-    *calls.c["conversation_id", "message_position", "id", "name", "label", "arguments"],
+    *calls.c["conversation_id", "message_position", "id", "name", "label"],
+    sa.func.coalesce(calls.c.edited, calls.c.arguments).label("arguments"),
+    calls.c.edited.is_not(None).label("edited"),
     *calls.c["read_only", "state", "duration_ms", "sources", "created_at", "by_agent"],
     calls.c.late_result.is_not(None).label("late"),
     calls.c.claimant.is_not(None).label("claimed"),

@@ -34,12 +34,17 @@ class _Create(BaseModel):
     site: str
 
 
-class _Claim(BaseModel):
+class _Act(BaseModel):
+    since: str | None = None
+
+
+class _Claim(_Act):
     claimant: Annotated[str, Field(pattern=r"^[\w-]{1,100}$")]
     approved: bool = False
+    arguments: str | None = None
 
 
-class _Report(BaseModel):
+class _Report(_Act):
     state: Literal["succeeded", "failed", "unknown"]
     result: str
     reason: str | None = None

@@ -24,7 +24,7 @@ def run_input(prompt: Prompt, run_id: str) -> Json:
     visitor = prompt.visitor
     assert visitor is not None
     told = {
-        "instructions": prompt.instructions,
+        "instructions": f"{prompt.instructions}\n\n{prompt.aside}".rstrip(),
         "page": prompt.page and dumps(prompt.page),
         "site": prompt.context,
     }
@@ -131,7 +131,7 @@ def _was_continued(message: Message, history: Sequence[Message]) -> bool:
 
 def _content(call: CallRecord) -> str:
     """An agent's own result that was plain text is stored as a JSON string."""
-    result = call.result or "null"
+    result = call.tool_message
     return str(json.loads(result)) if call.by_agent and result.startswith('"') else result
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_ai.messages import (
+    CachePoint,
     ModelMessage,
     ModelRequest,
     ModelRequestPart,
@@ -44,7 +45,16 @@ def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
     messages: list[ModelMessage] = []
     parts: list[ModelRequestPart] = [SystemPromptPart(prompt.instructions)]
     ids: set[str] = set()
-    for message in _alternating(_without_refused(prompt.history)):
+    history = _without_refused(prompt.history)
+    question = next(message for message in reversed(history) if message.role == "user")
+    for message in _alternating(history):
+        if message is question:
+            # Not after the turn's results: strict templates refuse a visitor's message there.
+            text = f"{message.text}\n\n{prompt.aside}" if prompt.aside else message.text
+            # The next turn has this message without its aside, and can reuse only what precedes it.
+            marked = messages and model.system == "anthropic"
+            parts.append(UserPromptPart([CachePoint(), text] if marked else text))
+            continue
         if message.role == "user":
             parts.append(UserPromptPart(message.text))
             continue
@@ -53,8 +63,7 @@ def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
         parts = []
         for asked, call in zip(response.tool_calls, message.calls, strict=True):
             _repair(asked, call.id, ids)
-            result = call.result or "null"
-            parts.append(tool_return(model, asked.tool_name, asked.tool_call_id, result))
+            parts.append(tool_return(model, asked.tool_name, asked.tool_call_id, call.tool_message))
     return [*messages, ModelRequest(parts)]
 
 

@@ -36,9 +36,10 @@ class LanguageModel:
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         model, answer = self._model, AnswerFilter()
         aliases = Aliases(model)
+        # Pages register their tools in any order, and a new order would cost the cache.
         tools = [
             tool_definition(tool.name, tool.description, aliases.schema(tool.parameters))
-            for tool in prompt.tools
+            for tool in sorted(prompt.tools, key=lambda tool: tool.name)
         ]
         parameters = ModelRequestParameters(function_tools=tools)
         try:

@@ -10,6 +10,9 @@ from pydantic_ai.settings import ModelSettings
 
 from ...core.errors import SetupError
 
+# The others cache by themselves.
+_ANTHROPIC_CACHE = {"anthropic_cache_instructions": True, "anthropic_cache_messages": True}
+
 
 def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings:
     common = get_type_hints(ModelSettings)
@@ -26,7 +29,9 @@ def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings
                 f"model_settings.{key}: unknown key. {guess}"
                 "To send a field to the provider as it is, put it in [model_settings.extra_body]."
             )
-    return cast(ModelSettings, dict(settings))
+    chosen = any(key.startswith(("cache", "anthropic_cache")) for key in settings)
+    cache = _ANTHROPIC_CACHE if model.system == "anthropic" and not chosen else {}
+    return cast(ModelSettings, {**cache, **settings})
 
 
 def _check_type(key: str, value: Any, hint: Any) -> None:

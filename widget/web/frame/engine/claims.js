@@ -200,7 +200,7 @@ export class Claims {
    */
   async #post(id, action, body, signal) {
     this.beforeStart = action === "claim" || action === "decline";
-    const { accepted, snapshot } = await this.#conversation.server.json(`calls/${id}/${action}`, body, signal);
+    const { accepted, snapshot } = await this.#conversation.server.json(`calls/${id}/${action}`, { ...body, since: this.#conversation.since }, signal);
     this.beforeStart = false;
     this.#conversation.adopt(snapshot);
     return accepted;

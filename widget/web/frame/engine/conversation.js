@@ -99,6 +99,11 @@ export class Conversation {
     return this.#stale || this.snapshot.messages.length > 0;
   }
 
+  /** The server need not send this message again, nor any before it. */
+  get since() {
+    return this.snapshot.messages.findLast(({ role }) => role === "user")?.id;
+  }
+
   get blank() {
     return !this.server.token && !this.drafts.length;
   }
@@ -155,16 +160,19 @@ export class Conversation {
     if (this.#wish !== "end") this.#watcher.changed();
   }
 
-  /** @param {Snapshot} snapshot */
-  adopt(snapshot) {
-    if (snapshot.version < this.snapshot.version || this.#wish === "end") return;
-    const stored = new Set(snapshot.messages.map((message) => message.id));
-    if (snapshot.version > this.snapshot.version) this.lock.share(snapshot);
-    this.snapshot = snapshot;
+  /** @param {Snapshot} news */
+  adopt(news) {
+    const { version, messages } = this.snapshot;
+    const known = news.since ? messages.findLastIndex(({ id }) => id === news.since) + 1 : 0;
+    // Another tab can be further on. This one's next request brings what lies between.
+    if (news.version < version || (news.since && !known) || this.#wish === "end") return;
+    const stored = new Set(news.messages.map((message) => message.id));
+    if (news.version > version) this.lock.share(news);
+    const snapshot = (this.snapshot = { ...news, messages: messages.slice(0, known).concat(news.messages) });
     this.claims.seen(snapshot, this.#stale);
     this.drafts = this.drafts.filter((draft) => !stored.has(draft.id));
     if (this.stream && stored.has(this.stream.id)) this.stream = undefined;
-    this.events.seen(snapshot, this.#stale);
+    this.events.seen(news, this.#stale);
     this.#stale = this.#wasBusy = false;
     this.#save();
     this.changed();
@@ -254,7 +262,7 @@ export class Conversation {
       messages: this.drafts.slice(0, 1).map(({ id, text }) => ({ id, role: "user", content: text })),
       tools: await this.page.tools(),
       context: await this.page.context(this.#site.pageContext),
-      forwardedProps: { retry, after: this.snapshot.messages.at(-1)?.id },
+      forwardedProps: { retry, since: this.since, after: this.snapshot.messages.at(-1)?.id },
     };
     await this.server.run(input, (event) => this.#onEvent(event), signal);
     this.stream = undefined;
