@@ -68,7 +68,7 @@
  * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] If the model did not finish.
  *
  * @typedef {"helpful" | "unhelpful"} Rating
- * @typedef {{id: string, title: string, url: string | null}} Source
+ * @typedef {{id: string, title: string, url: string | null, anchor?: string}} Source
  *
  * @typedef {object} Snapshot
  * @property {string} id

@@ -118,10 +118,12 @@ export class Log {
   }
 
   /** @param {import("../../protocol/types.js").Source} source One with no address is shown by the assistant. */
-  #source({ id, title, url }) {
+  #source({ id, title, url, anchor }) {
     const path = id.split("/").map(encodeURIComponent).join("/");
-    const own = new URL(`articles/${this.#site.key}/${path}.html`, location.href).href;
-    return link(url ?? own, this.#pageUrl, title);
+    const address = url ?? `articles/${this.#site.key}/${path}.html${anchor ? `#${anchor}` : ""}`;
+    // A path from the root is the site's. Any other starts here, as in the export of a documentation site.
+    const isOwn = !/^(?:\/|https?:)/i.test(address);
+    return link(isOwn ? new URL(address, location.href).href : address, this.#pageUrl, title);
   }
 }
 
