@@ -149,12 +149,12 @@ class Chat:
         """None leaves a setting as it is."""
         switches = {} if built_in_tools is None else built_in_tools
         if not isinstance(switches, Mapping) or not all(
-            name in ("catalog", "navigate") and isinstance(on, bool)
+            name in ("catalog", "navigate", "analysis") and isinstance(on, bool)
             for name, on in switches.items()
         ):
             raise TypeError(
-                'built_in_tools takes "catalog" and "navigate", each True or False, as in '
-                f'{{"navigate": True}}; got {built_in_tools!r}.'
+                'built_in_tools takes "catalog", "navigate" and "analysis", each True or False, '
+                f'as in {{"navigate": True}}; got {built_in_tools!r}.'
             )
         if on_navigate is not None and not callable(on_navigate):
             raise TypeError(f"on_navigate must be a function of the path; got {on_navigate!r}.")

@@ -38,7 +38,7 @@ export class Attachments {
   #on = false;
   #problem = "";
   #tray = element("div", { id: "attachments" });
-  #control = Object.assign(document.createElement("label"), { id: "attach" });
+  #control = element("label", { id: "attach" });
   #frame;
 
   /** @param {Frame} frame */

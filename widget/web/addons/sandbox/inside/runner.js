@@ -54,4 +54,11 @@ addEventListener("message", async ({ data }) => {
   post({ type: "done", output: "", error });
 });
 // `os._exit` unwinds the whole stack, past whatever would have said that the run is over.
-addEventListener("unhandledrejection", ({ reason }) => reason?.name === "Exit" && post({ type: "crashed" }));
+addEventListener("unhandledrejection", (event) => {
+  event.preventDefault();
+  if (event.reason?.name === "Exit") post({ type: "crashed" });
+});
+addEventListener("error", (event) => {
+  event.preventDefault();
+  post({ type: "crashed" });
+});
