@@ -52,6 +52,7 @@ const ENTRIES = [
   ["chart.js", "frame/displays/plot.js"],
   ["feedback.js", "frame/view/feedback.js", { plugins: [cssAsText] }],
   ["history.js", "frame/view/history.js", { plugins: [cssAsText] }],
+  ["edit.js", "frame/view/edit.js", { plugins: [cssAsText] }],
   ["frame.css", "frame/view/frame.css"],
   ["frame.html", "frame/view/frame.html", { loader: { ".html": "copy" } }],
   ...["es", "fr", "de", "ja", "ar"].map(translation),
@@ -70,7 +71,7 @@ const COMMON = {
 
 const results = await Promise.allSettled(
   ENTRIES.map(([output, source, options]) =>
-    build({ ...COMMON, entryPoints: [`./${source}`], outfile: join(argv[2], output), ...options }),
+    build({ ...COMMON, entryPoints: [`./${source}`], outfile: join(argv[2], output), metafile: true, ...options }),
   ),
 );
 const failures = results.filter((result) => result.status === "rejected");
@@ -79,6 +80,10 @@ for (const { reason } of failures) {
   if (!reason.errors) console.error(reason);
 }
 if (failures.length > 0) exit(1);
+
+// For the list of licences.
+const outputs = results.map((result) => result.status === "fulfilled" && result.value.metafile?.outputs);
+await writeFile(join(argv[2], "outputs.json"), JSON.stringify(Object.assign({}, ...outputs)));
 
 // Every page fetches the loader, and a second minifier takes another 2% off it.
 const loader = join(argv[2], "pagehand.js");

@@ -43,6 +43,12 @@
  * @property {boolean} [held] Whether this tab has the conversation's lock.
  * @property {boolean} [waited] Whether another tab had it until then.
  *
+ * @typedef {object} Approval What a card says.
+ * @property {string} [question]
+ * @property {boolean} [repeat] Whether an earlier call of the tool may have happened.
+ * @property {FileParameter[]} [files]
+ * @property {{parameters: any, template: string | null, asks: string[]}} [form] While it waits. It opens at once if it `asks` for any argument.
+ *
  * @typedef {object} CallView A call as the frame sees it.
  * @property {string} id
  * @property {string} name
@@ -51,7 +57,7 @@
  * @property {string} state
  * @property {boolean} readOnly
  * @property {number} timeout In seconds.
- * @property {{question?: string, repeat?: boolean, files?: FileParameter[]} | null} approval
+ * @property {Approval | null} approval
  * @property {string | null} error
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]
@@ -64,6 +70,7 @@
  * @property {string} text
  * @property {CallView[]} [calls]
  * @property {Source[]} [sources]
+ * @property {string[]} [choices] What the visitor may say next.
  * @property {Rating | null} [rating]
  * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] If the model did not finish.
  *
@@ -75,6 +82,7 @@
  * @property {number} version Grows with every change.
  * @property {"closed" | "open" | "stopped" | "failed"} turn
  * @property {Message[]} messages
+ * @property {string} [since] On the wire: the visitor's message that `messages` follow, if they are not all.
  *
  * @typedef {{strings: Record<string, string>, suggestions: string[] | null}} Wording
  *

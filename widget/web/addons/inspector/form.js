@@ -2,6 +2,7 @@
 
 import strings from "../../../pagehand_server/strings/en.json";
 import { element } from "../../frame/view/dom.js";
+import { createFields } from "../../frame/view/fields.js";
 import { fileInputs } from "../../frame/view/file-input.js";
 import { parseExact } from "../../protocol/json.js";
 
@@ -12,14 +13,10 @@ const WRITE = "This is a write. Calling it makes a real change, as whoever is si
  * @param {(args: unknown, files: import("../../protocol/types.js").Files) => Promise<{state: string}>} call
  */
 export function createForm({ parameters, options }, call) {
-  const { properties = {}, required = [] } = parameters;
-  const fields = Object.entries(properties).map(([name, schema]) =>
-    createField(name, schema, required.includes(name)),
-  );
-  const typed = () =>
-    Object.fromEntries(fields.map(({ name, read }) => [name, read()]).filter(([, v]) => v !== undefined));
-
-  const controls = element("div", {}, ...fields.map(({ label }) => label));
+  const { nodes, read: typed } = createFields(parameters, {}, {
+    note: ({ required }, types) => [types.join(" or "), required && "required"].filter(Boolean).join(", "),
+  });
+  const controls = element("div", {}, ...nodes.values());
   const json = document.createElement("textarea");
   Object.assign(json, { ariaLabel: "Arguments as JSON", rows: 4, spellcheck: false, hidden: true });
   const raw = document.createElement("input");
@@ -60,39 +57,4 @@ export function createForm({ parameters, options }, call) {
     busy = false;
   };
   return form;
-}
-
-/**
- * @param {string} name
- * @param {any} schema
- * @param {boolean} required
- */
-function createField(name, schema, required) {
-  /** @type {any[]} */
-  const branches = [schema.anyOf ?? schema].flat();
-  const types = branches.flatMap((branch) => branch?.type ?? []).filter((type) => type !== "null");
-  const isText = types.join() === "string";
-  /** @type {unknown[] | undefined} */
-  const choices = schema.enum ?? (types.join() === "boolean" ? [true, false] : undefined);
-  const placeholder = schema.default === undefined ? "" : JSON.stringify(schema.default);
-
-  const options = (choices ?? []).map(
-    (value) => new Option(typeof value === "string" ? value : JSON.stringify(value), JSON.stringify(value)),
-  );
-  const control = document.createElement(choices ? "select" : "input");
-  if (choices) control.append(new Option("", ""), ...options);
-  else Object.assign(control, { placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: false });
-  const hint = [types.join(" or "), required && "required"].filter(Boolean).join(", ");
-  const caption = element("span", {}, element("b", {}, name), " ", element("span", { className: "note" }, hint));
-
-  /** An empty field is left out. Text that is not JSON goes as it is. */
-  function read() {
-    if (!control.value) return undefined;
-    try {
-      return isText && !choices ? control.value : parseExact(control.value);
-    } catch {
-      return control.value;
-    }
-  }
-  return { name, read, label: element("label", { className: "control" }, caption, control) };
 }

@@ -7,6 +7,14 @@ import { isOpen } from "../../protocol/types.js";
 /**
  * @typedef {import("../../protocol/types.js").CallView} CallView
  * @typedef {import("../../protocol/types.js").Files} Files
+ * @typedef {object} Asking A card. It fills in `files` and `edited` before it answers.
+ * @property {string} id The call's.
+ * @property {string} key New each time that the call is asked about.
+ * @property {(allowed?: boolean) => void} answer
+ * @property {Files} files
+ * @property {Record<string, unknown>} [edited] What its form holds, if that is open.
+ * @property {string} [refused] Why the server did not take the last arguments.
+ * @property {boolean} [hint] Whether to point to Allow.
  */
 
 // The page keeps a handler's time itself. This is for a page that has stopped answering.
@@ -17,7 +25,7 @@ const OTHER_TAB_MS = 2000;
 const UNDELIVERABLE = ["no_call", "not_claimed", "too_large", "bad_request"];
 
 export class Claims {
-  /** @type {{id: string, answer: (allowed?: boolean) => void, hint?: boolean, files: Files} | undefined} The card on show. */
+  /** @type {Asking | undefined} The card on show. */
   asking;
   /** @type {Map<string, string>} By call. */
   progress = new Map();
@@ -32,8 +40,8 @@ export class Claims {
   #unstarted = new Set();
   /** @type {Set<string> | undefined} Calls claimed by a page that had gone when this one loaded. */
   #inherited;
-  /** @type {Map<string, Files>} By call, what the visitor has allowed with it, until it runs. */
-  #files = new Map();
+  /** @type {Asking | undefined} The last card, whose call has yet to run. It comes back as it was left. */
+  #answered;
 
   /**
    * @param {import("./conversation.js").Conversation} conversation
@@ -115,9 +123,18 @@ export class Claims {
     if (!call.readOnly) conversation.lock.request();
     await conversation.pageSettled(signal, call);
     this.#unstarted.add(id);
-    const accepted = await this.#post(id, "claim", { claimant: this.#claimant, approved }, signal);
+    const card = this.#answered?.id === id ? this.#answered : undefined;
+    const claim = { claimant: this.#claimant, approved, arguments: approved && JSON.stringify(card?.edited) };
+    const accepted = await this.#post(id, "claim", claim, signal).catch((error) => {
+      if (!card || error.code !== "bad_arguments") throw error;
+      card.refused = error.message;
+    });
     this.#unstarted.delete(id);
-    if (accepted) await this.#run(call, signal);
+    if (!accepted) return;
+    if (card) this.#answered = undefined;
+    // With the arguments that the server has stored.
+    const claimed = conversation.call(id);
+    if (claimed) await this.#run(claimed, card?.files, signal);
   }
 
   /**
@@ -148,24 +165,24 @@ export class Claims {
     signal.throwIfAborted();
     // Any tab may answer.
     this.#conversation.lock.release();
-    /** @type {Files} The card fills it. */
-    const files = {};
+    const { files = {}, edited, refused } = (this.#answered?.id === id && this.#answered) || {};
     const allowed = await new Promise((answer) => {
-      this.asking = { id, answer, files };
+      this.asking = this.#answered = { id, key: newId(), answer, files, edited, refused };
       signal.addEventListener("abort", () => answer(undefined));
       this.#conversation.changed();
     });
     this.asking = undefined;
-    if (allowed) this.#files.set(id, files);
+    if (!allowed) this.#answered = undefined;
     this.#conversation.changed();
     return allowed;
   }
 
   /**
    * @param {CallView} call
+   * @param {Files | undefined} files
    * @param {AbortSignal} signal
    */
-  async #run(call, signal) {
+  async #run(call, files, signal) {
     const { id } = call;
     const conversation = this.#conversation;
     /** @param {string} text */
@@ -174,8 +191,6 @@ export class Claims {
       conversation.changed();
     };
     conversation.events.started(call);
-    const files = this.#files.get(id);
-    this.#files.delete(id);
     const answered = conversation.page.call(call, { signal, files, onProgress, onShown: () => conversation.changed() }).then((result) => {
       conversation.events.returned(id, result);
       // If the wait below has run out, or the post fails, the result is still worth recording.

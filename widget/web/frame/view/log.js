@@ -1,8 +1,8 @@
-/** Draws the conversation: messages, a line for each call, and the confirmation card. */
+/** Draws the conversation: messages, and a line or a card for each call. */
 
 import { actions, isAnswer } from "./actions.js";
+import { card } from "./card.js";
 import { element } from "./dom.js";
-import { fileInputs } from "./file-input.js";
 import { link } from "./link.js";
 import { markdown } from "./markdown.js";
 import { shown } from "./shown.js";
@@ -62,7 +62,7 @@ export class Log {
         const asking = claims.asking?.id === call.id ? claims.asking : undefined;
         const progress = claims.progress.get(call.id);
         const draw = () => (asking ? card(call, asking) : activity(call, progress, this.#site.basic));
-        entries.push({ key: call.id, look: [call.state, progress, !!asking, asking?.hint], draw });
+        entries.push({ key: call.id, look: [call.state, progress, asking?.key, asking?.hint], draw });
         const code = call.name === "run_python" && call.arguments.code;
         if (typeof code === "string") entries.push({ key: `${call.id} code`, look: 0, draw: () => folded(code) });
         (page.shown.get(call.id) ?? call.displays)?.forEach((kind, index) => {
@@ -143,35 +143,4 @@ function activity(call, progress, basic) {
   if (detail) line.append(element("span", { className: "detail" }, ` · ${detail}`));
   line.dataset.state = isOpen(call) ? "running" : call.state;
   return line;
-}
-
-/**
- * @param {CallView} call
- * @param {NonNullable<import("../engine/claims.js").Claims["asking"]>} asking
- */
-function card({ label, approval, arguments: args }, { answer, hint, files }) {
-  const question = approval?.question ?? strings.confirm.replace("{label}", () => label);
-  /** @param {MouseEvent} event The second click of two could land on the next call's card. */
-  const allow = (event) => event.detail < 2 && answer(true);
-  const go = element("button", { className: "primary", onclick: allow }, strings.allow);
-  const uploads = fileInputs(approval?.files ?? [], files, strings, (ready) => (go.disabled = !ready));
-  const fields = Object.entries(args).flatMap(([name, value]) => [
-    element("dt", {}, name.replaceAll("_", " ")),
-    element("dd", { dir: "auto" }, typeof value === "string" ? value : JSON.stringify(value)),
-  ]);
-  return element(
-    "div",
-    { className: "card", role: "group" },
-    element("p", { className: "question", dir: "auto" }, question),
-    approval?.repeat ? element("p", { className: "caution" }, strings.repeat) : "",
-    fields.length ? element("dl", {}, ...fields) : "",
-    ...uploads,
-    hint ? element("p", { className: "caution" }, strings.press_allow.replace("{allow}", () => strings.allow)) : "",
-    element(
-      "div",
-      { className: "choices" },
-      element("button", { onclick: () => answer(false) }, strings.decline),
-      go,
-    ),
-  );
 }

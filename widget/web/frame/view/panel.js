@@ -45,15 +45,7 @@ export class Panel {
     find("#close").onclick = actions.close;
     find("#close").hidden = !!inline;
     document.body.classList.toggle("inline", !!inline);
-    find("#suggestions").append(
-      ...suggestions.map((text) => {
-        const onclick = () => {
-          actions.send(text);
-          this.focus();
-        };
-        return element("button", { onclick, dir: "auto" }, text);
-      }),
-    );
+    this.#offer(find("#suggestions"), suggestions);
     for (const action of /** @type {const} */ (["stop", "restart"])) {
       find(`#${action}`).onclick = () => {
         actions[action]();
@@ -93,6 +85,7 @@ export class Panel {
     this.#log.draw(conversation);
     if (focusedInLog && document.activeElement === document.body) this.focus();
     find("#suggestions").hidden = !conversation.blank;
+    this.#offer(find("#choices"), (!conversation.drafts.length && conversation.snapshot.messages.at(-1)?.choices) || []);
     // A button that is hidden while it has the focus would leave the keyboard nowhere.
     if (document.activeElement === find(busy ? "#send" : "#stop")) this.focus();
     find("#send").hidden = busy;
@@ -110,6 +103,21 @@ export class Panel {
     setText(find("#retry"), label);
     setText(find("#notice p"), text);
     this.#following.keep();
+  }
+
+  /**
+   * Buttons that send their own text.
+   * @param {HTMLElement} row
+   * @param {string[]} texts
+   */
+  #offer(row, texts) {
+    if ([...row.children].map((button) => button.textContent).join("\n") === texts.join("\n")) return;
+    /** @param {string} text */
+    const send = (text) => {
+      this.#actions.send(text);
+      this.focus();
+    };
+    row.replaceChildren(...texts.map((text) => element("button", { onclick: () => send(text), dir: "auto" }, text)));
   }
 
   /** @param {(text: string) => void} send */
