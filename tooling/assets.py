@@ -26,12 +26,15 @@ def build_assets() -> int:
     if not PYODIDE.is_dir():
         raise BuildError("The npm packages are not installed. Run `npm ci`.")
     # Only an export needs these, so the server does not offer them.
-    static = _bundles(node, "static/")
+    static, sources = _bundles(node, "static/")
     static["static/onnxruntime.wasm"] = ONNXRUNTIME.read_bytes()
     runtime, layout = runtime_files(node)
-    web = runtime | _bundles(node, "", json.dumps(layout)) | {"pagehand.zip": build_zip()}
+    bundles, more_sources = _bundles(node, "", json.dumps(layout))
+    web = runtime | bundles | {"pagehand.zip": build_zip()}
     web |= compressed_copies(node, web)
-    web |= {f"licenses/{name}": text for name, text in license_files().items()}
+    web |= {
+        f"licenses/{name}": text for name, text in license_files(sources | more_sources).items()
+    }
     files = {f"web/{name}": content for name, content in web.items()}
     # The server resolves a site's packages for this Python.
     lock = json.loads((PYODIDE / "pyodide-lock.json").read_bytes()) | {"version": layout["version"]}
@@ -39,10 +42,14 @@ def build_assets() -> int:
     return mirror(BUILT, files | static | read_tree(ROOT / "demo", "demo/"))
 
 
-def _bundles(node: str, part: str, *arguments: str) -> Files:
+def _bundles(node: str, part: str, *arguments: str) -> tuple[Files, dict[str, list[str]]]:
+    """The files, and the sources that each holds."""
     with tempfile.TemporaryDirectory() as folder:
         run(node, ROOT / "widget" / "web" / part / "build.mjs", folder, *arguments)
-        return read_tree(Path(folder), part)
+        files = read_tree(Path(folder), part)
+    outputs = json.loads(files.pop(f"{part}outputs.json"))
+    names = {path: part + path.partition(f"{Path(folder).name}/")[2] for path in outputs}
+    return files, {name: list(outputs[path]["inputs"]) for path, name in names.items()}
 
 
 if __name__ == "__main__":

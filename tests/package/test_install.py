@@ -132,7 +132,7 @@ def test_every_package_in_the_page_zip_has_its_licence(files):
         )
 
 
-def test_every_package_inside_pyscript_has_its_licence(files):
+def test_every_bundled_package_is_listed_with_its_licence(files):
     """PyScript's source maps say what it bundles, so this fails when an update brings more."""
     bundled = {
         match[1]
@@ -140,15 +140,13 @@ def test_every_package_inside_pyscript_has_its_licence(files):
         for source in json.loads(path.read_bytes())["sources"]
         if (match := re.match(r".*node_modules/((@[^/]+/)?[^/]+)", source))
     }
-    listed = files[WEB + "licenses/pyscript-dependencies.txt"].decode().splitlines()
-
-    def covered(name):
-        own = f"{WEB}licenses/{name.lstrip('@').replace('/', '-')}.txt"
-        shipped = f"{WEB}licenses/pyscript-bundled/{name.lstrip('@').replace('/', '_')}.license.txt"
-        return name in listed or own in files or shipped in files
-
+    index = files[WEB + "licenses/index.txt"].decode()
+    listed = dict(re.findall(r"^(\S+): (\S+) ", index, re.MULTILINE))
     assert "polyscript" in bundled
-    assert {name for name in bundled if not covered(name)} == set()
+    assert listed.keys() >= bundled | {"marked", "chart.js", "@ungap/with-resolvers"}
+    assert not listed.keys() & {"esbuild", "terser", "protobufjs"}
+    assert all(files[f"{WEB}licenses/{text}"] for text in listed.values())
+    assert "marked: marked.txt (in frame.js)" in index
 
 
 def test_building_without_node_says_so(tmp_path):
