@@ -51,8 +51,9 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
             assistant.database, secret, caps, client_address, caps, assistant.embed
         )
         routes += [Route("/dashboard", _add_slash), Mount("/dashboard", routes=pages)]
+    articles = article_routes(assistant.libraries, config.sites, assistant.identities)
     return Starlette(
-        routes=[*routes, *article_routes(assistant.libraries, config.sites), *web],
+        routes=[*routes, *articles, *web],
         middleware=[Middleware(ProxyHeadersMiddleware, config.trusted_proxies)],
         exception_handlers={
             Refusal: refused,

@@ -3,14 +3,17 @@ from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 from pagehand_server.articles.search.library import Article
-from pagehand_server.core.config import Site
+from pagehand_server.core.config import parse_config
 from pagehand_server.http.articles import article_page, article_routes
+from pagehand_server.http.identity import Identities
 
 
 def test_routes(load):
     library = load({"sub/v1.2 é.md": "# Hello\n\nSome **text**.\n\n## Q & A\n\nMore."})
-    sites = {"shop": Site(origins=["https://shop.example", "https://other.example"])}
-    client = TestClient(Starlette(routes=article_routes({"shop": library}, sites)))
+    origins = ["https://*.shop.example", "https://shop.example", "https://other.example"]
+    config = parse_config({"sites": {"shop": {"origins": origins}}})
+    routes = article_routes({"shop": library}, config.sites, Identities(config))
+    client = TestClient(Starlette(routes=routes))
     response = client.get("/articles/shop/sub/v1.2%20%C3%A9.html")
     assert "<strong>text</strong>" in response.text
     assert '<h2 id="q-a">' in response.text

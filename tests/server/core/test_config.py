@@ -86,7 +86,7 @@ def test_an_origin_is_kept_as_a_browser_writes_it(write, typed, meant):
         (SITE.replace("shop]", '"my shop"]'), ["sites.my shop", "letters, digits"]),
         ('[sites.shop]\norigins = "https://a.example"', ["sites.shop.origins", "list"]),
         (SITE.replace("https://", ""), ["sites.shop.origins.0", "expected an origin"]),
-        (SITE.replace("//shop", "//*"), ["sites.shop.origins.0", "wildcard"]),
+        (SITE.replace("//shop", "//*shop"), ["sites.shop.origins.0", "wildcard"]),
         (SITE.replace("example", "example/cart"), ["sites.shop.origins.0", "no path"]),
         (SITE + SITE, ["not valid TOML", "line 3"]),
         (SITE.encode("utf-16"), ["Save it as UTF-8"]),

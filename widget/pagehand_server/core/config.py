@@ -26,7 +26,8 @@ def _origin(text: str) -> str:
         default_port = {"http": 80, "https": 443}[url.scheme]
         if url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
             raise ValueError
-        if not re.fullmatch(r"[\w.:-]+", host):
+        # A wildcard stands before a name, never before an address.
+        if not re.fullmatch(r"[\w.:-]+|\*(\.[\w-]+)*\.[a-z][\w-]*", host):
             raise ValueError
         host = f"[{host}]" if ":" in host else host
         return f"{url.scheme}://{host}" + (
@@ -34,7 +35,8 @@ def _origin(text: str) -> str:
         )
     except (KeyError, ValueError):
         raise ValueError(
-            'expected an origin such as "https://shop.example", with no path or wildcard'
+            'expected an origin such as "https://shop.example", with no path, '
+            'or with a wildcard for its subdomains, as in "https://*.shop.example"'
         ) from None
 
 
@@ -93,6 +95,7 @@ class Wording(_Table):
 class Site(Wording):
     origins: Annotated[list[Annotated[str, AfterValidator(_origin)]], Field(min_length=1)]
     agent: Annotated[str, AfterValidator(_agent)] | None = None
+    require_identity: bool = False
     instructions: str = ""
     articles: str | None = None
     articles_url: str | None = None
@@ -106,6 +109,11 @@ class Site(Wording):
     max_result_chars: Annotated[int, Field(ge=200)] = MAX_RESULT_CHARS
     theme: Literal["auto", "light", "dark"] = "auto"
     languages: dict[Annotated[str, AfterValidator(_language)], Wording] = {}
+
+    @property
+    def trusts_identity(self) -> bool:
+        """Whether an identity token alone opens anything."""
+        return self.require_identity
 
     def look(self) -> dict[str, Any]:
         languages = {tag: wording.for_frame() for tag, wording in self.languages.items()}

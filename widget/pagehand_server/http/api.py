@@ -19,6 +19,7 @@ from ..core.routes import ROUTES, Incoming, Json
 from ..core.run import Run
 from .assistant import Assistant
 from .event_stream import EventStream
+from .identity import HEADER
 from .quotas import client_address
 from .tracing import traced_run
 from .visit import Visit
@@ -87,17 +88,23 @@ async def _serve(assistant: Assistant, path: str, request: Request) -> Response:
 async def _answer(assistant: Assistant, visit: Visit, path: str, request: Request) -> Response:
     creates = path == "conversations"
     token = "" if creates else _token(request)
-    subject = assistant.identities.subject(request.headers.get("Pagehand-Identity"))
+    identity = assistant.identities.verify(request.headers.get(HEADER))
+    subject = identity.user
     visit.token, visit.visitor = token, subject or token
 
     def admit() -> str:
-        site = "" if creates else assistant.store.site_of(token, subject)
+        if head := None if creates else assistant.store.head(token):
+            # First, so that a frame renews its token and does not give the conversation up.
+            assistant.identities.admit(identity, head.site)
+            head.admit(subject)
         if creates or path == "runs":
             assistant.quotas.count_address(path, visit.address)
-        return site
+        return head.site if head else ""
 
     def read(data: bytes) -> Json:
         body = _checked(data, _BODIES[path], assistant.limits)
+        if creates:
+            assistant.identities.admit(identity, body["site"])
         if path == "runs":
             assistant.quotas.count_visitor(visit.visitor)
         return body

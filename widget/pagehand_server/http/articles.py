@@ -16,6 +16,7 @@ from starlette.routing import BaseRoute, Route
 from ..articles.search.library import Article, Library
 from ..core.config import Site
 from .dialect import unspaced_emphasis
+from .identity import HEADER, Identities
 from .markdown import parse
 
 _STYLE = """
@@ -51,10 +52,11 @@ _POLICY = (
 _HEADERS = {
     "Content-Security-Policy": f"{_POLICY}; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-cache",
+    "Cache-Control": "private, no-cache",
 }
 _ABSOLUTE = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
 _MISSING = Article("", "Article not found", None, "It may have been renamed or removed.")
+_LOCKED = Article("", "For signed-in users", None, "Sign in, and open the article from the chat.")
 
 
 def home_of(site: Site) -> str | None:
@@ -85,15 +87,21 @@ def article_page(article: Article, home: str | None = None) -> str:
 """
 
 
-def article_routes(libraries: Mapping[str, Library], sites: Mapping[str, Site]) -> list[BaseRoute]:
-    """Both are by site key."""
+def article_routes(
+    libraries: Mapping[str, Library], sites: Mapping[str, Site], identities: Identities
+) -> list[BaseRoute]:
+    """The mappings are by site key."""
     # Anybody may ask for a page, and a long article takes a while to render.
     rendered = functools.cache(article_page)
 
     def page(request: Request) -> Response:
-        key = request.path_params["site"]
+        key, id = request.path_params["site"], request.path_params["id"]
         library, home = libraries.get(key), home_of(sites[key]) if key in sites else None
-        article = library.get(request.path_params["id"]) if library else None
+        signature = request.query_params.get("signature", "")
+        # First, since a 404 would tell which articles there are.
+        if not identities.may_read(key, id, signature, request.headers.get(HEADER)):
+            return HTMLResponse(rendered(_LOCKED, home), 401, _HEADERS)
+        article = library.get(id) if library else None
         return HTMLResponse(rendered(article or _MISSING, home), 200 if article else 404, _HEADERS)
 
     return [Route("/articles/{site}/{id:path}.html", page)]

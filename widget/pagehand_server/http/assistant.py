@@ -22,7 +22,7 @@ class Assistant:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.limits = config.limits
-        self.identities = Identities()
+        self.identities = Identities(config)
         #: By site, for those that have articles.
         self.libraries: dict[str, Library] = {}
         self.articles: dict[str, Articles] = {}

@@ -1,13 +1,22 @@
 """Tokens by which a site tells its assistant who is signed in."""
 
+import hmac
 import os
 import time
+from dataclasses import dataclass
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 from ..core.errors import Refusal, SetupError
 from ..core.text import storable
 
+if TYPE_CHECKING:
+    from ..core.config import Config
+
 SECRET = "PAGEHAND_IDENTITY_SECRET"
+HEADER = "Pagehand-Identity"
+#: How long a source's link opens. `frame/view/signed.js` asks for another before that.
+LINK_SECONDS = 600
 
 _ALGORITHM = "HS256"
 # Every token is a public sample of the secret's work, so a short one could be guessed offline.
@@ -15,7 +24,11 @@ _SECRET_CHARS = 32
 
 
 def sign_identity(
-    user_id: object, *, secret: str | None = None, expires_in: float | timedelta = 3600
+    user_id: object,
+    *,
+    secret: str | None = None,
+    expires_in: float | timedelta = 3600,
+    site: str | None = None,
 ) -> str:
     """A token for `data-identity` or `identify()`. Make it on the site's server.
 
@@ -23,6 +36,7 @@ def sign_identity(
         user_id: The user's key in the site, such as a number or a UUID.
         secret: The assistant's PAGEHAND_IDENTITY_SECRET. By default, that variable here.
         expires_in: Seconds, or a timedelta.
+        site: The key of the one site that takes the token. By default it names none.
     """
     import jwt  # Not at the top: every command, and the pytest plugin, imports this file.
 
@@ -30,30 +44,101 @@ def sign_identity(
         raise ValueError("sign_identity needs a user's id. An anonymous visitor needs no token.")
     if not (secret := secret or os.environ.get(SECRET)):
         raise ValueError(f"sign_identity needs secret=, or {SECRET} in the environment.")
+    if site is not None and not (site and isinstance(site, str)):
+        raise ValueError(f'sign_identity takes a key of [sites], as in site="shop"; got {site!r}.')
     seconds = expires_in.total_seconds() if isinstance(expires_in, timedelta) else expires_in
-    return jwt.encode({"sub": str(user_id), "exp": int(time.time() + seconds)}, secret, _ALGORITHM)
+    claims = {"sub": str(user_id), "exp": int(time.time() + seconds)}
+    return jwt.encode(claims | ({"aud": site} if site else {}), secret, _ALGORITHM)
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a genuine token says. Whether a site takes it is for `Identities.admit`."""
+
+    user: str | None = None
+    #: The sites that it is bound to, if it is bound.
+    sites: list[object] | None = None
 
 
 class Identities:
-    def __init__(self) -> None:
+    def __init__(self, config: "Config") -> None:
+        self._sites = config.sites
         self._secret = os.environ.get(SECRET, "")
         if 0 < len(self._secret) < _SECRET_CHARS:
             raise SetupError(f"{SECRET} must have at least {_SECRET_CHARS} characters.")
+        for key, site in self._sites.items():
+            if site.trusts_identity and not self._secret:
+                raise SetupError(f"sites.{key} relies on identity tokens, so set {SECRET}.")
+        # A key of its own, so that a link's signature can never serve as a token's.
+        self._link_key = hmac.digest(os.fsencode(self._secret), b"article links", "sha256")
 
-    def subject(self, token: str | None) -> str | None:
-        """The user whom `token` names, or None if there is no token."""
+    def verify(self, token: str | None) -> Identity:
+        """Raises Refusal for what no site of this server would take."""
         import jwt
 
         if not token:
-            return None
+            if all(site.require_identity for site in self._sites.values()):
+                raise _anonymous()
+            return Identity()
         if not self._secret:
-            raise Refusal(401, "bad_identity", f"The page names a user, but {SECRET} is not set.")
+            raise _refused(f"The page names a user, but {SECRET} is not set.")
         try:
             claims = jwt.decode(
-                token, self._secret, [_ALGORITHM], options={"require": ["exp", "sub"]}
+                token, self._secret, [_ALGORITHM], {"require": ["exp", "sub"], "verify_aud": False}
             )
         except jwt.InvalidTokenError as error:
-            raise Refusal(401, "bad_identity", f"The identity token is refused: {error}.") from None
+            raise _refused(f"The identity token is refused: {error}.") from None
         if not claims["sub"] or claims["sub"] != storable(claims["sub"]):
-            raise Refusal(401, "bad_identity", "The identity token's subject is not plain text.")
-        return str(claims["sub"])
+            raise _refused("The identity token's subject is not plain text.")
+        sites = claims.get("aud")
+        return Identity(claims["sub"], sites if isinstance(sites, list | None) else [sites])
+
+    def admit(self, identity: Identity, key: str) -> None:
+        """Raises Refusal unless the site serves this visitor. An unknown site is not its matter."""
+        if (site := self._sites.get(key)) is None:
+            return
+        advice = f'Make it with sign_identity(user_id, site="{key}").'
+        if identity.user is None:
+            if site.require_identity:
+                raise _anonymous()
+        elif identity.sites is None:
+            # User 42 of one site is not user 42 of another.
+            if site.trusts_identity and len(self._sites) > 1:
+                raise _refused(f"The identity token must name one of several sites. {advice}")
+        elif key not in identity.sites:
+            raise _refused(f"The identity token is for another site. {advice}")
+
+    def sign_link(self, site: str, article: str) -> str:
+        """Opens that one article for a while, and says nothing of the user."""
+        return self._signature(site, article, str(int(time.time()) + LINK_SECONDS))
+
+    def may_read(self, site: str, article: str, signature: str, token: str | None) -> bool:
+        """`signature` is a link's, and `token` an identity token. Either will do."""
+        if site not in self._sites or not self._sites[site].require_identity:
+            return True
+        expires = signature.partition(".")[0]
+        if hmac.compare_digest(
+            signature.encode(), self._signature(site, article, expires).encode()
+        ):
+            return time.time() < int(expires)
+        try:
+            self.admit(self.verify(token), site)
+        except Refusal:
+            return False
+        return True
+
+    def _signature(self, site: str, article: str, expires: str) -> str:
+        signed = ascii([site, article, expires]).encode()
+        return f"{expires}.{hmac.digest(self._link_key, signed, 'sha256').hex()}"
+
+
+def _refused(message: str) -> Refusal:
+    return Refusal(401, "bad_identity", message)
+
+
+def _anonymous() -> Refusal:
+    return Refusal(
+        401,
+        "no_identity",
+        "This site serves only signed-in users. Name the user with data-identity or identify().",
+    )

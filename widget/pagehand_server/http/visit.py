@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from anyio import CancelScope
 
@@ -49,7 +49,18 @@ class Visit:
         with CancelScope(shield=True):
             stored = await self.work(lambda: self._assistant.store.change(token, change))
         tracing.trace_calls(stored[0], ended)
+        self._sign_sources(stored[0])
         return stored
+
+    def _sign_sources(self, conversation: Conversation) -> None:
+        """After it is stored, so each answer has fresh signatures and the database has none."""
+        if self.site(conversation.site).require_identity:
+            sign = cache(partial(self._assistant.identities.sign_link, conversation.site))
+            for call in conversation.calls():
+                call.sources = call.sources and [
+                    source if source["url"] else source | {"signature": sign(source["id"])}
+                    for source in call.sources
+                ]
 
     async def work(self, task: Callable[[], Result]) -> Result:
         def timed() -> Result:

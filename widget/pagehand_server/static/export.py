@@ -78,6 +78,11 @@ def assistant_files(
     folder of the site's home page.
     """
     for key, site in config.sites.items():
+        if site.require_identity:
+            raise SetupError(
+                f"sites.{key} has require_identity, but anybody can read an export's files, and "
+                "nothing there can check a token. Use `pagehand serve`."
+            )
         if site.agent is not None:
             raise SetupError(
                 f'An export can hold only the model "{BASIC}", but sites.{key} has an agent, '

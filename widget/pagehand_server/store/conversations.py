@@ -71,12 +71,10 @@ class Store:
             )
         return token, conversation
 
-    def site_of(self, token: str, subject: str | None) -> str:
-        """Raises Refusal unless the conversation would open for them. It holds up no writer."""
+    def head(self, token: str) -> Conversation:
+        """Without its messages. It holds up no writer."""
         with self._database.reading() as connection:
-            conversation = Conversation(**_head(connection, _FIND, token)._mapping)
-        conversation.admit(subject)
-        return conversation.site
+            return Conversation(**_head(connection, _FIND, token)._mapping)
 
     def change(
         self, token: str, change: Callable[[Conversation], Result]
