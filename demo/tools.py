@@ -2,7 +2,6 @@
 
 import json
 import re
-from difflib import get_close_matches
 from typing import Any
 
 from js import window
@@ -10,7 +9,10 @@ from pyodide.ffi.wrappers import add_event_listener
 
 import pagehand
 
+from products import best_matches, card, dollars, line, pick
+
 Record = dict[str, Any]
+ORDER_TOOLS = ("list_orders", "get_order_status", "cancel_order", "get_spending", "get_invoice")
 
 chat = pagehand.init(built_in_tools={"navigate": True})
 shop = window.shop  # The page's own cart and account: js/state.js
@@ -46,7 +48,9 @@ async def get_cart() -> Record:
         "How much does the kettle cost?",
     ],
 )
-async def search_products(query: str, max_price: float | None = None) -> list[Record] | str:
+async def search_products(
+    query: str, call: pagehand.Call, max_price: float | None = None
+) -> list[Record] | str:
     """Search the shop's products: tea, teapots, cups and accessories.
 
     Args:
@@ -57,6 +61,8 @@ async def search_products(query: str, max_price: float | None = None) -> list[Re
     found = best_matches(query, products) if query.strip() else products
     if max_price is not None:
         found = [p for p in found if p["cents"] / 100 <= max_price]
+    if found:
+        call.show(pagehand.Cards([card(p) for p in found]))
     rows = [{"product": p["name"], "size": p["size"], "price": dollars(p["cents"])} for p in found]
     return rows or "No product matches. We sell tea, teapots, cups and accessories."
 
@@ -78,13 +84,7 @@ async def add_to_cart(product: str, quantity: int = 1) -> Record:
         quantity: How many to add.
     """
     item = pick(product, await catalog(), "the shop")
-    held = json.loads(shop.cart()).get(item["id"], 0)
-    if quantity < 1 or held + quantity > shop.maxQuantity:
-        raise pagehand.ToolError(
-            f"Can't add {quantity}: a cart takes 1 to {shop.maxQuantity} of a product, "
-            f"and yours has {held}."
-        )
-    shop.setQuantity(item["id"], held + quantity)
+    put_in_cart(item, quantity)
     total = (await get_cart())["total"]
     return {"added": item["name"], "quantity": quantity, "cart_total": total}
 
@@ -116,6 +116,34 @@ async def remove_from_cart(product: str, quantity: int | None = None) -> Record:
     shop.setQuantity(item["id"], left)
     total = (await get_cart())["total"]
     return {"removed": item["name"], "quantity": cart[item["id"]] - left, "cart_total": total}
+
+
+@chat.tool(
+    label="Reading your shopping list",
+    confirm="Add the products in this CSV file to your cart?",
+    examples=[
+        "Upload my shopping list",
+        "I have a list in a CSV file",
+        "Import my spreadsheet",
+        "Fill my cart from a file",
+    ],
+)
+async def import_shopping_list(shopping_list: pagehand.File, call: pagehand.Call) -> Record:
+    """Upload a shopping list from a CSV file or spreadsheet, and put it all in the cart."""
+    from shopping_list import read_list  # Imported here, so that the page starts without it.
+
+    products, report = await catalog(), []
+    for name, quantity in read_list(shopping_list.data):
+        try:
+            item = pick(name, products, "the shop")
+            put_in_cart(item, quantity)
+            report.append({"Product": item["name"], "Quantity": quantity, "Result": "Added"})
+        except pagehand.ToolError as error:
+            report.append({"Product": name, "Quantity": quantity, "Result": str(error)})
+    call.show(pagehand.Table(report, title="Your list"))
+    added = sum(row["Result"] == "Added" for row in report)
+    total = (await get_cart())["total"]
+    return {"lines_added": added, "lines_skipped": len(report) - added, "cart_total": total}
 
 
 def register_order_tools() -> None:
@@ -175,13 +203,54 @@ def register_order_tools() -> None:
             raise pagehand.ToolError(f"Order {number} can't be cancelled: it is already {status}.")
         return {"order": number, "status": "Cancelled", "refund": order["total"]}
 
+    @chat.tool(
+        label="Adding up your spending",
+        read_only=True,
+        examples=[
+            "How much have I spent?",
+            "Show my spending by month",
+            "Chart what I spent this year",
+            "What have my orders cost me so far?",
+        ],
+    )
+    def get_spending(call: pagehand.Call) -> Record:
+        """Show what the customer has spent in each month, as a chart and a table."""
+        from statements import by_month
+
+        months = by_month(json.loads(shop.orders()))
+        call.show(pagehand.Chart(months, x="Month", y="Dollars", title="Spending by month"))
+        call.show(pagehand.Table(months, title="Spending"))
+        return {"total_spent": dollars(sum(month["Dollars"] for month in months) * 100)}
+
+    @chat.tool(
+        label="Writing your invoice",
+        read_only=True,
+        examples=[
+            "Get the invoice for order 2318",
+            "I need a receipt",
+            "Download my invoice",
+            "Send me the bill for 577",
+        ],
+    )
+    def get_invoice(order_id: str, call: pagehand.Call) -> str:
+        """Give the customer an invoice or receipt to download.
+
+        Args:
+            order_id: The order number shown in the customer's account.
+        """
+        from statements import invoice
+
+        order = find_order(order_id)
+        call.show(pagehand.File(f"invoice-{order['order']}.html", invoice(order)))
+        return f"The invoice for order {order['order']} is ready to download."
+
 
 def follow_sign_in(_event: object = None) -> None:
     """Offer the order tools only while the visitor is signed in."""
     if shop.isSignedIn():
         register_order_tools()
     else:
-        for name in ("list_orders", "get_order_status", "cancel_order"):
+        for name in ORDER_TOOLS:
             chat.unregister_tool(name)
 
 
@@ -190,24 +259,14 @@ async def catalog() -> list[Record]:
     return products
 
 
-def best_matches(text: str, products: list[Record]) -> list[Record]:
-    """Return the products that share the most words with the text, despite plurals and typos."""
-
-    def score(product: Record) -> int:
-        known = words(f"{product['name']} {product['category']} {product['keywords']}")
-        return sum(bool(get_close_matches(word, known, cutoff=0.8)) for word in words(text))
-
-    scores = [score(p) for p in products]
-    return [p for p, n in zip(products, scores, strict=True) if n == max(scores) > 0]
-
-
-def pick(text: str, products: list[Record], place: str) -> Record:
-    found = best_matches(text, products)
-    if not found:
-        raise pagehand.ToolError(f'Nothing in {place} matches "{text}". Try the product\'s name.')
-    if len(found) > 1:
-        raise pagehand.ToolError(f"Which one: {' or '.join(p['name'] for p in found)}?")
-    return found[0]
+def put_in_cart(item: Record, quantity: int) -> None:
+    held = json.loads(shop.cart()).get(item["id"], 0)
+    if quantity < 1 or held + quantity > shop.maxQuantity:
+        raise pagehand.ToolError(
+            f"Can't add {quantity}: a cart takes 1 to {shop.maxQuantity} of a product, "
+            f"and yours has {held}."
+        )
+    shop.setQuantity(item["id"], held + quantity)
 
 
 def find_order(order_id: str) -> Record:
@@ -216,19 +275,6 @@ def find_order(order_id: str) -> Record:
     if number not in orders:
         raise pagehand.ToolError(f'There is no order "{order_id}". Yours: {", ".join(orders)}.')
     return orders[number]
-
-
-def line(product: Record, quantity: int) -> Record:
-    subtotal = dollars(product["cents"] * quantity)
-    return {"product": product["name"], "quantity": quantity, "subtotal": subtotal}
-
-
-def words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold()))
-
-
-def dollars(cents: int) -> str:
-    return f"${cents / 100:,.2f}"
 
 
 add_event_listener(window, "shop:account", follow_sign_in)

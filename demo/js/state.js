@@ -28,6 +28,13 @@ const KEY = "slow-kettle";
 /** @type {State} */
 const INITIAL = { cart: { sencha: 1, "glass-teapot": 1 }, signedIn: false, cancelled: [] };
 
+/** @type {[order: string, daysAgo: number, items: string, total: string][]} */
+const EARLIER = [
+  ["988", 61, "2 × Stoneware Mug, 1 × Spring Sencha", "$54.00"],
+  ["951", 92, "2 × Spring Sencha", "$32.00"],
+  ["904", 123, "1 × Glass Teapot, 3 × Spring Sencha", "$80.00"],
+];
+
 let state = INITIAL;
 state = load();
 
@@ -122,6 +129,15 @@ export function orders() {
       items: "2 × Earl Grey, 1 × Brass Strainer",
       total: "$35.00",
     },
+    ...EARLIER.map(([order, daysAgo, items, total]) => ({
+      order,
+      status: /** @type {const} */ ("Delivered"),
+      carrier: "Heron Post",
+      delivered: day(4 - daysAgo),
+      placed: day(-daysAgo),
+      items,
+      total,
+    })),
   ];
   return all.map((order) =>
     state.cancelled.includes(order.order) ? { ...order, status: "Cancelled" } : order,

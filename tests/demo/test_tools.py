@@ -4,9 +4,10 @@ import json
 
 import pytest
 
+from pagehand import File
 from pagehand.testing import Response
 
-ORDER_TOOLS = {"list_orders", "get_order_status", "cancel_order"}
+ORDER_TOOLS = {"list_orders", "get_order_status", "cancel_order", "get_spending", "get_invoice"}
 PRODUCTS = [
     {"id": id, "name": name, "category": category, "keywords": "", "size": size, "cents": cents}
     for id, name, category, size, cents in [
@@ -37,7 +38,7 @@ class Shop:
         self.quantities[id] = quantity
 
     def orders(self):
-        rest = {"placed": "May 1", "total": "$45.00"}
+        rest = {"placed": "May 1, 2026", "total": "$45.00", "items": "1 <Mug>, 2 Cups"}
         return json.dumps([{"order": n, "status": s, **rest} for n, s in self.statuses.items()])
 
     def cancelOrder(self, number):
@@ -132,3 +133,67 @@ def test_a_shipped_order_stays(signed_in):
 def test_navigation_is_switched_on(tab):
     assert tab.call("navigate", path="/cart.html").state == "succeeded"
     assert tab.url == "https://site.example/cart.html"
+
+
+def test_products_show_as_cards(tab):
+    [cards] = tab.call("search_products", query="sencha").displays
+    assert cards["items"] == [
+        {
+            "title": "Spring Sencha",
+            "text": "$16.00 · 100 g",
+            "url": "product.html?id=sencha",
+            "image": "images/sencha.svg",
+        }
+    ]
+    assert tab.call("search_products", query="bicycle").displays == []
+
+
+def test_spending_leaves_out_a_cancelled_order(signed_in):
+    assert signed_in.call("get_spending").value == {"total_spent": "$90.00"}
+    signed_in.call("cancel_order", order_id="1043")
+    chart, table = signed_in.call("get_spending").displays
+    assert chart["rows"] == [["2026-05", "45.00"]]
+    assert table["rows"] == [["2026-05", 1, "45.00"]]
+
+
+def test_an_invoice_lists_the_order_as_text(signed_in):
+    [invoice] = signed_in.call("get_invoice", order_id="1042").displays
+    assert invoice["name"] == "invoice-1042.html"
+    assert b"<li>1 &lt;Mug&gt;</li><li>2 Cups</li>" in invoice["data"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "product,quantity\nclay teapot,2\nsencha,1\n",
+        "\ufeffsep=;\r\nItems for May;\r\n\r\nQTY;Product name\r\n2,0;Teapot, clay\r\n;Sencha\r\n",
+        '"clay teapot"\t2\rsencha\t1',
+        "Item\nclay teapot, 2\nsencha\nTotal,3",
+    ],
+)
+def test_a_shopping_list_is_read_as_people_save_it(tab, shop, text):
+    result = tab.call("import_shopping_list", shopping_list=File("list.csv", text))
+    assert result.value == {"lines_added": 2, "lines_skipped": 0, "cart_total": "$176.00"}
+    assert shop.quantities == {"sencha": 3, "glass": 1, "clay": 2}
+
+
+def test_only_the_visitor_sees_which_lines_were_skipped(tab):
+    result = tab.call("import_shopping_list", shopping_list=File("a.csv", "bicycle,1\nsencha,1"))
+    assert result.value == {"lines_added": 1, "lines_skipped": 1, "cart_total": "$80.00"}
+    assert "Nothing in the shop" in result.displays[0]["rows"][0][-1]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("sencha,1\nclay,1.5", "Line 2 needs"),
+        ("product,quantity\n", "no products"),
+        ("sencha,1".encode("utf-16"), "CSV UTF-8"),
+        ("sencha,1\n" * 3000, "at most 20,000 bytes"),
+    ],
+    ids=["fraction", "empty", "utf-16", "long"],
+)
+def test_a_list_that_cannot_be_read_adds_nothing(tab, shop, data, cause):
+    result = tab.call("import_shopping_list", shopping_list=File("list.csv", data))
+    assert cause in result.value["error"]
+    assert shop.quantities == Shop().quantities

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.demo import demo, static_demo
+from support.displays import download
 from support.servers import PAGEHAND
 from support.visitor import Visitor
 
@@ -39,7 +40,10 @@ def test_the_suggestions_rewordings_and_help_signed_out(visitor, addresses):
     expect(page.locator(".source")).to_contain_text("def get_order_status")
 
     page.get_by_role("button", name="teapots under $50").click()
-    expect(answer(visitor).get_by_role("row")).to_contain_text(["Glass Teapot", "Clay Teapot"])
+    cards = visitor.log.locator(".cards")
+    expect(cards.get_by_role("link")).to_have_text(["Glass Teapot", "Clay Teapot"])
+    visitor.until_idle()
+    visitor.wait(lambda: cards.locator("img").first.evaluate("image => image.naturalWidth"))
 
     page.get_by_role("button", name="Add two mugs").click()
     visitor.button("Allow").click()
@@ -85,3 +89,26 @@ def test_the_order_tools_come_and_go_with_the_sign_in(visitor):
     visitor.send("Where is order 1042?")
     expect(visitor.log.locator(".assistant")).to_have_count(1)
     expect(visitor.log).not_to_contain_text("Heron Post")
+
+
+def test_spending_an_invoice_and_a_shopping_list(visitor, tmp_path):
+    page = visitor.page
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_role("button", name="Show my spending").click()
+    expect(answer(visitor)).to_contain_text("$310.00")
+    page.reload()
+    expect(visitor.log.get_by_role("figure", name="Spending by month")).to_be_visible()
+    expect(visitor.log.get_by_role("table", name="Spending")).to_contain_text("80.00")
+
+    visitor.send("can I have a receipt for order 1017?")
+    _, invoice = download(visitor, visitor.log.get_by_role("link", name="invoice-1017.html"))
+    assert b"Total: $35.00" in invoice
+
+    visitor.until_idle()
+    name, sample = download(visitor, page.get_by_role("link", name="Get a sample"))
+    (tmp_path / name).write_bytes(sample)
+    page.get_by_role("button", name="Upload my shopping list").click()
+    visitor.frame.get_by_label("shopping_list").set_input_files(tmp_path / name)
+    visitor.button("Allow").click()
+    expect(page.locator("#cart-count")).to_have_text("7")
+    expect(visitor.log.get_by_role("table", name="Your list")).to_contain_text("Bamboo Whisk")
