@@ -36,6 +36,7 @@ TOOLS = [tool("get_order", ORDER, readOnly=True)]
 ASK = calling(("get_order", {"id": "1042"}))
 SECRET = "a secret for the benchmark"
 STREAMS = 500
+LIMITS = {"requests_per_address": 100_000, "requests_per_visitor": 100_000}
 
 
 @contextmanager
@@ -45,7 +46,7 @@ def server(kind, base_url, database, **site):
         "base_url": base_url,
         "database": f"sqlite:///{database}",
         "sites": {"shop": {"origins": ["https://shop.example"], **site}},
-        "limits": {"requests_per_address": 100_000},
+        "limits": LIMITS,
     }
     command = [sys.executable, Path(__file__).with_name("server_process.py"), kind]
     environment = {"PAGEHAND_ADMIN_SECRET": SECRET}

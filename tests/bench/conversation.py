@@ -1,0 +1,170 @@
+"""What turn 200 costs against turn 20, and how much of a prompt a provider's cache can reuse."""
+
+import json
+import os
+import tempfile
+import uuid
+from pathlib import Path
+from statistics import median
+from unittest import mock
+
+import httpx2
+from playwright.sync_api import sync_playwright
+from starlette.testclient import TestClient
+
+from bench.rig import Rig
+from bench.server import ASK, LIMITS, ORDER, TOOLS, interleaved, server
+from bench.tables import show, verdict
+from pagehand_server import create_app
+from support.client import Client, question, tool
+from support.prefixes import reusable
+from support.provider_mocks import WIRES, mock_provider
+from support.script import obey
+from support.stage import staged
+from support.visitor import Visitor
+
+EARLY, LATE = 20, 200
+ANSWER = "Your order **1042** left our warehouse on Tuesday, and should reach you by Friday. " * 2
+RESULT = {"id": "1042", "status": "shipped", "carrier": "post", "items": ["mug", "sencha"]}
+SCRIPT = f"""Pagehand.registerTool({{name: "get_order", description: "A tool.", readOnly: true,
+  parameters: {json.dumps(ORDER)}, handler: () => ({json.dumps(RESULT)})}});"""
+
+
+def script(request):
+    return ANSWER if request.results else obey(request)
+
+
+class Talk(Client):
+    """Takes turns as the frame does, or with `whole` as the released one did."""
+
+    def __init__(self, http, turns, whole=False):
+        super().__init__(http, tools=TOOLS)
+        self.since, self.whole = None, whole
+        for _ in range(turns):
+            self.turn()
+
+    def turn(self):
+        """Returns the bytes of the bodies that went either way."""
+        asked, size = question(ASK), 0
+
+        def post(path, body):
+            nonlocal size
+            answer = self.http.post(f"/api/{path}", json=body, headers=self.headers)
+            size += len(answer.request.content) + len(answer.raise_for_status().content)
+            return answer.text
+
+        events = post("runs", self.input(asked, forwardedProps={"since": self.since}))
+        [id] = json.loads(events.strip().rpartition("data:")[2])["outcome"]["pendingToolCallIds"]
+        self.since = None if self.whole else asked["id"]
+        known = {"since": self.since}
+        post(f"calls/{id}/claim", {"claimant": uuid.uuid4().hex, **known})
+        post(f"calls/{id}/result", {"state": "succeeded", "result": json.dumps(RESULT), **known})
+        assert "RUN_FINISHED" in post("runs", self.input(forwardedProps=known))
+        return size
+
+
+def on_the_server(rounds):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock_provider("chat", script, key=None) as model,
+        server("pagehand", model.base_url, Path(folder) / "long.db") as http,
+    ):
+        talks = [Talk(http, turns - 1) for turns in (LATE, EARLY)]
+
+        def time_of(talk):
+            def measure():
+                before = http.get("/usage").json()["cpu_ms"]
+                talk.turn()
+                return http.get("/usage").json()["cpu_ms"] - before
+
+            return measure
+
+        sizes = [[talk.turn()] for talk in talks]
+        times = [each[1:] for each in interleaved(rounds, *map(time_of, talks))]
+        for talk in talks:
+            talk.since, talk.whole = None, True
+        return sizes, [[talk.turn()] for talk in talks], times
+
+
+def in_the_frame(rounds):
+    """The processor time of the frame's own process: scripts, style and layout."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        staged(Path(folder), limits=LIMITS) as stage,
+        sync_playwright() as playwright,
+        Rig(stage, None, playwright).browser() as context,
+    ):
+        stage.script, url = script, stage.publish(javascript=SCRIPT)
+
+        def time_of(turns):
+            with httpx2.Client(base_url=stage.assistant, trust_env=False, timeout=60) as http:
+                saved = json.dumps({"token": Talk(http, turns - 2).token, "open": True})
+            visitor = Visitor(page := context.new_page(), stage)
+            page.goto(url)
+            page.evaluate("(saved) => sessionStorage['pagehand:shop'] = saved", saved)
+            page.reload()
+            visitor.wait(lambda: visitor.log.locator(".user").count() == turns - 2)
+            session = context.new_cdp_session(page.frames[1])
+            session.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+            def spent():
+                metrics = session.send("Performance.getMetrics")["metrics"]
+                return 1000 * next(m["value"] for m in metrics if m["name"] == "TaskDuration")
+
+            def measure():
+                page.bring_to_front()
+                before, asked = spent(), len(stage.model.requests)
+                page.evaluate("(text) => Pagehand.sendMessage(text)", ASK)
+                visitor.wait(lambda: len(stage.model.requests) > asked + 1)
+                visitor.until_idle()
+                page.wait_for_timeout(100)
+                return spent() - before
+
+            return measure
+
+        return [each[1:] for each in interleaved(rounds, time_of(LATE), time_of(EARLY))]
+
+
+def cache_share(wire, first):
+    """Of the first turn's last request, in a second turn on another page."""
+    tools = TOOLS + [tool(f"tool{n}", ORDER, "Does one thing for the customer.") for n in range(7)]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock_provider(wire, script) as model,
+        mock.patch.dict(os.environ, model.env),
+    ):
+        config = {"model": model.model, "base_url": model.base_url}
+        config |= {"database": f"sqlite:///{folder}/cache.db"}
+        with TestClient(
+            create_app(config | {"sites": {"shop": {"origins": ["https://a.example"]}}})
+        ) as http:
+            client = Client(http, tools=tools)
+
+            def on(name):
+                page = json.dumps({"url": f"/{name}", "excerpt": f"All about {name}. " * 150})
+                return [{"description": "page", "value": page}]
+
+            for id in client.ask(first, context=on("tea")).pending:
+                client.complete(id, RESULT)
+                client.run(context=on("tea"))
+            client.ask("And the mugs?", context=on("mugs"))
+        return reusable(*model.requests[-2:])
+
+
+def conversation(rounds):
+    sizes, wholes, times = on_the_server(rounds)
+
+    def row(name, samples, most=1.2):
+        late, early = map(median, samples)
+        target = f"{most}×, {verdict(late / early, most)}" if most else "none"
+        return [name, f"{late:,.0f}", f"{early:,.0f}", f"{late / early:.2f}×", target]
+
+    rows = [
+        row("Bytes between frame and server", sizes),
+        row("The same, for a client that takes whole snapshots", wholes, None),
+        row("The server's processor time, ms", times),
+        row("The frame's processor time, ms", in_the_frame(rounds)),
+    ]
+    show("A turn with one call", ["", f"Turn {LATE}", f"Turn {EARLY}", "Ratio", "Target"], rows)
+    shares = [[wire, *(f"{cache_share(wire, text):.0%}" for text in ("Hi", ASK))] for wire in WIRES]
+    show("What a cache can reuse", ["Wire", "After a plain turn", "After one with a call"], shares)
