@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from statistics import median
 
-from bench import calls, choice, start
+from bench import calls, choice, first, start
 from bench.packages import packages
 from bench.rig import rigged
 from bench.tables import show, spread, verdict
@@ -40,6 +40,8 @@ def choosing():
 
 IN_BROWSER = {
     "start": start.start,
+    "first": first.first_answer,
+    "load": first.page_load,
     "wait": start.wait,
     "call": calls.round_trip,
     "memory": calls.memory,
@@ -50,7 +52,7 @@ PARTS = ["sizes", *IN_BROWSER, "packages", "server", "choice"]
 def main():
     parser = argparse.ArgumentParser(prog="python build.py bench")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; or all")
-    parser.add_argument("--rounds", type=int, default=5, help="of each browser figure (default: 5)")
+    parser.add_argument("--rounds", type=int, default=3, help="of each browser figure (default: 3)")
     options = parser.parse_args()
     if unknown := [part for part in options.parts if part not in PARTS]:
         parser.error(f"{unknown[0]!r} is not a part; use {', '.join(PARTS)}")

@@ -1,4 +1,4 @@
-"""The real assistant behind a link that counts and can be slow, with a stock runtime beside it."""
+"""The real assistant behind a link that counts and can be slow, with its baselines beside it."""
 
 import asyncio
 import json
@@ -6,16 +6,21 @@ import os
 import shutil
 import tempfile
 import time
-from contextlib import chdir, contextmanager
+from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
+from functools import cached_property
 from pathlib import Path
 from unittest import mock
 
 from playwright.sync_api import sync_playwright
 from starlette.responses import Response
 
+from bench.release import released
 from pagehand_server import create_app
+from pagehand_server.cli.check import run_check
 from pagehand_server.http.assets import _Files
 from support import stage as staging
+from support.script import calling
+from support.servers import serving
 from support.wheels import NO_MIRROR
 from tooling.compress import compressed_copies
 from tooling.files import mirror
@@ -25,6 +30,8 @@ from tooling.runtime import PYODIDE_FILES, PYSCRIPT
 PAGES = Path(__file__).with_name("pages")
 # Named as the server's own folders are, so that it is cached as well as they are.
 STOCK = f"runtime/{'0' * 16}"
+BARE = f"runtime/{'1' * 16}"
+CALL = calling(("get_order", {"order_id": "A1"}))
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -43,9 +50,10 @@ class Link:
         self.app = create_app(config)
         return self
 
-    async def __call__(self, scope, receive, send):
+    async def __call__(self, scope, receive, send, app=None):
+        app = app or self.app
         if scope["type"] != "http":
-            return await self.app(scope, receive, send)
+            return await app(scope, receive, send)
         path = scope["path"]
 
         async def metered(message):
@@ -57,7 +65,8 @@ class Link:
             await asyncio.sleep(self.free_at - time.monotonic())
             await send(message)
 
-        app = self.stock if path.startswith(f"/{STOCK}/") else self.app
+        if path.startswith((f"/{STOCK}/", f"/{BARE}/")):
+            app = self.stock
         if path in self.scripts:
             app = Response(self.scripts[path], media_type="text/javascript")
         await asyncio.sleep(self.round_trip)
@@ -65,40 +74,82 @@ class Link:
 
 
 def _stock_files():
-    """Pyodide and PyScript as npm has them, compressed as ours are."""
+    """Pyodide and PyScript as npm has them: compressed as ours are, and not at all."""
     files = {name: (PYODIDE / name).read_bytes() for name in (*PYODIDE_FILES, "pyodide-lock.json")}
     files |= {path.name: path.read_bytes() for path in (PYSCRIPT / "dist").glob("*.js")}
-    files |= compressed_copies(find_node(), files)
+    packed = compressed_copies(find_node(), files)
     files["python_stdlib.zip"] = (PYODIDE / "python_stdlib.zip").read_bytes()
-    return {f"{STOCK}/{name}": content for name, content in files.items()}
+    folders = {STOCK: files | packed, BARE: files}
+    return {f"{at}/{name}": file for at in folders for name, file in folders[at].items()}
 
 
 class Rig:
-    def __init__(self, stage, link, playwright):
+    def __init__(self, stage, link, playwright, folder, stack):
         self.stage, self.link, self.playwright = stage, link, playwright
+        self._folder, self._stack = folder, stack
+
+    @cached_property
+    def released(self):
+        """The earlier release's address, behind the same link."""
+        app = self._stack.enter_context(released(self._folder, self.stage.config))
+
+        async def linked(scope, receive, send):
+            await self.link(scope, receive, send, app)
+
+        return self._stack.enter_context(serving(linked)).replace("127.0.0.1", "localhost")
 
     def publish(self, runtime, *, eager, script="", edit=lambda tools: tools):
-        """A page with `pages/tools.py`, on the runtime "pagehand", "jsonschema" or "stock".
+        """A page with `pages/tools.py`, on one of these.
 
-        "jsonschema" is Pagehand's runtime on a page whose schemas need that library.
+        pagehand     Today's runtime
+        declared     The same, with `data-declarations`
+        jsonschema   The same, on a page whose schemas need that library
+        released     The earlier release
+        stock        npm's PyScript, with the SDK and jsonschema as source
+        bare         npm's PyScript, uncompressed, with no chat and a script that imports nothing
+        javascript   No Python: `pages/tools.js`
         """
         stage, tools = self.stage, edit((PAGES / "tools.py").read_text())
-        if runtime != "pagehand":
+        if runtime in ("jsonschema", "stock"):
             tools = f"import jsonschema\n{tools}"
         if runtime == "jsonschema":
             uncommon = {"type": "object", "properties": {"code": {"pattern": "^[A-Z]+$"}}}
             tool = {"name": "coded", "description": "Take a code.", "parameters": uncommon}
             tools = tools.replace("\njs.", f"\nchat.register_tool({tool}, handler=len)\njs.")
+        if runtime == "bare":
+            tools = "import js\njs.performance.mark('registered')"
         stage.site.files[f"/{runtime}.py"] = tools
-        head = stage.loader('data-key="shop"' + ' data-load="eager"' * eager)
+        attributes = 'data-key="shop"' + ' data-load="eager"' * eager
+        if runtime == "declared":
+            stage.site.files["/tools.json"] = self._declarations(tools)
+            attributes += ' data-declarations="tools.json"'
+        assistant = self.released if runtime == "released" else stage.assistant
+        head = f'<script src="{assistant}/pagehand.js" {attributes}></script>'
+        if runtime == "bare":
+            head = script = ""
         head += f"<script>{(PAGES / 'watch.js').read_text()}{script}</script>"
-        config = {}
-        if runtime == "stock":
-            config["interpreter"] = f"{stage.assistant}/{STOCK}/pyodide.mjs"
-            config["files"] = {f"{stage.assistant}/pagehand.zip": "./*"}
-            head += f'<script type="module" src="{stage.assistant}/{STOCK}/core.js"></script>'
+        config = {"files": {f"{assistant}/pagehand.zip": "./*"}} if runtime == "stock" else {}
+        if folder := {"stock": STOCK, "bare": BARE}.get(runtime):
+            config["interpreter"] = f"{assistant}/{folder}/pyodide.mjs"
+            head += f'<script type="module" src="{assistant}/{folder}/core.js"></script>'
+        if runtime == "javascript":
+            javascript = (PAGES / "tools.js").read_text()
+            return stage.publish(javascript=javascript, head=head, path=f"/{runtime}.html")
         head += f"<script type='py' src='/{runtime}.py' config='{json.dumps(config)}'></script>"
         return stage.publish(head=head, path=f"/{runtime}.html")
+
+    def _declarations(self, tools):
+        source, file = self._folder / "tools.py", self._folder / "tools.json"
+        source.write_text(tools)
+        with redirect_stdout(None):
+            assert run_check(source, file) == 0
+        return file.read_text()
+
+    @contextmanager
+    def slow_link(self):
+        self.link.bits_a_second, self.link.round_trip = 10e6, 0.04
+        yield
+        self.link.bits_a_second, self.link.round_trip = float("inf"), 0
 
     @contextmanager
     def browser(self):
@@ -120,10 +171,12 @@ def rigged(*, stock=True, packages=()):
         folder = Path(name)
         mirror(folder, _stock_files() if stock else {})
         link = Link(folder)
+        site = {"packages": list(packages), "suggestions": ["Hello", CALL]}
         with (
             mock.patch.object(staging, "create_app", link.before),
             chdir(folder),
-            staging.staged(folder, {"packages": list(packages)}, packages_url=NO_MIRROR) as stage,
+            staging.staged(folder, site, packages_url=NO_MIRROR) as stage,
+            ExitStack() as stack,
             sync_playwright() as playwright,
         ):
-            yield Rig(stage, link, playwright)
+            yield Rig(stage, link, playwright, folder, stack)

@@ -4,12 +4,25 @@ import json
 from collections import defaultdict
 from statistics import median
 
-from bench.tables import compared, show, spread, verdict
+from bench.release import COMMIT
+from bench.rig import CALL
+from bench.tables import show, spread, verdict
 from support.budgets import UNTIL_FIRST_CALL
-from support.script import calling
 from support.visitor import Visitor
 
-CALL = calling(("get_order", {"order_id": "A1"}))
+RUNTIMES = {
+    "pagehand": "Pagehand",
+    "jsonschema": "The same, if a schema needs jsonschema",
+    "released": COMMIT,
+    "stock": "Stock PyScript, with the same tools",
+    "bare": "Stock PyScript, uncompressed, importing nothing",
+    "javascript": "JavaScript tools",
+}
+MEASURES = {
+    "registered": ("Tools registered", {"cold": 0.45, "warm": 0.3}),
+    "returned": ("First call returned", {"cold": 0.5, "warm": 0.4}),
+    "freeze": ("Longest freeze", {"cold": 0.1, "warm": 0.25}),
+}
 TYPING_MS = 5000
 
 
@@ -29,7 +42,7 @@ def visit(rig, page, url):
 
 def start(rig, rounds):
     seen = defaultdict(list)
-    for runtime in in_turn(["pagehand", "jsonschema", "stock"], rounds):
+    for runtime in in_turn(list(RUNTIMES), rounds):
         url = rig.publish(runtime, eager=True, script=f"Pagehand.sendMessage({json.dumps(CALL)})")
         with rig.browser() as context:
             for cache in ("cold", "warm"):
@@ -40,33 +53,32 @@ def start(rig, rounds):
                 for name, value in figures.items():
                     seen[runtime, name, cache].append(value)
 
-    def row(title, name, cache, most, runtime="pagehand"):
-        ours, stock = seen[runtime, name, cache], seen["stock", name, cache]
-        return compared(f"{title}, {cache}", ours, stock, most)
+    def ratios(runtime, name, cache, most):
+        ours, stock, bare = (median(seen[r, name, cache]) for r in (runtime, "stock", "bare"))
+        target = f" ({most}×, {verdict(ours / stock, most)})" if runtime == "pagehand" else ""
+        return f"{ours / stock:.2f}×{target}, {ours / bare:.2f}×"
 
-    uncommon = "Tools registered, if a schema needs jsonschema"
-    rows = [
-        row("Tools registered", "registered", "cold", 0.45),
-        row("Tools registered", "registered", "warm", 0.35),
-        row("First call returned", "returned", "cold", 0.5),
-        row("First call returned", "returned", "warm", 0.4),
-        row("Longest freeze", "freeze", "cold", 0.25),
-        row("Longest freeze", "freeze", "warm", 0.25),
-        row(uncommon, "registered", "cold", None, "jsonschema"),
-        row(uncommon, "registered", "warm", None, "jsonschema"),
-    ]
-    show("Starting Python", ["From navigation", "Pagehand", "Stock", "Ratio", "Target"], rows)
-
-    def sent(cache):
-        return [
-            f"{median(seen[runtime, 'bytes', cache]):,.0f} bytes, "
-            f"{median(seen[runtime, 'files', cache]):.0f} files asked for"
-            for runtime in ("pagehand", "stock")
+    for name, (title, targets) in MEASURES.items():
+        rows = [
+            [
+                label,
+                *(spread(seen[runtime, name, cache], "ms") for cache in targets),
+                *(ratios(runtime, name, cache, most) for cache, most in targets.items()),
+            ]
+            for runtime, label in RUNTIMES.items()
+            if (runtime, name) != ("bare", "returned")
         ]
+        against = [f"{cache.title()}, against stock (target) and bare" for cache in targets]
+        show(title, ["From navigation", "Cold", "Warm", *against], rows)
 
+    def sent(runtime, cache):
+        size, files = (median(seen[runtime, name, cache]) for name in ("bytes", "files"))
+        return f"{size:,.0f} bytes in {files:.0f} files"
+
+    rows = [[label, sent(r, "cold"), sent(r, "warm"), ""] for r, label in RUNTIMES.items()]
     met = verdict(max(seen["pagehand", "bytes", "cold"]), UNTIL_FIRST_CALL)
-    rows = [["First", *sent("cold"), f"{UNTIL_FIRST_CALL:,}, {met}"], ["Second", *sent("warm"), ""]]
-    show("Transferred until the first call", ["Visit", "Pagehand", "Stock", "Target"], rows)
+    rows[0][-1] = f"{UNTIL_FIRST_CALL:,}, {met}"
+    show("Transferred until the first call", ["Page", "First visit", "Second", "Target"], rows)
 
 
 def wait(rig, rounds):
@@ -74,8 +86,7 @@ def wait(rig, rounds):
     waits = defaultdict(list)
     for runtime in in_turn(["pagehand", "stock"], rounds):
         url = rig.publish(runtime, eager=False)
-        with rig.browser() as context:
-            rig.link.bits_a_second, rig.link.round_trip = 10e6, 0.04
+        with rig.browser() as context, rig.slow_link():
             visitor = Visitor(context.new_page())
             visitor.page.goto(url, wait_until="commit")
             visitor.launcher.click()
@@ -87,6 +98,5 @@ def wait(rig, rounds):
             # A call is reported as running before it reaches Python, so this waits for its end.
             ran = visitor.page.evaluate("watched.then(w => performance.timeOrigin + w.returned)")
             waits[runtime].append(ran - sent)
-            rig.link.bits_a_second, rig.link.round_trip = float("inf"), 0
     row = ["From Send until the tool has run", *(spread(waits[r], "ms") for r in sorted(waits))]
     show("A first visit at 10 Mbit/s, typing for 5 s", ["Wait", "Pagehand", "Stock"], [row])

@@ -1,0 +1,89 @@
+"""What a visitor feels of Python: the first word, the first call, and a page load in between."""
+
+import time
+from collections import defaultdict
+from statistics import median
+
+from bench.release import COMMIT
+from bench.rig import CALL, PAGES
+from bench.start import in_turn
+from bench.tables import show, spread, verdict
+from support.script import obey
+from support.visitor import Visitor
+
+MODEL_SECONDS = 1.5
+# Longer than a warm start.
+WATCH_MS = 2500
+OPEN = """() => {
+  document.querySelector("pagehand-chat").shadowRoot.querySelector("button").click();
+  return performance.now();
+}"""
+TITLES = {"declared": "Pagehand, with `data-declarations`", "released": COMMIT}
+
+
+def _slow_model(request):
+    time.sleep(MODEL_SECONDS)
+    return obey(request)
+
+
+def _first_visit(rig, runtime, *, calls):
+    """Milliseconds from the click on the launcher, to the first word or the call's result."""
+    url = rig.publish(runtime, eager=False)
+    with rig.browser() as context, rig.slow_link():
+        hurry = f"window.suggestion = {int(calls)};{(PAGES / 'hurry.js').read_text()}"
+        context.add_init_script(hurry)
+        page = context.new_page()
+        page.goto(url)
+        with page.expect_event("framenavigated") as frame:
+            clicked = page.evaluate(OPEN)
+        if calls:
+            return page.evaluate("watched")["returned"] - clicked, None
+        word = frame.value.evaluate("firstWord") - page.evaluate("performance.timeOrigin")
+        python = page.evaluate("registered") - clicked if runtime == "pagehand" else None
+        return word - clicked, python
+
+
+def first_answer(rig, rounds):
+    word, call, python = defaultdict(list), defaultdict(list), []
+    for runtime in in_turn(["declared", "pagehand", "released", "javascript"], rounds):
+        took, alone = _first_visit(rig, runtime, calls=False)
+        word[runtime].append(took)
+        if alone:
+            python.append(alone)
+            continue
+        rig.stage.script = _slow_model
+        call[runtime].append(_first_visit(rig, runtime, calls=True)[0])
+        rig.stage.script = obey
+
+    def rows(times, titles, baseline, most):
+        for runtime, title in titles.items():
+            ratio = median(times[runtime]) / baseline
+            target = f"{most}×, {verdict(ratio, most)}" if runtime == "declared" else ""
+            yield [title, spread(times[runtime], "ms"), f"{ratio:.2f}×", target]
+
+    heads = ["First visit at 10 Mbit/s", "From the launcher's click", "Ratio", "Target"]
+    titles = TITLES | {"pagehand": "Pagehand, without", "javascript": "JavaScript tools"}
+    show("The first word", heads, rows(word, titles, median(word["javascript"]), 1.2))
+    titles = TITLES | {"python": "Python alone", "javascript": "The model alone: JavaScript tools"}
+    longer = max(median(python), median(call["javascript"]))
+    title = f"The first call's result, where the model takes {MODEL_SECONDS} s"
+    show(title, heads, rows(call | {"python": python}, titles, longer, 1.1))
+
+
+def page_load(rig, rounds):
+    rows = []
+    for runtime, title in (("pagehand", "Pagehand"), ("released", COMMIT)):
+        url, starts, freezes = rig.publish(runtime, eager=False), 0, []
+        with rig.browser() as context:
+            visitor = Visitor(context.new_page(), rig.stage).open(url)
+            visitor.ask(CALL)
+            for _ in range(rounds):
+                visitor.requests.clear()
+                visitor.page.goto(url)
+                visitor.page.wait_for_timeout(WATCH_MS)
+                freezes.append(visitor.page.evaluate("longestFreeze()"))
+                starts += any("/runtime/" in request for request in visitor.requests)
+        target = f"Never, {verdict(starts, 0)}" if runtime == "pagehand" else ""
+        rows.append([title, f"{starts} of {rounds}", spread(freezes, "ms"), target])
+    heads = ["Nothing under way", "Python starts", "Longest freeze", "Target"]
+    show("A page load with the chat open", heads, rows)
