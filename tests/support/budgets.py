@@ -5,7 +5,7 @@ from pagehand_server.http.assets import BUILT
 WEB = BUILT / "web"
 LOADER = 6000
 FRAME = 48_000
-UNTIL_FIRST_CALL = 5_500_000
+UNTIL_FIRST_CALL = 4_200_000
 
 
 def gzipped(name):

@@ -13,4 +13,11 @@ declare module "*.css" {
 }
 
 /** Filled in by build.mjs. tooling/runtime.py says what it holds. */
-declare const RUNTIME_LAYOUT: { version: string; python: string; sdk: string; sdkPath: string; lock: object };
+declare const RUNTIME_LAYOUT: {
+  version: string;
+  python: string;
+  sdk: string;
+  sdkPath: string;
+  parts: { path: string; modules: string[] }[];
+  lock: object;
+};

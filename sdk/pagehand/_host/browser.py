@@ -85,7 +85,7 @@ class BrowserPage(Page):
         def on_port(port: Any, helpers: Any) -> None:
             self._helpers = helpers
             self._ticker = helpers.ticker(int(signal.SIGALRM))
-            helpers.listen(port, create_proxy(connect(port.postMessage)), pyodide_js._api)
+            helpers.listen(port, create_proxy(connect(port.postMessage)), pyodide_js)
 
         self._loader.provide(create_proxy(on_port))
         self._loader.listen(create_proxy(lambda event, text: emit(event, json.loads(text))))

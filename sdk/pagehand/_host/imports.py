@@ -9,30 +9,33 @@ from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
 
+from . import parts
+
 # The SDK carries a small imitation of these, which must not pass for the package.
 _stand_ins = {"rpds"}
 
 
 def missing(sources: str) -> str:
-    """The modules that these files import as they load, and that are not here."""
+    """What these files import as they load and is not here: `modules`, and how many `parts`."""
     names: set[str] = set()
     for source in json.loads(sources):
         # Running the file will report it, with its name and line.
         with suppress(SyntaxError, ValueError):
             tree = ast.parse(textwrap.dedent(source.replace("\r\n", "\n")))
-            names.update(name.partition(".")[0] for name in _imported(tree))
-    absent = {
-        name for name in names - {*sys.modules, *sys.stdlib_module_names} if not find_spec(name)
-    }
-    return json.dumps(sorted(absent | (names & _stand_ins)))
+            names.update(_imported(tree))
+    tops = {name.partition(".")[0] for name in names}
+    unknown = tops - {*sys.modules, *sys.stdlib_module_names}
+    absent = {name for name in unknown if not parts.needed([name]) and not find_spec(name)}
+    modules = sorted(absent | (tops & _stand_ins))
+    return json.dumps({"modules": modules, "parts": parts.needed(names)})
 
 
 def _imported(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.Import(names):
             yield from (alias.name for alias in names)
-        case ast.ImportFrom(str(module), level=0):
-            yield module
+        case ast.ImportFrom(str(module), names, level=0):
+            yield from (f"{module}.{alias.name}" for alias in names)
         case ast.If(ast.Name("TYPE_CHECKING") | ast.Attribute(attr="TYPE_CHECKING"), _, otherwise):
             for statement in otherwise:
                 yield from _imported(statement)

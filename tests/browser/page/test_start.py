@@ -6,9 +6,10 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from bench.rig import rigged
-from bench.start import CALL, visit
+from bench.rig import CALL, rigged
+from bench.start import visit
 from support import budgets
+from support.visitor import Visitor
 from tooling.node import PYODIDE
 
 PROBE = """
@@ -21,6 +22,7 @@ def python(source):
 
 js.python = create_proxy(python)
 """
+PARTS = ("/jsonschema.zip", "/rest.zip")
 SHIFTS = """() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => {
   const observer = new PerformanceObserver(() => {});
   observer.observe({ type: "layout-shift", buffered: true });
@@ -56,6 +58,8 @@ def test_the_first_visit_keeps_to_its_budget(visits):
 
 def test_a_second_visit_only_revalidates_small_files(visits):
     _, sent = visits[1]
+    # The first page may be fetching its parts meanwhile.
+    sent = {path: size for path, size in sent.items() if not path.endswith(PARTS)}
     assert [path for path in sent if "/runtime/" in path] == ["/runtime/interpreter.js"]
     assert [path for path, size in sent.items() if size] == ["/frame.html"]
 
@@ -91,18 +95,69 @@ def test_chance_differs_between_loads(visits):
     assert first[1] != second[1]
 
 
-def test_the_standard_library_is_whole(visits):
+def test_every_standard_module_is_found_and_comes_by_itself_in_a_lull(rig, visits):
     page, _ = visits[1]
+    fetched = "performance.getEntriesByType('resource').some((e) => e.name.endsWith('/rest.zip'))"
+    page.wait_for_function(fetched, polling=50)
     with zipfile.ZipFile(PYODIDE / "python_stdlib.zip") as archive:
-        stock = {entry.filename: entry.CRC for entry in archive.infolist()}
-    listing = "{e.filename: e.CRC for e in zipfile.ZipFile('/lib/python314.zip').infolist()}"
-    ours = python(page, f"import zipfile; result = {listing}")
-    compiled = [name for name in stock if f"{name}c" in ours]
-    assert [name for name in stock if ours.get(name) != stock[name]] == compiled
-    names = [name[:-3].replace("/", ".").removesuffix(".__init__") for name in compiled]
-    names += ["csv", "sqlite3", "encodings.shift_jis"]
-    importing = f"import importlib; result = [importlib.import_module(n) and 1 for n in {names}]"
-    assert len(python(page, importing)) > 150
+        paths = [name[:-3] for name in archive.namelist() if name.endswith(".py")]
+    names = [path.removesuffix("/__init__").replace("/", ".") for path in paths]
+    # Finding a module in a zip compiles it, and the suite has no time for that.
+    finding = f"""
+import importlib.util, zipimport
+compiling, zipimport._compile_source = zipimport._compile_source, lambda *_: (lambda: 0).__code__
+def found(name):
+    parent = name.rpartition(".")[0]
+    path = found(parent).submodule_search_locations if parent else None
+    return next(filter(None, (f.find_spec(name, path) for f in sys.meta_path)), None)
+result = [name for name in {names} if not found(name)]
+zipimport._compile_source = compiling
+zipimport._get_module_code.cache_clear()"""
+    assert len(names) > 500
+    assert python(page, finding) == []
+
+
+LATE = '''
+import os
+os.mkdir("xml")
+open("wave.py", "w").write("OWN = True")
+
+@chat.tool(read_only=True)
+def late() -> list:
+    """Import what the start has left out, from synchronous code."""
+    from importlib import metadata
+    from xml.dom import minidom
+    import wave
+    name = minidom.parseString("<a/>").firstChild.tagName
+    return [name, "日".encode("shift_jis").hex(), wave.OWN, bool(metadata.version("jsonschema"))]
+'''
+
+
+def test_an_import_fetches_what_has_not_come_yet_and_can_try_again(rig, visits):
+    url = rig.publish("pagehand", eager=False, edit=lambda tools: tools + LATE)
+    with visits[0][0].context.new_page() as page:
+        page.route("**/rest.zip", lambda route: route.fulfill(status=503))
+        visitor = Visitor(page, rig.stage).open(url)
+        assert "could not be downloaded" in visitor.call("late")["error"]
+        page.unroute("**/rest.zip")
+        # Only the import's own request gets through.
+        page.route(
+            "**/rest.zip",
+            lambda route: (
+                route.abort() if route.request.resource_type != "xhr" else route.continue_()
+            ),
+        )
+        assert visitor.call("late") == ["a", "93fa", True, True]
+        assert "order_id" in visitor.call("get_order", order_id=[])["error"]
+
+
+def test_a_scripts_own_imports_come_before_it_without_holding_up_the_page(rig, visits):
+    url = rig.publish("pagehand", eager=True, edit=lambda tools: f"import tomllib, attrs\n{tools}")
+    with visits[0][0].context.new_page() as page:
+        page.goto(url)
+        page.evaluate("registered")
+        entries = page.evaluate("performance.getEntriesByType('resource').map((e) => e.toJSON())")
+    assert [e["initiatorType"] for e in entries if e["name"].endswith(PARTS)] == ["fetch"] * 2
 
 
 def test_the_launcher_moves_nothing(rig, visits):

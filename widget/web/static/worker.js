@@ -67,5 +67,7 @@ async function start(key, settings) {
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
 async function loadPython(url) {
-  return (await import(url.href)).loadPyodide();
+  const { loadPyodide, fetchParts } = await import(url.href);
+  // The server's code imports much, and only a download that is made now shows its progress.
+  return (await Promise.all([loadPyodide(), fetchParts()]))[0];
 }

@@ -8,9 +8,10 @@ const PATHS = {
   wasm: `${LAYOUT.python}pyodide.asm.wasm`,
   stdlib: `${LAYOUT.python}python_stdlib.zip`,
   sdk: LAYOUT.sdk,
+  ...Object.fromEntries(LAYOUT.parts.map(({ path }) => [path, path])),
 };
 
-/** @typedef {{files: Record<string, ArrayBuffer>, sdkPath: string, lock: object}} Runtime */
+/** @typedef {{files: Record<string, ArrayBuffer>, sdkPath: string, parts: typeof LAYOUT.parts, lock: object}} Runtime */
 
 /** @param {string} url */
 export async function get(url) {
@@ -22,5 +23,5 @@ export async function get(url) {
 /** @type {(base: string) => Promise<Runtime>} */
 export async function fetchRuntime(base) {
   const files = Object.entries(PATHS).map(async ([name, path]) => [name, await (await get(`${base}runtime/${path}`)).arrayBuffer()]);
-  return { files: Object.fromEntries(await Promise.all(files)), sdkPath: LAYOUT.sdkPath, lock: LAYOUT.lock };
+  return { files: Object.fromEntries(await Promise.all(files)), sdkPath: LAYOUT.sdkPath, parts: LAYOUT.parts, lock: LAYOUT.lock };
 }

@@ -3,24 +3,27 @@
  * its files download beside PyScript's and not after them.
  */
 
+import { importEarly, prepareStart } from "./internals.js";
+import { Parts, findParts } from "./parts.js";
+
 /* global RUNTIME_LAYOUT */
 const LAYOUT = RUNTIME_LAYOUT;
 const FOLDER = new URL(LAYOUT.python, import.meta.url).href;
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
 // The SDK comes last, so that a site's own packages win. `first` holds only `pyscript`.
-const INSTALL = `import sys
-sys.path = ["${LAYOUT.sdkPath}/first", *sys.path, "${LAYOUT.sdkPath}"]
-import gc, pagehand._host.imports
+const FIND_SDK = `import sys
+sys.path = ["${LAYOUT.sdkPath}/first", *sys.path, "${LAYOUT.sdkPath}"]`;
+const FINISH = `import gc, sys, pagehand._host.imports
 sys.meta_path.append(pagehand._host.imports.Advice)
 gc.freeze()
 gc.enable()`;
-// zipimport loads each module twice, the first time only to learn its file name. What the start
-// makes is there to stay, so the garbage collector is spared all of it.
-const PREPARE = `exec("""import functools, gc, zipimport
-gc.disable()
-zipimport._get_module_code = functools.lru_cache(1)(zipimport._get_module_code)
-import asyncio""", {})`;
+// The large imports of the start, leaves first, so that the page can breathe between them.
+const PYODIDES = ["typing", "inspect", "traceback", "logging", "socket", "subprocess", "asyncio", "pathlib", "zipfile", "tempfile"];
+const OURS = ["dataclasses", "pagehand._contract.declaration", "pagehand._runtime.tool", "pagehand", "pagehand._host.browser"];
+const BREATH_MS = 25;
 
+const parts = new Parts(LAYOUT.parts.map(({ path }) => new URL(path, import.meta.url).href));
+export const fetchParts = parts.fetch.bind(parts);
 export const version = LAYOUT.version;
 export const pyscript = `${FOLDER}pyscript/`;
 
@@ -55,10 +58,16 @@ async function start(fresh) {
     boot(fresh),
     get(LAYOUT.sdk).then((response) => response.arrayBuffer()),
     get(`${FOLDER}pyodide.asm.wasm`, "HEAD"),
+    parts.needed(),
   ]);
   await breathe();
   pyodide.FS.writeFile(LAYOUT.sdkPath, new Uint8Array(sdk));
-  pyodide.pyimport("builtins").exec(INSTALL, pyodide.toPy({}));
+  /** @param {string} source */
+  const run = (source) => pyodide.pyimport("builtins").exec(source, pyodide.toPy({}));
+  run(FIND_SDK);
+  await inSteps(OURS, (name) => run(`import ${name}`));
+  findParts(pyodide, LAYOUT.parts, (index) => parts.take(index));
+  run(FINISH);
   await breathe();
   return pyodide;
 }
@@ -74,15 +83,25 @@ async function boot(fresh) {
       /** @param {object} settings */
       async createPyodideModule(settings) {
         const module = await (await emscripten).default(settings);
-        // Python is up, and Pyodide's own imports come next. The largest gets a step to itself.
+        // Python is up, and Pyodide's own imports come next.
         await breathe();
-        module.API.rawRun(PREPARE);
+        prepareStart(module);
+        await inSteps(PYODIDES, (name) => importEarly(module, name));
         await breathe();
         return module;
       },
     }),
   );
   return (await Promise.all([booted, emscripten]))[0];
+}
+
+/** @type {(names: string[], step: (name: string) => void) => Promise<void>} */
+async function inSteps(names, step) {
+  let since = performance.now();
+  for (const name of names) {
+    if (performance.now() - since > BREATH_MS) since = await breathe().then(() => performance.now());
+    step(name);
+  }
 }
 
 /** Lets the page paint and take input between two steps. A background tab would slow a timer. */

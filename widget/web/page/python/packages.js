@@ -1,6 +1,9 @@
 /** Loads the site's packages when a script or a tool needs them. Until then it fetches nothing. */
 
-/** @typedef {(text: string) => void} OnProgress */
+/**
+ * @typedef {(text: string) => void} OnProgress
+ * @typedef {Pick<typeof import("./interpreter.js"), "loadPyodide" | "fetchParts">} Interpreter
+ */
 
 const IMPORTS = "pagehand._host.imports";
 // The waiting line is read aloud each time that it changes.
@@ -27,7 +30,7 @@ export class Packages {
 
   /**
    * @param {import("../../loader/core.js").Core} core
-   * @param {() => Promise<import("pyodide").PyodideAPI> | undefined} interpreter None, under a page's own PyScript.
+   * @param {() => Promise<Interpreter> | undefined} interpreter None, under a page's own PyScript.
    */
   constructor(core, interpreter) {
     this.#core = core;
@@ -47,10 +50,13 @@ export class Packages {
    * @param {string[]} [named] From PyScript's `packages` key.
    */
   async forScripts(sources, named = []) {
-    const pyodide = await this.#interpreter();
-    const modules = JSON.parse(pyodide?.pyimport(IMPORTS).missing(JSON.stringify(sources)) ?? "[]");
-    if (!pyodide || !(modules.length || named.length)) return;
-    const unlisted = await this.#load(pyodide, named, modules);
+    const interpreter = await this.#interpreter();
+    if (!interpreter) return;
+    const pyodide = await interpreter.loadPyodide();
+    const { modules, parts } = JSON.parse(pyodide.pyimport(IMPORTS).missing(JSON.stringify(sources)));
+    await interpreter.fetchParts(parts);
+    if (!(modules.length || named.length)) return;
+    const unlisted = await this.#load(interpreter, named, modules);
     // The script may do without it, and if not, its import says the same.
     if (unlisted) console.error("Pagehand: %s.", unlisted);
   }
@@ -60,8 +66,8 @@ export class Packages {
     if (!this.problem(named)) return;
     let problem = "";
     try {
-      const pyodide = await this.#interpreter();
-      if (pyodide) problem = await this.#load(pyodide, named);
+      const interpreter = await this.#interpreter();
+      if (interpreter) problem = await this.#load(interpreter, named);
       if (problem) console.error("Pagehand: %s.", problem);
     } catch (error) {
       console.error("Pagehand: a tool's packages could not load.", error);
@@ -77,12 +83,12 @@ export class Packages {
 
   /**
    * One at a time, since two may need the same file.
-   * @param {import("pyodide").PyodideAPI} pyodide
+   * @param {Interpreter} interpreter
    * @param {string[]} named
    * @param {string[]} [modules] A script's missing imports. Without them, it is for a tool.
    * @returns {Promise<string>} What to say about those of `named` that the site does not list.
    */
-  #load(pyodide, named, modules) {
+  #load({ loadPyodide, fetchParts }, named, modules) {
     const load = async () => {
       this.busyAt = Infinity;
       const { base, state } = this.#core;
@@ -103,7 +109,12 @@ export class Packages {
         if (text !== this.#progress) for (const listener of this.#listeners) listener(text);
         this.#progress = text;
       };
-      const files = await wheels.fetchPackages(base, manifest, names, { except: this.#installed, onProgress });
+      const [files, pyodide] = await Promise.all([
+        wheels.fetchPackages(base, manifest, names, { except: this.#installed, onProgress }),
+        loadPyodide(),
+        // A package may import any standard module.
+        names.length && fetchParts(),
+      ]);
       await wheels.installPackages(pyodide, files);
       const imports = pyodide.pyimport(IMPORTS);
       for (const { name } of files) {

@@ -4,6 +4,7 @@ import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
 import { failure, toResult } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
+import { callPromisingNow } from "./internals.js";
 
 // Python that has crashed never answers; the page goes on without its tools.
 const LIST_WAIT_MS = 15000;
@@ -73,16 +74,12 @@ export const helpers = {
    * at once and still use `time.sleep` or `run_sync`.
    * @param {MessagePort} port
    * @param {import("pyodide/ffi").PyCallable} receive
-   * @param {{scheduleCallback: (resume: () => void) => void}} api Pyodide's own.
+   * @param {object} pyodide
    */
-  listen(port, receive, api) {
+  listen(port, receive, pyodide) {
     port.onmessage = ({ data }) => {
-      if (!("Suspending" in WebAssembly)) return receive(data);
-      // `callPromising` posts a message to wait for an empty stack, but a microtask has one too.
-      const { scheduleCallback } = api;
-      api.scheduleCallback = (resume) => resume();
-      receive.callPromising(data);
-      api.scheduleCallback = scheduleCallback;
+      if ("Suspending" in WebAssembly) callPromisingNow(pyodide, receive, data);
+      else receive(data);
     };
   },
 

@@ -3,6 +3,8 @@
  * without a network can be posted what `fetchPackages` returns.
  */
 
+import { installWheel } from "./internals.js";
+
 /**
  * @typedef {{path: string, bytes: number, sharedLibrary: boolean}} Listed
  * @typedef {Record<string, {needs: string[], imports: string[], file?: Listed}>} Manifest
@@ -63,11 +65,7 @@ export async function fetchPackages(base, manifest, names, { except, onProgress 
  * @param {Fetched[]} files
  */
 export async function installPackages(pyodide, files) {
-  // What `loadPackage` does once it has the bytes: it unpacks, and compiles the shared libraries.
-  const api = /** @type {any} */ (pyodide)._api;
-  for (const { path, data, sharedLibrary } of files) {
-    await api.install(data, path, api.package_loader.get_install_dir(sharedLibrary ? "dynlib" : "site"));
-  }
+  for (const { path, data, sharedLibrary } of files) await installWheel(pyodide, path, data, sharedLibrary);
   pyodide.pyimport("importlib").invalidate_caches();
 }
 

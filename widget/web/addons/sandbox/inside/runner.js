@@ -1,5 +1,7 @@
 /** The worker in which the model's code runs. Once that has begun, nothing here can be trusted. */
 
+import { onFatal } from "../../../page/python/internals.js";
+import { findParts } from "../../../page/python/parts.js";
 import { installPackages } from "../../../page/python/wheels.js";
 import { ARGUMENT_CHARS, HEAP_BYTES, TEXT_CHARS } from "../limits.js";
 import { capMemory, checkIsolation, silenceConsole, stripGlobals } from "./confine.js";
@@ -16,7 +18,7 @@ let notebook;
 const load = (file) => import(URL.createObjectURL(new Blob([file], { type: "text/javascript" })));
 
 /** @param {import("../runtime.js").Runtime} runtime */
-async function boot({ files, sdkPath, lock }) {
+async function boot({ files, sdkPath, parts, lock }) {
   const wasm = new Uint8Array(files.wasm);
   capMemory(wasm, HEAP_BYTES);
   silenceConsole();
@@ -24,9 +26,10 @@ async function boot({ files, sdkPath, lock }) {
     `${url}`.endsWith(".wasm") ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } }) : new Response(files.stdlib);
   const [{ loadPyodide }, emscripten] = await Promise.all([load(files.loader), load(files.emscripten)]);
   pyodide = await loadPyodide({ indexURL: "sandbox:/", lockFileContents: lock, createPyodideModule: emscripten.default });
-  /** @type {any} */ (pyodide)._api.on_fatal = () => post({ type: "crashed" });
+  onFatal(pyodide, () => post({ type: "crashed" }));
   pyodide.FS.writeFile(sdkPath, new Uint8Array(files.sdk));
   pyodide.pyimport("sys").path.append(sdkPath);
+  findParts(pyodide, parts, (index) => new Uint8Array(files[parts[index].path]));
   pyodide.FS.mkdir("/files");
   const globals = pyodide.toPy({ __name__: "notebook" });
   pyodide.runPython(source, { globals, filename: "notebook.py" });
