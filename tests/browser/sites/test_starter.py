@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pagehand_server import create_app
+from pagehand_server.cli.check import run_check
 from pagehand_server.cli.starter import run_init
 from pagehand_server.core.errors import SetupError
 from support.examples import answer, block, free_port, move_port, python_server
@@ -15,7 +16,7 @@ from support.servers import serving
 from support.visitor import Visitor
 
 DOC = "getting-started.md"
-NAMES = ["pagehand.toml", "public/index.html", "public/tools.py"]
+NAMES = ["pagehand.toml", "public/index.html", "public/tools.json", "public/tools.py"]
 
 
 def contents(folder):
@@ -31,8 +32,19 @@ def test_it_prints_the_pages_tags_and_the_docs_commands(tmp_path, capsys):
     tags = [line for line in printed if line.startswith("<script")]
     assert len(tags) == 2
     assert set(tags) <= set(page)
-    for command in ("pagehand serve", "http.server"):
+    for command in ("pagehand serve", "http.server", "--declarations"):
         assert block(DOC, "sh", command).strip() in printed
+
+
+def test_its_declarations_are_current_and_only_for_its_own_tools(tmp_path):
+    run_init(tmp_path)
+    page, file, tools = (tmp_path / name for name in NAMES[1:])
+    assert run_check(tools, file, verify=True) == 0
+    page.unlink()
+    file.unlink()
+    run_init(tmp_path)
+    assert not file.exists()
+    assert "data-declarations" not in page.read_text("utf-8")
 
 
 def test_it_keeps_what_is_there_and_writes_the_rest(tmp_path, capsys):
@@ -77,7 +89,8 @@ def test_the_starter_answers_and_then_so_does_a_tool_of_ones_own(tmp_path, page)
     move_port(tmp_path / "pagehand.toml", 8000, site_port)
     move_port(tmp_path / "public/index.html", 8001, assistant_port)
     # Left to itself, a browser reuses a file for a tenth of its age.
-    os.utime(tools, (yesterday := time.time() - 86_400, yesterday))
+    for file in (tools, tools.with_suffix(".json")):
+        os.utime(file, (yesterday := time.time() - 86_400, yesterday))
     command = shlex.split(block(DOC, "sh", "http.server").replace("8000", str(site_port)))
     with (
         serving(create_app(tmp_path / "pagehand.toml"), assistant_port),

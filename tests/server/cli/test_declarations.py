@@ -32,7 +32,7 @@ def test_the_file_has_the_tools_and_the_built_ins_that_are_on(files):
     [pay] = file["tools"]
     assert pay["parameters"]["properties"] == {"cents": {"type": "integer"}}
     assert pay["options"]["confirm"] == "Payer {cents} ¢ ?"
-    assert [tool["name"] for tool in file["builtIn"]] == ["search_products", "navigate"]
+    assert file["builtInTools"] == {"navigate": True}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
@@ -50,7 +50,7 @@ def test_neither_a_handlers_body_nor_a_formatter_makes_it_stale(files, encoding)
         ("cents: int", "cents: float", "pay has changed"),
         ("confirm=", "label=", "pay has changed"),
         ("def pay", "def settle", "settle is new, pay is gone"),
-        ("True", "False", "navigate is gone"),
+        ("True", "False", "built-in tools has changed"),
     ],
 )
 def test_a_stale_file_fails_and_is_left_alone(files, capsys, old, new, said):

@@ -133,4 +133,6 @@ async function start(port) {
     begin({ drafts });
   }
   page.tell("ready");
+  // Not `pointerover`, which a page load sends to whatever is under a resting mouse.
+  for (const event of ["focusin", "pointerdown", "pointermove"]) addEventListener(event, () => page.tell("intent"), { once: true });
 }

@@ -12,6 +12,8 @@ import { chatMethods } from "./host/chat.js";
 import { Host } from "./host/host.js";
 import { staying } from "./host/leaving.js";
 import { javascriptProvider } from "./javascript/provider.js";
+import { Cue } from "./python/cue.js";
+import { Declarations } from "./python/declarations.js";
 import { pythonProvider } from "./python/provider.js";
 import { Python } from "./python/start.js";
 import { runScriptsOnce } from "./python/swaps.js";
@@ -44,6 +46,8 @@ export function connect(core) {
     python: pythonProvider(core, (id, result) => host.presume(id, result), python.packages),
     javascript: javascriptProvider(core),
   });
+  const declarations = new Declarations(core, python, host.providers.python);
+  const cue = new Cue(core, python, declarations);
   /** @type {Page} */
   const page = { core, host, python };
   const addOns = core.addOns.map((name) =>
@@ -105,7 +109,7 @@ export function connect(core) {
   }
 
   function update() {
-    python.settled();
+    cue.update();
     if (!frame && state.key) addFrame();
     const open = saved.read().open;
     if (!peer) return launcher.show(open ? "opening" : "closed");
@@ -122,7 +126,7 @@ export function connect(core) {
     giveUpAfter(FRAME_WAIT_MS);
     greeted?.close();
     greeted = new Peer(port, {
-      ...chatMethods(host, (callId, json, kinds) => {
+      ...chatMethods(host, declarations, (callId, json, kinds) => {
         displays.add(callId, kinds.length - 1, json);
         peer?.notify("frame/shown", { callId, kinds });
       }),
@@ -152,11 +156,13 @@ export function connect(core) {
       "page/ready": () => {
         if (state.ready) return;
         state.ready = true;
+        cue.update();
         displays.sweep();
         core.emit("ready");
       },
+      "page/intent": () => cue.wake(),
       "page/settled": async ({ tool }, { onProgress }) => {
-        await Promise.all([python.packages.watch(python.settled(), onProgress), ...addOns]);
+        await Promise.all([python.packages.watch(cue.ready(tool), onProgress), ...addOns]);
         await analysis.checked;
         if (tool) await host.prepare(tool, onProgress);
         const lockState = await tab.lockState;
@@ -175,6 +181,7 @@ export function connect(core) {
           displays.forget();
         }
         saved.write(changes);
+        cue.update();
       },
       "page/status": ({ status }) => core.setStatus(status),
       "page/event": ({ event, payload }) => core.emit(event, forScripts(payload), payload),
@@ -202,7 +209,8 @@ export function connect(core) {
   addEventListener("pagehide", ({ persisted }) => persisted && removeFrame());
   addEventListener("pageshow", ({ persisted }) => persisted && reset());
   core.parsed.then(runScriptsOnce);
-  python.settled().then(() => {
+  core.parsed.then(async () => {
+    if (!state.key) await python.settled();
     if (!state.key) core.fail("Give the script tag a data-key, or call init() with the key.");
   });
 

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 from pagehand.testing import FakePage
 
@@ -14,21 +13,18 @@ _SWITCHES = "builtInTools"
 
 
 def declarations_of(page: FakePage) -> Declarations:
-    """With the catalog's search, since only the browser can tell whether its page is a store's."""
-    memory = page._page
-    with patch.object(memory, "state", return_value=memory.state() | {"store": True}):
-        offered = page.tools
-    file: Declarations = {"format": _FORMAT, _SWITCHES: memory.switched, "tools": [], "builtIn": []}
-    for name, tool in offered.items():
-        file["tools" if memory.owner(name) else "builtIn"].append(
-            {
-                "name": name,
-                "description": tool.description,
-                "parameters": tool.parameters,
-                "options": tool.options(),
-            }
-        )
-    return file
+    """Of the built-in tools it has only the switches: their declarations come with the release."""
+    tools = [
+        {
+            "name": name,
+            "description": tool.description,
+            "parameters": tool.parameters,
+            "options": tool.options(),
+        }
+        for name, tool in page.tools.items()
+        if page._page.owner(name)
+    ]
+    return {"format": _FORMAT, _SWITCHES: page._page.switched, "tools": tools}
 
 
 def written(declarations: Declarations) -> str:
@@ -62,5 +58,5 @@ def verify(path: Path, declarations: Declarations) -> str | None:
 
 
 def _parts(file: Declarations) -> dict[str, object]:
-    tools = {tool["name"]: tool for tool in [*file["tools"], *file["builtIn"]]}
+    tools = {tool["name"]: tool for tool in file["tools"]}
     return tools | {"the format": file["format"], "the choice of built-in tools": file[_SWITCHES]}

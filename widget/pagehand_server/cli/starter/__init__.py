@@ -10,13 +10,15 @@ _CONFIG = "pagehand.toml"
 # A file server gives out all of its folder, so the config and the database stay above this one.
 _PUBLIC = "public"
 _PAGE = f"{_PUBLIC}/index.html"
-_NAMES = (_CONFIG, _PAGE, f"{_PUBLIC}/tools.py")
+_TOOLS = f"{_PUBLIC}/tools.py"
+_DECLARATIONS = f"{_PUBLIC}/tools.json"
+_ATTRIBUTE = ' data-declarations="tools.json"'
 _ORIGIN = "http://127.0.0.1:8000"
 
 _NEXT = """
 A page gets the chat with these tags:
 
-  <script src="http://127.0.0.1:8001/pagehand.js" data-key="{key}" defer></script>
+  <script src="http://127.0.0.1:8001/pagehand.js" data-key="{key}"{attribute} defer></script>
   <script type="py" src="tools.py"></script>
 
 Run these here, each in a terminal of its own:
@@ -25,19 +27,28 @@ Run these here, each in a terminal of its own:
   python -m http.server 8000 --bind 127.0.0.1 --directory {public}
 
 Then open {origin} and ask the chat a question."""
+_DECLARE = f"""
+With tools.json, a first message does not wait for Python. When your tools change, run:
+
+  pagehand check {_TOOLS} --declarations {_DECLARATIONS}"""
 
 
 def run_init(folder: Path) -> None:
     """A file that exists is kept. If that is the config, the page takes its first site's key."""
     own = folder / _CONFIG
     key, site = next(iter(load_config(own if own.exists() else _FILES / _CONFIG).sites.items()))
-    for name in _NAMES:
-        text = (_FILES / name).read_text(encoding="utf-8")
+    # The starter's declarations would not fit a tools.py of one's own, and init runs nobody's code.
+    ours = not (folder / _TOOLS).exists()
+    attribute = _ATTRIBUTE if ours or (folder / _DECLARATIONS).exists() else ""
+    for name in (_CONFIG, _PAGE, _TOOLS, *([_DECLARATIONS] if ours else [])):
+        text = (_FILES / name).read_text(encoding="utf-8").replace(_ATTRIBUTE, attribute)
         written = _create(folder / name, text.replace("{{ key }}", key))
         print(f"Wrote {name}" if written else f"Kept your {name}")
     if _ORIGIN not in site.origins:
         print(f'\nTo try the chat here, add "{_ORIGIN}" to sites.{key}.origins in {_CONFIG}.')
-    print(_NEXT.format(key=key, public=_PUBLIC, origin=_ORIGIN))
+    print(_NEXT.format(key=key, public=_PUBLIC, origin=_ORIGIN, attribute=attribute))
+    if attribute:
+        print(_DECLARE)
 
 
 def _create(path: Path, text: str) -> bool:

@@ -4,18 +4,23 @@ import { protocolVersion } from "../../../../sdk/pagehand/_contract/rules.json";
 import { toMcp } from "../../protocol/mcp.js";
 import { forServer } from "./host.js";
 
+/** @typedef {import("../../protocol/types.js").Declaration} Declaration */
+
 /**
  * @param {import("./host.js").Host} host
+ * @param {{offer: (host: import("./host.js").Host) => Promise<Declaration[]>,
+ *   guard: (name: string) => Promise<(tool: Declaration) => boolean>}} declarations What stands in for Python's tools.
  * @param {(callId: string, json: string, kinds: string[]) => void} onShown
  * @returns {Record<string, import("../../protocol/rpc.js").Handler>}
  */
-export const chatMethods = (host, onShown) => ({
+export const chatMethods = (host, declarations, onShown) => ({
   initialize: () => ({ protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "pagehand", version: "1" } }),
-  "tools/list": async () => ({ tools: (await host.tools()).map(toMcp.tool) }),
+  "tools/list": async () => ({ tools: (await declarations.offer(host)).map(toMcp.tool) }),
   "tools/call": async ({ name, arguments: args, _meta }, { signal, onProgress }) => {
     const { callId: id, readOnly, approved, files } = _meta.pagehand;
+    const asDeclared = await declarations.guard(name);
     /** @type {import("./host.js").Asked["expects"]} The tool may have been replaced since the model chose it. */
-    const expects = (tool) => !tool || ((approved || !tool.options.confirm) && (!readOnly || !!tool.options.readOnly));
+    const expects = (tool) => !tool || (asDeclared(tool) && (approved || !tool.options.confirm) && (!readOnly || !!tool.options.readOnly));
     const onDisplay = onShown.bind(null, id);
     const ending = await host.call({ id, name, arguments: args, files, caller: "chat", signal, onProgress, onDisplay, expects });
     // The server has counted it as claimed, so what did not run has failed.

@@ -1,6 +1,7 @@
 /** Runs the page's `py` scripts, and the built-in tools, on the assistant's own copy of PyScript. */
 
 import { readConfig, takePackages } from "./config.js";
+import { afterFirstAnswer } from "./lull.js";
 import { Packages } from "./packages.js";
 import { readSources, watchScripts } from "./scripts.js";
 import { standInForBlockedStorage } from "./storage.js";
@@ -13,12 +14,31 @@ const WAIT_MS = 30000;
 const START_SDK = `if __import__("importlib.util").util.find_spec("pagehand"):
     __import__("pagehand").get_instance()`;
 
-const pyTags = () => [...document.querySelectorAll("script[type=py], py-script")];
+export const pyTags = () => [...document.querySelectorAll("script[type=py], py-script")];
 const hasPyScript = () => Symbol.for("@pyscript/core") in globalThis;
 // PyScript starts only once in a page.
 const reload = () => location.reload();
 
+/**
+ * The built-in tools that these switches call for in this page.
+ * @param {import("../../loader/core.js").Core} core
+ * @param {Record<string, boolean>} on
+ */
+export function wantedBuiltIns({ state, registry }, on = state.builtInTools) {
+  const { store } = Object.assign(state, { store: detectStore() });
+  const names = [...(on.catalog && store ? ["search_products"] : []), ...(on.navigate ? ["navigate"] : [])];
+  return names.filter((name) => !registry.tools.has(name));
+}
+
 export class Python {
+  /** Whether the page's scripts have run, have failed, or have had their time. */
+  hasRun = false;
+  #ran = () => {};
+  firstRun = new Promise((resolve) => (this.#ran = () => resolve((this.hasRun = true))));
+  /** @type {() => Promise<void>} What the start waits for. */
+  hold = async () => {};
+  /** @type {Promise<void> | undefined} */
+  #held;
   /** @type {Failure[]} Why the page lacks some of its tools. */
   failures = [];
   /** @type {Set<(failure?: Failure) => void>} Told whenever `failures` changes. */
@@ -31,7 +51,7 @@ export class Python {
   #done = false;
   /** Whether PyScript has stopped for good. */
   #broken = false;
-  /** @type {Promise<{url: string, pyscript: string, loadPyodide: () => Promise<any>}> | undefined} */
+  /** @type {Promise<typeof import("./interpreter.js") & {url: string}> | undefined} */
   #loaded;
   /** Ends the wait that is under way. */
   #giveUp = () => {};
@@ -41,7 +61,8 @@ export class Python {
   /** @param {import("../../loader/core.js").Core} core */
   constructor(core) {
     this.#core = core;
-    this.packages = new Packages(core, () => this.#loaded?.then(({ loadPyodide }) => loadPyodide()));
+    this.packages = new Packages(core, () => this.#loaded);
+    afterFirstAnswer(core, this.firstRun, async () => (await this.#loaded)?.fetchParts());
     core.pythonDone.then(() => (this.#done = true));
   }
 
@@ -52,15 +73,12 @@ export class Python {
   async settled() {
     const core = this.#core;
     await core.parsed;
+    await (this.#held ??= this.hold());
     if (pyTags().length) this.#scripts ??= this.#runScripts();
     await this.#scripts;
-    const { store, builtInTools } = Object.assign(core.state, { store: detectStore() });
-    const { tools } = core.registry;
-    const wanted =
-      (builtInTools.navigate && !tools.has("navigate")) ||
-      (builtInTools.catalog && store && !tools.has("search_products"));
-    if (wanted && !core.python) this.#builtIns ??= this.#startBuiltIns();
+    if (wantedBuiltIns(core).length && !core.python) this.#builtIns ??= this.#startBuiltIns();
     await this.#builtIns;
+    if (this.#scripts) this.#ran();
   }
 
   retry() {
