@@ -30,10 +30,13 @@ def complaint(address):
     return str(raised.value)
 
 
+@pytest.mark.filterwarnings("ignore:.*expression-based index")
 def test_the_migrations_lead_to_the_tables(database):
     with database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"compare_server_default": True})
-        assert compare_metadata(context, tables.metadata) == []
+        found = compare_metadata(context, tables.metadata)
+        # It is in its migration alone, and test_history.py sees it used.
+        assert [d for d in found if getattr(d[-1], "name", "") != "ix_history"] == []
         # Alembic does not compare these.
         for name, table in tables.metadata.tables.items():
             key = inspect(connection).get_pk_constraint(name)["constrained_columns"]

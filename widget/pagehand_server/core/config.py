@@ -103,6 +103,7 @@ class Site(Wording):
     packages: list[str] = []
     page_context: bool = True
     feedback: bool = False
+    history: bool = False
     daily_tokens: Count = 5_000_000
     max_tools: Count = MAX_TOOLS
     timeout: Annotated[float, Field(gt=0)] = TIMEOUT
@@ -113,7 +114,7 @@ class Site(Wording):
     @property
     def trusts_identity(self) -> bool:
         """Whether an identity token alone opens anything."""
-        return self.require_identity
+        return self.require_identity or self.history
 
     def look(self) -> dict[str, Any]:
         languages = {tag: wording.for_frame() for tag, wording in self.languages.items()}

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from . import intake
+from . import intake, openings
 from .agent_run import AgentRun
 from .backend import Backend, Result
 from .contract import ArgumentError
@@ -57,21 +57,33 @@ async def _run(request: Incoming) -> Run:
     site, limits = backend.site(request.site), backend.limits
     check_count(given.get("tools") or [], site)
     outcomes = await backend.work(lambda: intake.read_outcomes(given, site, limits))
-    conversation, _ = await request.change(
-        lambda c: intake.accept(c, given, outcomes, site, limits)
-    )
+    sent = {message["id"] for message in given["messages"] if message["role"] == "user"}
+
+    def accept(conversation: Conversation) -> None:
+        if sent - {message.id for message in conversation.messages}:
+            openings.check_free(conversation, request.token, time.time())
+        intake.accept(conversation, given, outcomes, site, limits)
+
+    conversation, _ = await request.change(accept)
     kind = AgentRun if backend.site(conversation.site).agent else Run
     return await backend.work(lambda: kind(backend, request.token, conversation, given))
 
 
-def _claim(conversation: Conversation, id: str, body: Json) -> bool:
+def _claim(conversation: Conversation, request: Incoming) -> bool:
+    id, body = request.call_id, request.body
+    claimant = openings.marked(body["claimant"], request.token)
     conversation.expire(now := time.time())
     try:
         written = body.get("arguments")
         given = None if written is None else CallRequest("", written).parsed()
-        return conversation.claim(id, body["claimant"], bool(body.get("approved")), now, given)
+        return conversation.claim(id, claimant, bool(body.get("approved")), now, given)
     except ArgumentError as error:
         raise Refusal(400, "bad_arguments", str(error)[:500]) from None
+
+
+def _abandon(conversation: Conversation, request: Incoming) -> bool:
+    elsewhere = openings.writes_elsewhere(conversation, request.token, time.time())
+    return not elsewhere and conversation.abandon(request.call_id)
 
 
 async def _report(request: Incoming) -> Json:
@@ -100,8 +112,8 @@ ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversation/stop": ("POST", lambda r: _show(r, Conversation.stop)),
     "runs": ("POST", _run),
     "feedback": ("POST", _rate),
-    "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r.call_id, r.body))),
+    "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r))),
     "calls/{id}/decline": ("POST", lambda r: r.act(lambda c: c.decline(r.call_id))),
-    "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: c.abandon(r.call_id))),
+    "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: _abandon(c, r))),
     "calls/{id}/result": ("POST", _report),
 }

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from ..core.errors import Refusal
 from ..core.text import storable
-from ..store.tables import calls, conversations, digests, messages
+from ..store.tables import belongs_to, calls, conversations, digests, messages
 from . import search
 from .turns import FAILURES
 
@@ -84,7 +84,7 @@ class Filters:
         listed = self.table.c
         found = [listed[name] == sa.true() for name in SWITCHES if getattr(self, name)]
         if self.user:
-            found.append(listed.subject == self.user)
+            found.append(listed.subject == self.user if self.is_derived else belongs_to(self.user))
         if self.site:
             found.append(listed.site == self.site)
         if self.days:

@@ -1,6 +1,5 @@
 """Conversations as the dashboard may know them. No query here selects a result or a memo."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..core.citations import admits_no_answer, resolve
-from ..core.errors import Refusal
+from ..store.history import cursor, read_cursor
 from ..store.tables import calls, conversations, messages
 from .filters import Filters
 from .turns import FAILURES, Entry, Turn, turns_of
@@ -66,7 +65,7 @@ class Transcript:
 
     @property
     def cursor(self) -> str:
-        return f"{self.updated_at!r}_{self.id}"
+        return cursor(self.updated_at, self.id)
 
 
 @dataclass
@@ -81,14 +80,14 @@ def page(connection: sa.Connection, filters: Filters, before: str = "", after: s
     updated_at, id = filters.table.c["updated_at", "id"]
     query = sa.select(id).where(*filters.conditions()).limit(PAGE_SIZE + 1)
     if after:
-        at, last = _cursor(after)
+        at, last = read_cursor(after)
         query = query.where(updated_at >= at, (updated_at > at) | (id > last))
         ids = connection.scalars(query.order_by(updated_at, id)).all()
         if len(ids) <= PAGE_SIZE:
             return page(connection, filters)
         return Page(load(connection, ids[:PAGE_SIZE][::-1]), True, True)
     if before:
-        at, last = _cursor(before)
+        at, last = read_cursor(before)
         query = query.where(updated_at <= at, (updated_at < at) | (id < last))
     ids = connection.scalars(query.order_by(updated_at.desc(), id.desc())).all()
     if before and not ids:
@@ -127,13 +126,3 @@ def load(connection: sa.Connection, ids: Sequence[str]) -> list[Transcript]:
         entry = Entry(position, role, text, cited, at, made[id, position], gave_up, *rest)
         found[id].entries.append(entry)
     return [found[id] for id in ids if id in found]
-
-
-def _cursor(text: str) -> tuple[float, str]:
-    time, _, id = text.partition("_")
-    try:
-        if math.isfinite(at := float(time)) and id.isprintable():
-            return at, id
-    except ValueError:
-        pass
-    raise Refusal(400, "bad_request", "This address names no page of the list.")

@@ -17,6 +17,7 @@ from ..core.errors import Refusal
 from ..core.intake import body_text, check_size
 from ..core.routes import ROUTES, Incoming, Json
 from ..core.run import Run
+from . import history
 from .assistant import Assistant
 from .event_stream import EventStream
 from .identity import HEADER
@@ -67,12 +68,14 @@ _BODIES: dict[str, type[BaseModel]] = {
     "calls/{id}/claim": _Claim,
     "calls/{id}/result": _Report,
 }
+_HISTORY = {"history": "GET", "history/delete": "POST"}
 
 
 def api_routes(assistant: Assistant) -> list[Route]:
+    methods = {path: method for path, (method, _) in ROUTES.items()} | _HISTORY
     return [
         Route(f"/{path}", partial(_serve, assistant, path), methods=[method])
-        for path, (method, _) in ROUTES.items()
+        for path, method in methods.items()
     ]
 
 
@@ -80,7 +83,8 @@ async def _serve(assistant: Assistant, path: str, request: Request) -> Response:
     visit = Visit(assistant, client_address(request))
     await assistant.pace.before(visit.address, min(_size(request), assistant.limits.body_bytes))
     try:
-        return await _answer(assistant, visit, path, request)
+        answer = _answer_history if path in _HISTORY else _answer
+        return await answer(assistant, visit, path, request)
     finally:
         await assistant.pace.after(visit.address, visit.seconds)
 
@@ -96,6 +100,7 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
         if head := None if creates else assistant.store.head(token):
             # First, so that a frame renews its token and does not give the conversation up.
             assistant.identities.admit(identity, head.site)
+            history.check_opening(assistant, identity, token, head)
             head.admit(subject)
         if creates or path == "runs":
             assistant.quotas.count_address(path, visit.address)
@@ -119,6 +124,19 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
         return JSONResponse(answer, 201 if creates else 200, _PRIVATE)
     await visit.work(partial(assistant.offers.record, site, list(answer.offer.tools)))
     return EventStream(traced_run(answer), _PRIVATE)
+
+
+async def _answer_history(
+    assistant: Assistant, visit: Visit, path: str, request: Request
+) -> Response:
+    identity = assistant.identities.verify(request.headers.get(HEADER))
+    if path == "history":
+        answer = partial(history.listing, assistant, identity, request.query_params)
+        return JSONResponse(await visit.work(answer), headers=_PRIVATE)
+    data = await _receive(request, assistant.limits)
+    body = await visit.work(partial(_checked, data, history.Deletion, assistant.limits))
+    await visit.work(partial(history.delete, assistant, identity, body))
+    return JSONResponse({}, headers=_PRIVATE)
 
 
 def _size(request: Request) -> int:

@@ -79,6 +79,7 @@ def frame_site(config: Config, key: str) -> dict[str, Any]:
         "basic": config.uses_basic(key),
         "pageContext": site.page_context,
         "feedback": site.feedback,
+        "history": site.history,
         **site.look(),
         "limits": {
             "maxTools": site.max_tools,

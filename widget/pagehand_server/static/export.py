@@ -66,6 +66,8 @@ def run_export(config_path: str, out: Path) -> None:
     print(f"Exported the assistant to {out} ({sum(map(len, files.values())) / 1e6:.0f} MB).")
     if any(site.feedback for site in config.sites.values()):
         print("It has no feedback buttons: without a server, nobody would get the ratings.")
+    if any(site.history for site in config.sites.values()):
+        print("It has no History button: without a server, nobody can be signed in.")
     print("Publish that folder. If its address is /assistant/, add to each page:")
     for key in config.sites:
         print(f'  <script src="/assistant/pagehand.js" data-key="{key}" defer></script>')
@@ -94,8 +96,9 @@ def assistant_files(
             "A language model needs a server to keep its key: use `pagehand serve`, or export "
             f'from a config with model = "{BASIC}" and no base_url.'
         )
-    # A rating would stay in the visitor's browser, where nobody reads it.
-    sites = {key: site.model_copy(update={"feedback": False}) for key, site in config.sites.items()}
+    # A rating would stay in the visitor's browser, and nothing there can verify a user.
+    off = {"feedback": False, "history": False}
+    sites = {key: site.model_copy(update=off) for key, site in config.sites.items()}
     config = config.model_copy(update={"sites": sites})
     template = frame_template()
     embedder = Embedder.load()

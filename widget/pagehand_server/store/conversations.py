@@ -13,6 +13,7 @@ from ..core.backend import Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation, Message
 from ..core.errors import Refusal
+from ..core.openings import read_token
 from .database import Database
 from .tables import calls, conversations, messages
 
@@ -30,10 +31,13 @@ _CALL = _fields(CallRecord, calls)
 # What may be added to a stored message. No model sees it, so it makes no new version.
 _NOTES = ["mishap", "rating", "comment"]
 
-# Built once: building a statement costs more than running it.
-_FIND = sa.select(*conversations.c[*_HEAD]).where(
-    conversations.c.token_hash == sa.bindparam("hash")
+#: With the parameters of `key_of`. An id opens only a conversation that has a user to admit.
+IS_OPENED = (conversations.c.token_hash == sa.bindparam("hash")) | (
+    (conversations.c.id == sa.bindparam("named")) & conversations.c.subject.is_not(None)
 )
+
+# Built once: building a statement costs more than running it.
+_FIND = sa.select(*conversations.c[*_HEAD]).where(IS_OPENED)
 _OPEN = _FIND.with_for_update()
 _READ_MESSAGES = (
     sa.select(*messages.c[*_MESSAGE])
@@ -66,9 +70,7 @@ class Store:
         token, now = secrets.token_urlsafe(32), time.time()
         conversation = Conversation(secrets.token_hex(12), site, now, now, subject)
         with self._database.writing() as connection:
-            connection.execute(
-                _ADD_HEAD, _row(conversation, _HEAD) | {"token_hash": token_hash(token)}
-            )
+            connection.execute(_ADD_HEAD, _row(conversation, _HEAD) | {"token_hash": _hash(token)})
         return token, conversation
 
     def head(self, token: str) -> Conversation:
@@ -118,7 +120,7 @@ def _change(
 
 
 def _head(connection: sa.Connection, query: sa.Executable, token: str) -> sa.Row[Any]:
-    if (row := connection.execute(query, {"hash": token_hash(token)}).first()) is None:
+    if (row := connection.execute(query, key_of(token)).first()) is None:
         raise Refusal(404, "no_conversation", "No conversation has this token.")
     return row
 
@@ -190,5 +192,9 @@ def _changes(record: object, fields: list[str], before: Row) -> Row:
     return {name: value for name, value in _row(record, fields).items() if value != before[name]}
 
 
-def token_hash(token: str) -> str:
+def key_of(token: str) -> Row:
+    return {"hash": _hash(token), "named": read_token(token)[0]}
+
+
+def _hash(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()

@@ -6,11 +6,13 @@ import sqlalchemy as sa
 
 from ..core.text import storable
 from .database import Database
-from .tables import conversations, counters, offers
+from .tables import belongs_to, conversations, counters, offers
 
 #: Rows deleted in one transaction. On SQLite every visitor waits for it.
 BATCH = 100
 _DAY = 86_400
+# In `counters`, where any replica's sweep finds it, even after a restart.
+_REWRITE = {"key": "rewrite", "ends_at": 0, "count": 1}
 
 
 def delete_conversation(database: Database, id: str) -> bool:
@@ -23,11 +25,20 @@ def delete_conversation(database: Database, id: str) -> bool:
     return bool(found)
 
 
+def delete_soon(database: Database, condition: sa.ColumnElement[bool]) -> None:
+    """For a visitor, who must not make all others wait for a rewrite: the next sweep does that."""
+    with database.writing() as connection:
+        if not connection.execute(conversations.delete().where(condition)).rowcount:
+            return
+        connection.execute(database.insert(counters).on_conflict_do_nothing(), _REWRITE)
+    database.erase_deleted(rewrite=False)
+
+
 def delete_user(database: Database, subject: str, site: str | None) -> int:
     """All of exactly this user's, on one site or on any. Returns how many."""
     if subject != storable(subject):
         return 0
-    query = sa.select(conversations.c.id).where(conversations.c.subject == subject)
+    query = sa.select(conversations.c.id).where(belongs_to(subject))
     with database.reading() as connection:
         ids = connection.scalars(query.where(conversations.c.site == site) if site else query).all()
     # One at a time, since one that is in use must be waited for, and not while holding others.
@@ -46,9 +57,11 @@ def sweep(database: Database, days: float) -> int:
     now = time.time()
     cutoff = now - days * _DAY
     deleted = _delete(database, conversations, conversations.c.updated_at < cutoff)
-    _delete(database, counters, counters.c.ends_at < now)
+    is_mark = counters.c.key == _REWRITE["key"]
+    asked = _delete(database, counters, is_mark)
+    _delete(database, counters, (counters.c.ends_at < now) & ~is_mark)
     _delete(database, offers, offers.c.offered_at < cutoff)
-    database.erase_deleted(rewrite=bool(deleted))
+    database.erase_deleted(rewrite=bool(deleted or asked))
     return deleted
 
 

@@ -4,13 +4,13 @@ import time
 
 import sqlalchemy as sa
 
-from .conversations import token_hash
+from .conversations import IS_OPENED, key_of
 from .database import Database
 from .tables import conversations, spending
 
 _ADD_TO_CONVERSATION = (
     conversations.update()
-    .where(conversations.c.token_hash == sa.bindparam("hash"))
+    .where(IS_OPENED)
     .values(tokens=sa.func.coalesce(conversations.c.tokens, 0) + sa.bindparam("more"))
 )
 
@@ -25,6 +25,6 @@ class Spending:
 
     def add(self, site: str, token: str, tokens: int, connection: sa.Connection) -> None:
         """Within the transaction that charges the site's cap, so that the two agree."""
-        connection.execute(_ADD_TO_CONVERSATION, {"hash": token_hash(token), "more": tokens})
+        connection.execute(_ADD_TO_CONVERSATION, key_of(token) | {"more": tokens})
         day = int(time.time() // 86_400)
         connection.execute(self._add_to_day, {"day": day, "site": site, "tokens": tokens})

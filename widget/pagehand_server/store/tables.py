@@ -52,6 +52,20 @@ conversations = sa.Table(
     _partial("ix_undigested", "updated_at", UNDIGESTED),
 )
 
+
+def belongs_to(subject: str) -> sa.ColumnElement[bool]:
+    """Exactly this user's conversations, by way of the index `ix_history`.
+
+    That holds only the start of an id, since PostgreSQL refuses a long key. It is in its migration
+    alone: SQLAlchemy cannot read an index on an expression back from SQLite.
+    """
+    start = sa.func.substr(conversations.c.subject, *map(sa.literal_column, ("1", "200")))
+    whole = conversations.c.subject
+    # For a short id the start is the whole. To test both would mislead PostgreSQL's planner.
+    rest = whole.is_not(None) if len(subject) < 200 else whole == subject
+    return (start == subject[:200]) & rest
+
+
 messages = sa.Table(
     "messages",
     metadata,
