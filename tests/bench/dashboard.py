@@ -1,4 +1,4 @@
-"""The dashboard at two sizes, on both databases: `python tests/bench/dashboard.py [COUNT]`."""
+"""The dashboard and history at two sizes, on both databases. An argument is the larger size."""
 
 import os
 import sys
@@ -7,28 +7,29 @@ import time
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from starlette.applications import Starlette
 from starlette.testclient import TestClient
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from bench.tables import compared, show
-from pagehand_server.dashboard import catch_up, dashboard_routes, sign_in_link
+from pagehand_server import create_app, sign_identity
+from pagehand_server.dashboard import catch_up, sign_in_link
 from pagehand_server.store import Database
 from support.postgres import execute, running_postgres
-from support.traffic import fill
+from support.traffic import REGULAR, fill
 
-SECRET = "a secret for the benchmark"
+SECRET = "a secret for the benchmark, and for nothing else"
 ROUNDS = 15
 PAGES = [
-    ("Overview", "overview", 1.3),
-    ("Unanswered", "questions", None),
-    ("Search, a common word", "?q=order", None),
-    ("Search, no match", "?q=zeppelin", None),
-    ("One user", "?user=42", None),
-    ("Not helpful", "?unhelpful=1", None),
-    ("Tools", "tools", None),
-    ("Tools, one site's week", "tools?site=blog&days=7", None),
+    ("History, a user with 1% of them", "api/history?site=shop", 1.3),
+    ("Overview", "dashboard/overview", 1.3),
+    ("Unanswered", "dashboard/questions", None),
+    ("Search, a common word", "dashboard/?q=order", None),
+    ("Search, no match", "dashboard/?q=zeppelin", None),
+    ("One user", f"dashboard/?user={REGULAR}", None),
+    ("Not helpful", "dashboard/?unhelpful=1", None),
+    ("Tools", "dashboard/tools", None),
+    ("Tools, one site's week", "dashboard/tools?site=blog&days=7", None),
 ]
 
 
@@ -41,9 +42,13 @@ def opened(stack, address, count):
     each = (time.perf_counter() - started) * 1000 / count
     if address.startswith("postgres"):
         execute(address, "VACUUM ANALYZE")  # As autovacuum would have, over the months.
-    routes = dashboard_routes(database, SECRET, ["shop", "blog"], lambda request: "")
-    http = stack.enter_context(TestClient(Starlette(routes=routes)))
-    http.get(sign_in_link(SECRET))
+    site = {"origins": ["https://shop.example"], "history": True}
+    # The model is never asked. It is not `basic`, so that no embedder is loaded.
+    config = {"model": "none", "base_url": "http://127.0.0.1:9/v1", "database": address}
+    app = create_app(config | {"sites": {"shop": site, "blog": site}})
+    identity = {"Pagehand-Identity": sign_identity(REGULAR, site="shop")}
+    http = stack.enter_context(TestClient(app, headers=identity))
+    http.get(f"/dashboard/{sign_in_link(SECRET)}")
     return http, each
 
 
@@ -65,7 +70,7 @@ def measure(name, new_address, count):
             rounds = [[timed(http, path) for http in clients] for _ in range(ROUNDS + 1)]
             rows.append(compared(label, *zip(*rounds[1:], strict=True), most))
     show(
-        f"The dashboard on {name}",
+        f"The dashboard and history on {name}",
         ["Page", f"{count:,}", f"{count // 10:,}", "Ratio", "Target"],
         rows,
     )
@@ -73,6 +78,7 @@ def measure(name, new_address, count):
 
 
 def main(count=100_000):
+    os.environ.update(PAGEHAND_ADMIN_SECRET=SECRET, PAGEHAND_IDENTITY_SECRET=SECRET)
     with tempfile.TemporaryDirectory() as folder:
         measure("SQLite", lambda n: f"sqlite:///{folder}/{n}.db", count)
     with running_postgres() as server:

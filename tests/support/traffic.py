@@ -7,6 +7,8 @@ from pagehand_server.store import tables
 from support.history import call, conversation, write
 
 DAYS = 80
+#: The user who has one conversation in a hundred.
+REGULAR = "regular"
 _HELP = (
     "You can send unopened tea back within **30 days** of delivery. Print the label from your "
     "order's page, and hand the parcel in at any post office. We refund the card that you paid "
@@ -52,6 +54,7 @@ def _turn(chance):
 
 def _conversation(chance, at):
     user = str(chance.randrange(20_000)) if chance.random() < 0.6 else None
+    user = REGULAR if chance.random() < 0.01 else user
     head = {"site": "shop" if chance.random() < 0.8 else "blog", "subject": user}
     whole = None
     for number in range(turns := chance.randint(1, 3)):
