@@ -69,9 +69,12 @@ const COMMON = {
   target: "es2022",
 };
 
+/** @param {string} source What runs in the site's page cannot trust all of the built-ins. */
+const inPage = (source) => (/^(loader|page|addons)\//.test(source) ? { inject: ["./protocol/built-ins.js"] } : {});
+
 const results = await Promise.allSettled(
   ENTRIES.map(([output, source, options]) =>
-    build({ ...COMMON, entryPoints: [`./${source}`], outfile: join(argv[2], output), metafile: true, ...options }),
+    build({ ...COMMON, entryPoints: [`./${source}`], outfile: join(argv[2], output), metafile: true, ...inPage(source), ...options }),
   ),
 );
 const failures = results.filter((result) => result.status === "rejected");

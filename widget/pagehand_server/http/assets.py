@@ -103,6 +103,12 @@ def web_routes(config: Config) -> list[BaseRoute]:
             "Content-Security-Policy": f"{frame_policy([site])}; frame-ancestors {ancestors}",
             "Cache-Control": "no-cache",
             "X-Content-Type-Options": "nosniff",
+            # A page with an embedder policy shows only frames that have one. The stricter of the
+            # two would block most cards' images, so it is for a page that asks.
+            "Cross-Origin-Embedder-Policy": (
+                "require-corp" if "isolated" in request.query_params else "credentialless"
+            ),
+            "Cross-Origin-Resource-Policy": "cross-origin",
         }
         if request.headers.get("Sec-Fetch-Site") == "same-site":
             # A process of its own keeps the frame usable while Python holds up the page.

@@ -5,10 +5,6 @@ import { words } from "./words.js";
 
 /** @typedef {"closed" | "opening" | "open" | "failed"} Look */
 
-const SVG = "http://www.w3.org/2000/svg";
-const BUBBLE = "M7 4h10a4 4 0 0 1 4 4v5a4 4 0 0 1-4 4h-5l-5 4v-4a4 4 0 0 1-4-4V8a4 4 0 0 1 4-4z";
-const CHEVRON = "M6 9l6 6 6-6";
-
 /**
  * @param {DOMStringMap} options The script tag's `data-` attributes.
  * @param {{intent: () => void, toggle: () => void}} actions
@@ -20,19 +16,14 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   function style(text) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(text);
-    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    root.adoptedStyleSheets.push(sheet);
   }
   style(css);
 
   const [box, button, note] = ["div", "button", "p"].map((tag) => document.createElement(tag));
-  const [icon, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
   root.append(box);
   box.append(button, note);
-  button.append(icon);
-  icon.append(path);
-  icon.setAttribute("viewBox", "0 0 24 24");
-  icon.setAttribute("aria-hidden", "true");
-  note.setAttribute("role", "status");
+  note.role = "status";
   if (label) button.append(label);
   if (color && CSS.supports("color", color)) box.style.setProperty("--accent", color);
   const seen = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && intent());
@@ -44,12 +35,11 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
     // An inline chat never closes. Its button stays only as the way to try again.
     if (box.className === "inline" && look !== "failed") look = "open";
     const [open, unavailable] = words();
-    if (!label) button.setAttribute("aria-label", open);
+    if (!label) button.ariaLabel = open;
     const leftFocused = look !== "open" && box.dataset.look === "open" && root.activeElement;
     box.dataset.look = look;
     if (leftFocused) button.focus();
-    button.setAttribute("aria-expanded", String(look === "open"));
-    path.setAttribute("d", look === "open" ? CHEVRON : BUBBLE);
+    button.ariaExpanded = `${look === "open"}`;
     note.textContent = look === "failed" ? unavailable : "";
   }
   show("closed");

@@ -5,6 +5,7 @@ import { welcomeFrame } from "../protocol/handshake.js";
 import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
 import { Analysis } from "./analysis.js";
+import { followNavigation } from "./arrival.js";
 import { describePage } from "./describe.js";
 import { DisplayStore } from "./displays/store.js";
 import css from "./frame.css";
@@ -14,6 +15,8 @@ import { staying } from "./host/leaving.js";
 import { javascriptProvider } from "./javascript/provider.js";
 import { Cue } from "./python/cue.js";
 import { Declarations } from "./python/declarations.js";
+import { keepUsable } from "./place.js";
+import { explainViolations } from "./policy.js";
 import { pythonProvider } from "./python/provider.js";
 import { Python } from "./python/start.js";
 import { runScriptsOnce } from "./python/swaps.js";
@@ -40,6 +43,7 @@ const TITLES = { ja: "チャット", ar: "الدردشة" };
  */
 export function connect(core) {
   const { state, saved, launcher, user } = core;
+  explainViolations(core.base);
   const python = new Python(core);
   /** @type {Host} */
   const host = new Host(core, {
@@ -57,6 +61,7 @@ export function connect(core) {
   );
   const analysis = new Analysis(page);
   const tab = new Tab();
+  const place = keepUsable(core);
   const displays = new DisplayStore(core);
   /** @type {HTMLIFrameElement | undefined} */
   let frame;
@@ -85,7 +90,10 @@ export function connect(core) {
     frame = document.createElement("iframe");
     frame.title = TITLES[language()] ?? "Chat";
     const key = encodeURIComponent(state.key ?? "");
-    frame.src = `${core.base}frame.html?key=${key}#${location.origin}`;
+    // The server's usual embedder policy is one that Safari does not know.
+    const isolated = crossOriginIsolated && !("credentialless" in window) ? "&isolated" : "";
+    frame.allow = "clipboard-write";
+    frame.src = `${core.base}frame.html?key=${key}${isolated}#${location.origin}`;
     // Until it answers, it may hold the browser's own error page.
     frame.style.visibility = "hidden";
     frame.onload = () => greeted || giveUpAfter(GREETING_GRACE_MS);
@@ -111,10 +119,11 @@ export function connect(core) {
   function update() {
     cue.update();
     if (!frame && state.key) addFrame();
+    place();
     const open = saved.read().open;
     if (!peer) return launcher.show(open ? "opening" : "closed");
     launcher.show(open ? "open" : "closed");
-    if (open && core.focusWanted) {
+    if ((open || launcher.box.className === "inline") && core.focusWanted) {
       core.focusWanted = false;
       frame?.focus();
       peer.notify("frame/focus");
@@ -204,6 +213,7 @@ export function connect(core) {
     if (failure) core.emit("error", { code: "python", message: failure.message });
   });
   launcher.style(css);
+  followNavigation(core, host);
   welcomeFrame(() => frame?.contentWindow, new URL(core.base).origin, onPort);
   // In the browser's page cache, the frame would keep its lock and fall behind the conversation.
   addEventListener("pagehide", ({ persisted }) => persisted && removeFrame());

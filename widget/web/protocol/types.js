@@ -37,6 +37,7 @@
  * @property {boolean} [busy] Whether a turn is under way.
  * @property {boolean} [analysed] Whether the conversation has run code, whose variables a page load loses.
  * @property {Draft[]} [drafts]
+ * @property {{from: string, focused: boolean}} [departure] How things stood when the last call began.
  * @property {Record<string, Result>} [kept] The undelivered results, by call.
  *
  * @typedef {object} LockState

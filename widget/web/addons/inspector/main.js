@@ -6,6 +6,7 @@ import { createSurface } from "../direct/surface.js";
 import { createCallList } from "./calls.js";
 import { createDisplays } from "./displays.js";
 import css from "./inspector.css";
+import { createRoom } from "./room.js";
 import { createToolList } from "./tools.js";
 
 const FOLDED = "pagehand-inspector-folded";
@@ -46,10 +47,13 @@ export async function start(page) {
 
   await core.parsed;
   const { host, root } = createSurface("pagehand-inspector", css);
+  const makeRoom = createRoom();
   const mount = () => {
     const place = core.inspectorPlace();
     if (host.isConnected && (!place || place === host.parentNode)) return;
-    root.replaceChildren(place ? panes : floating(panes, /left/i.test(core.options.position ?? "")));
+    const shown = place ? panes : floating(panes, /left/i.test(core.options.position ?? ""));
+    root.replaceChildren(shown);
+    makeRoom(place ? undefined : shown);
     host.classList.toggle("docked", !!place);
     if (place) place.replaceChildren(host);
     else document.documentElement.append(host);

@@ -1,0 +1,17 @@
+// What libraries from before ES2015, such as Prototype and MooTools, do to the built-ins.
+Array.from = function (items) {
+  return items == null ? [] : Array.prototype.slice.call(items);
+};
+Array.prototype.toJSON = function () {
+  return `[${this.map((item) => JSON.stringify(item)).join(", ")}]`;
+};
+String.prototype.toJSON = function () {
+  return `"${this}"`;
+};
+Date.prototype.toJSON = function () {
+  return `"${this.toISOString()}"`;
+};
+Array.prototype.entries = Array.prototype.clone = function () {
+  return this.slice();
+};
+window.theirs = [Array.from, Array.prototype.toJSON, JSON.stringify];
