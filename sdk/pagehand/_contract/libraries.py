@@ -37,11 +37,19 @@ def read_frame(value: Any) -> tuple[list[Any], list[Mapping[Any, Any]]] | None:
     kind = type(value)
     if hasattr(kind, "to_dicts"):  # polars
         return list(value.columns), value.to_dicts()
+    if hasattr(kind, "tolist") and getattr(value, "ndim", 0) == 1 and (names := _fields(value)):
+        rows = zip(*(simpler(value[name]) for name in names), strict=True)
+        return list(names), [dict(zip(names, row, strict=True)) for row in rows]
     if not hasattr(kind, "to_dict") or not hasattr(value, "columns"):
         return None
     if hasattr(kind, "set_axis"):
         value = _flattened(value)
     return list(value.columns), value.to_dict(orient="records")
+
+
+def _fields(array: Any) -> tuple[str, ...] | None:
+    """Those of a structured numpy array."""
+    return getattr(getattr(array, "dtype", None), "names", None)
 
 
 def _flattened(frame: Any) -> Any:

@@ -50,6 +50,8 @@ def _reader(kind: Any, owner: str) -> Callable[[Any], Record]:
         return lambda row: row.model_dump(mode="json", by_alias=True)
     if hasattr(kind, "_asdict"):
         return lambda row: row._asdict()
+    if hasattr(kind, "keys"):  # Such as sqlite3.Row.
+        return dict
     raise TypeError(
         f"Each row of {owner} must be a mapping, a dataclass or a model; got {kind.__name__}."
     )

@@ -3,6 +3,8 @@
 import base64
 import io
 import json
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from pagehand._contract.displays import Chart, encode
+from pagehand._contract.displays import Chart, Table, encode
 from pagehand._contract.json_data import dumps, plain
 
 SALES = pd.DataFrame({"tea": ["green", "black", "green"], "cups": [1, 2, 3]})
@@ -45,6 +47,15 @@ def test_a_frame_is_a_table_and_its_index_a_column():
         shown = json.loads(encode(display))
         assert (shown["columns"], shown["rows"]) == (["tea", "cups"], [["black", 2], ["green", 4]])
     assert json.loads(encode(SALES.head(0)))["columns"] == ["tea", "cups"]
+
+
+def test_a_structured_array_and_a_query_are_rows():
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        query = database.execute("select 'green' as tea, 2 as cups")
+        for rows in (np.array([("green", 2)], dtype=[("tea", "U5"), ("cups", "i4")]), query):
+            shown = json.loads(encode(Table(rows)))
+            assert (shown["columns"], shown["rows"]) == (["tea", "cups"], [["green", 2]])
 
 
 def test_a_figure_or_an_image_is_a_png():

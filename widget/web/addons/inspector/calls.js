@@ -49,7 +49,7 @@ export function createCallList() {
 }
 
 /** @param {Row} call */
-function describe({ name, arguments: args, caller, state = "", result, durationMs, fullChars, traceback }) {
+function describe({ name, arguments: args, caller, state = "", result, durationMs, fullChars, traceback, displays }) {
   const badge = element("span", { className: "state" }, state.replace("_", " "));
   badge.dataset.state = state;
   const time = typeof durationMs === "number" ? ` · ${Math.round(durationMs)} ms` : "";
@@ -64,6 +64,7 @@ function describe({ name, arguments: args, caller, state = "", result, durationM
     const [kept, full] = [[...result].length, fullChars].map((n) => n.toLocaleString("en"));
     parts.push(element("p", { className: "caution" }, `Truncated from ${full} to ${kept} characters.`));
   }
+  if (displays) parts.push(field("Shown", displays.join(", ")));
   if (traceback) parts.push(field("Traceback", traceback.trimEnd()));
   return parts;
 }

@@ -11,6 +11,8 @@ const PAGE_ROWS = 12;
 const ENLARGED_PAGE_ROWS = 50;
 // These rows decide which columns line up as numbers.
 const SAMPLE_ROWS = 200;
+// A longer text wraps, to let a table fit the chat.
+const SHORT_CHARS = 24;
 // The CSV has the rest.
 const CELL_CHARS = 2000;
 
@@ -96,5 +98,5 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
 /** @type {(value: unknown, className: string) => HTMLElement} */
 function cell(value, className) {
   const text = `${value ?? ""}`;
-  return element("td", { className }, element("bdi", {}, text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text));
+  return element("td", { className }, element("bdi", { className: text.length > SHORT_CHARS ? "long" : "" }, text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text));
 }
