@@ -16,8 +16,8 @@ def sandbox_route(config: Config, script: str) -> Route:
     policy = (
         # An opaque origin, even in a tab of its own: no cookies or storage, forms or navigation.
         "sandbox allow-scripts; default-src 'none'; base-uri 'none'; form-action 'none'; "
-        # Its workers inherit these. Python's own modules reach them as blobs.
-        f"script-src 'sha256-{digest}' 'wasm-unsafe-eval' blob:; worker-src data:"
+        # Its workers inherit these. Python's own modules reach them as data.
+        f"script-src 'sha256-{digest}' 'wasm-unsafe-eval' data:; worker-src data:"
     )
 
     async def serve(request: Request) -> Response:

@@ -45,7 +45,7 @@ export function declaration({ tools, shapes, seconds, modules, files, gone }) {
     `The code has ${seconds} seconds.`,
     `Tools that the code can call:${listed(tools, shapes) || " none."}`,
     `Packages: ${["the standard library", ...modules].join(", ")}.${modules.length ? " One is there once your code has named it." : ""}`,
-    `Attached files (data, as JSON; any other has gone with a page load, and must be attached again): ${JSON.stringify(attached)}`,
+    `Attached files (data, as JSON; the visitor must attach any other again): ${JSON.stringify(attached)}`,
     gone && GONE,
   ];
   return {

@@ -21,7 +21,7 @@ export async function checkIsolation() {
   /** @type {Record<string, () => unknown>} */
   const attempts = {
     fetch: () => fetch("data:,"),
-    import: (url = "data:text/javascript,") => import(url),
+    import: () => import(URL.createObjectURL(new Blob([], { type: "text/javascript" }))),
     eval: () => Reflect.construct(Function, [""]),
     storage: () => indexedDB.open("pagehand-probe"),
   };
@@ -66,7 +66,7 @@ export function silenceConsole() {
   for (const name in console) Reflect.set(console, name, () => {});
 }
 
-/** A policy does not govern every API. Without `Worker` and `Blob`, the code cannot get a fresh set of them. */
+/** A policy does not govern every API. Without `Worker`, the code cannot get a fresh set of them. */
 export function stripGlobals() {
   const { userAgent, language } = navigator;
   /** @type {unknown} Ports need this part of the chain. */

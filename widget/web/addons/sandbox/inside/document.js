@@ -13,7 +13,7 @@ if (origin === "null" && parent !== window) {
     const [port] = ports;
     const refuse = () => port.postMessage({ type: "ended", why: "its worker could not start" });
     try {
-      const worker = workerOf(gate);
+      const worker = workerOf(gate, "gate.js");
       worker.onerror = refuse;
       worker.onmessage = () => worker.postMessage(runner, [port]);
     } catch {

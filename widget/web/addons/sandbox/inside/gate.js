@@ -16,7 +16,7 @@ function text(value, chars) {
 }
 
 onmessage = ({ data: source, ports: [page] }) => {
-  const runner = workerOf(source);
+  const runner = workerOf(source, "runner.js");
   /** @type {string | undefined} The type of the job that is under way. */
   let job;
   let [messages, displays, displayChars] = [0, 0, 0];

@@ -12,9 +12,12 @@ import io
 import itertools
 import json
 import linecache
+import os
+import sys
 import traceback
+import types
 from collections.abc import Awaitable, Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +29,8 @@ from pagehand._contract.rules import MAX_DISPLAY_CHARS, MAX_DISPLAYS
 _CODE = "<code "
 _FRAMES_SHOWN = 4
 _LINE_CHARS = 200
+# Given up after an exception, so that even a full heap has room to tell of it.
+_SPARE_BYTES = 4 * 2**20
 
 
 class _Output(io.TextIOBase):
@@ -35,10 +40,14 @@ class _Output(io.TextIOBase):
 
     def __init__(self, room: int) -> None:
         self._room = room
-        self.kept = io.StringIO()
+        self._kept = io.StringIO()
+
+    def take(self) -> str:
+        text, self._kept = self._kept.getvalue(), io.StringIO()
+        return text
 
     def write(self, text: str) -> int:
-        self._room -= self.kept.write(text[: self._room])
+        self._kept.write(text[: self._room - self._kept.tell()])
         return len(text)
 
 
@@ -51,8 +60,12 @@ class Notebook:
         self._calls = itertools.count(1)
         self._waiting: dict[str, asyncio.Future[tuple[bool, str]]] = {}
         self._shown: list[int] = []
-        self._variables: dict[str, Any] = {
-            "__name__": "__main__",
+        # One for all runs, since a logging handler holds on to its stream.
+        self._output = _Output(text_chars)
+        self._spare = b""
+        main = sys.modules["__main__"] = types.ModuleType("__main__")
+        self._variables = vars(main)
+        self._variables |= {
             "tools": _tools(self._call),
             "show": self._show,
             "Table": displays.Table,
@@ -60,10 +73,18 @@ class Notebook:
             "File": displays.File,
             "ToolError": ToolError,
         }
+        # matplotlib would look for a document.
+        os.environ["MPLBACKEND"] = "agg"
+        os.chdir("/files")
 
     def start(self, code: str) -> None:
-        """The message "done" follows."""
+        """The message "done" follows, or "crashed"."""
         self._task = asyncio.ensure_future(self._run(code))
+        self._task.add_done_callback(self._ended)
+
+    def _ended(self, task: asyncio.Future[None]) -> None:
+        if task.cancelled() or task.exception():
+            self._send('{"type": "crashed"}')
 
     def answer(self, id: str, succeeded: bool, result: str) -> None:
         if (waiting := self._waiting.pop(id, None)) and not waiting.done():
@@ -75,22 +96,25 @@ class Notebook:
             file.write(base64.b64decode(data))
 
     async def _run(self, code: str) -> None:
-        name, output, error = f"{_CODE}{next(self._runs)}>", _Output(self._text_chars), ""
+        name, output, error = f"{_CODE}{next(self._runs)}>", self._output, ""
         linecache.cache[name] = (len(code), None, code.splitlines(keepends=True), name)
         self._shown, earlier = [], asyncio.all_tasks()
         with redirect_stdout(output), redirect_stderr(output):
             try:
+                with suppress(MemoryError):
+                    self._spare = self._spare or bytes(_SPARE_BYTES)
                 compiled = compile(code, name, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
                 if inspect.iscoroutine(running := eval(compiled, self._variables)):
                     await running
             except BaseException as raised:
+                self._spare = b""
                 if not isinstance(raised, SystemExit) or raised.code:
                     error = _described(raised)[: self._text_chars]
         # They would go on with no deadline, and print into the next run.
         for task in asyncio.all_tasks() - earlier:
             task.cancel()
         self._waiting.clear()
-        self._post(type="done", output=output.kept.getvalue(), error=error)
+        self._post(type="done", output=output.take(), error=error)
 
     async def _call(self, name: str, arguments: dict[str, Any]) -> Any:
         text = dumps(plain(arguments))

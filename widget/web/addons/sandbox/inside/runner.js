@@ -6,6 +6,7 @@ import { installPackages } from "../../../page/python/wheels.js";
 import { ARGUMENT_CHARS, HEAP_BYTES, TEXT_CHARS } from "../limits.js";
 import { capMemory, checkIsolation, silenceConsole, stripGlobals } from "./confine.js";
 import source from "./notebook.py";
+import { moduleUrl } from "./worker.js";
 
 /** @type {(message: object) => void} */
 const post = postMessage.bind(globalThis);
@@ -14,8 +15,8 @@ let pyodide;
 /** @type {any} A `Notebook`, from notebook.py. */
 let notebook;
 
-/** @param {ArrayBuffer} file */
-const load = (file) => import(URL.createObjectURL(new Blob([file], { type: "text/javascript" })));
+/** @type {(file: ArrayBuffer, name: string) => Promise<any>} */
+const load = (file, name) => import(moduleUrl(new TextDecoder().decode(file), name));
 
 /** @param {import("../runtime.js").Runtime} runtime */
 async function boot({ files, sdkPath, parts, lock }) {
@@ -24,7 +25,7 @@ async function boot({ files, sdkPath, parts, lock }) {
   silenceConsole();
   globalThis.fetch = async (url) =>
     `${url}`.endsWith(".wasm") ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } }) : new Response(files.stdlib);
-  const [{ loadPyodide }, emscripten] = await Promise.all([load(files.loader), load(files.emscripten)]);
+  const [{ loadPyodide }, emscripten] = await Promise.all([load(files.loader, "pyodide.mjs"), load(files.emscripten, "pyodide.asm.mjs")]);
   pyodide = await loadPyodide({ indexURL: "sandbox:/", lockFileContents: lock, createPyodideModule: emscripten.default });
   onFatal(pyodide, () => post({ type: "crashed" }));
   pyodide.FS.writeFile(sdkPath, new Uint8Array(files.sdk));

@@ -1,2 +1,8 @@
-/** @param {string} source From a `data:` URL, since an opaque origin cannot start a module from a blob. */
-export const workerOf = (source) => new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" });
+/**
+ * An opaque origin cannot load a module from a blob. The name keeps the whole source out of each stack trace.
+ * @type {(source: string, name: string) => string}
+ */
+export const moduleUrl = (source, name) => `data:text/javascript,${encodeURIComponent(`${source}\n//# sourceURL=${name}`)}`;
+
+/** @type {(source: string, name: string) => Worker} */
+export const workerOf = (source, name) => new Worker(moduleUrl(source, name), { type: "module" });
