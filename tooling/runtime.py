@@ -86,7 +86,8 @@ def _with_sound_built_ins(module: bytes) -> bytes:
     """As `build.mjs` does for our own code. An old library would stop Pyodide's start."""
     source = (ROOT / "widget/web/protocol/built-ins.js").read_bytes()
     functions, _, exports = source.partition(b"export {")
-    changed = module
+    # MooTools takes the name `Event`, and PyScript would never say that it is done.
+    changed = module.replace(b'new Event("py:', b'new CustomEvent("py:')
     for stand_in, built_in in re.findall(rb'(\w+) as "([\w.]+)"', exports):
         changed = re.sub(rb"(?<![\w$])(?<!\w\.)" + re.escape(built_in) + rb"\b", stand_in, changed)
     return module if changed == module else functions + changed

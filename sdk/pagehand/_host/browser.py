@@ -157,9 +157,10 @@ class BrowserPage(Page):
             options.body = to_js(body)
         controller = js.AbortController.new()
         options.signal = controller.signal
-        request = js.Request.new(url, options)
+        # A bad header raises here, and so does not pass for a lost connection.
+        options.headers = js.Headers.new(options.headers)
         try:
-            response = await js.fetch(request)
+            response = await js.fetch(url, options)
             content = (await response.arrayBuffer()).to_bytes()
         except JsException as error:
             raise ConnectionError(error.message) from None

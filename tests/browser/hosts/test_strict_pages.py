@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from support import wheels
+from support.stage import staged
+
 ROOT = Path(__file__).parents[3]
 POLICIES = re.findall(
     r"^Content-Security-Policy: (.+)$", (ROOT / "docs/host-pages.md").read_text(), re.MULTILINE
@@ -13,12 +16,14 @@ POLICIES = re.findall(
 PYTHON = """
 import js, pagehand
 from pyodide.ffi import to_js
-chat = pagehand.init()
+chat = pagehand.init(built_in_tools={"analysis": True})
 
-@chat.tool(read_only=True)
-def double(numbers: list[int], call: pagehand.Call) -> dict:
+@chat.tool(read_only=True, packages=["helper"])
+async def double(numbers: list[int], call: pagehand.Call) -> dict:
     "Double each."
     call.show(pagehand.Chart([{"x": n, "y": n} for n in numbers], x="x", y="y", title="Numbers"))
+    import helper
+    assert await pagehand.request("GET", "/price.json") == 5
     return {"doubled": [n * 2 for n in numbers], "theirs": to_js(numbers)}
 """
 JAVASCRIPT = """
@@ -34,8 +39,20 @@ Pagehand.registerTool({
 """
 
 
-def everything_works(visitor, stage, **page):
-    visitor.open(stage.publish(PYTHON, JAVASCRIPT, **page))
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stage")
+    with pytest.MonkeyPatch.context() as patch, wheels.shelves(patch, folder) as shelves:
+        shelves.on_index("helper", "1.0")
+        with staged(folder, {"packages": ["helper"]}, packages_url=shelves.mirror) as stage:
+            stage.site.files |= {"/price.json": "5", "/tools.js": JAVASCRIPT}
+            yield stage
+
+
+def everything_works(visitor, stage, head=""):
+    head += stage.loader('data-key="shop" data-debug nonce="RANDOM"')
+    head += '<script nonce="RANDOM" type="module" src="/tools.js"></script>'
+    visitor.open(stage.publish(PYTHON, head=head))
     assert visitor.call("double", numbers=[1, 2]) == {"doubled": [2, 4], "theirs": [1, 2]}
     expect(visitor.log.get_by_role("figure", name="Numbers")).to_be_visible()
     assert visitor.call("echo", words=["a", "a"]) == {
@@ -46,6 +63,8 @@ def everything_works(visitor, stage, **page):
     }
     expect(visitor.log.get_by_role("cell", name="a")).to_have_count(2)
     assert '{"tags":["a","b"]}' in str(stage.model.requests[-1])
+    code = "import helper; print(await tools.double(numbers=[4]))"
+    assert "[8]" in visitor.call("run_python", code=code)["output"]
     assert visitor.thrown == []
     assert not [line for line in visitor.console if re.search("Content.Security|Pagehand:", line)]
 
@@ -56,7 +75,7 @@ def policy(stage, which=0):
 
 def test_an_old_library_has_spoilt_the_built_ins(visitor, stage):
     stage.site.files["/old.js"] = (ROOT / "tests/browser/pages/old-library.js").read_text()
-    everything_works(visitor, stage, head='<script src="/old.js"></script>' + stage.loader())
+    everything_works(visitor, stage, '<script src="/old.js"></script>')
     assert visitor.page.evaluate(
         "[Array.from, [].toJSON, JSON.stringify].every((one, index) => one === theirs[index])"
     )
@@ -74,15 +93,8 @@ def test_the_documented_policy_with_a_nonce_on_an_isolated_page(visitor, stage):
         "Cross-Origin-Embedder-Policy": "require-corp",
         "Cross-Origin-Opener-Policy": "same-origin",
     }
-    head = stage.loader('data-key="shop" nonce="RANDOM"')
-    head += '<script nonce="RANDOM" type="module" src="/tools.js"></script>'
-    url = stage.publish(PYTHON, head=head)
-    stage.site.files["/tools.js"] = JAVASCRIPT
-    visitor.open(url)
+    everything_works(visitor, stage)
     assert visitor.page.evaluate("crossOriginIsolated")
-    assert visitor.call("double", numbers=[1])["doubled"] == [2]
-    assert visitor.call("echo", words=[])["words"] == []
-    assert not [line for line in visitor.console if re.search("Content.Security", line)]
 
 
 @pytest.mark.parametrize(

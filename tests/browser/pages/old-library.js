@@ -14,4 +14,10 @@ Date.prototype.toJSON = function () {
 Array.prototype.entries = Array.prototype.clone = function () {
   return this.slice();
 };
+Element.prototype.remove = function () {
+  this.parentNode.removeChild(this);
+};
+window.Event = window.Request = function () {
+  throw new TypeError("This is the library's own class.");
+};
 window.theirs = [Array.from, Array.prototype.toJSON, JSON.stringify];

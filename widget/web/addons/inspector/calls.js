@@ -24,7 +24,7 @@ export function createCallList() {
     if (!row) {
       list.prepend((row = element("li", {})));
       list.parentElement?.scrollTo(0, 0);
-      empty.remove();
+      if (empty.parentNode) empty.remove();
     }
     shown.set(call.id, { call, row });
     row.replaceChildren(...describe(call));

@@ -21,7 +21,8 @@ export const chatMethods = (host, declarations, onShown) => ({
     const asDeclared = await declarations.guard(name);
     /** @type {import("./host.js").Asked["expects"]} The tool may have been replaced since the model chose it. */
     const expects = (tool) => !tool || (asDeclared(tool) && (approved || !tool.options.confirm) && (!readOnly || !!tool.options.readOnly));
-    const onDisplay = onShown.bind(null, id);
+    /** @type {import("./shown.js").OnDisplay} */
+    const onDisplay = (...shown) => onShown(id, ...shown);
     const ending = await host.call({ id, name, arguments: args, files, caller: "chat", signal, onProgress, onDisplay, expects });
     // The server has counted it as claimed, so what did not run has failed.
     return toMcp.result(forServer(ending.state === "cancelled" ? { ...ending, state: "failed" } : ending));
