@@ -113,7 +113,7 @@ def test_navigate_turned_on_late_and_its_result_on_the_next_page(visitor, stage)
     assert pythons(visitor) == 0
 
     page.evaluate("void Pagehand.init({builtInTools: {navigate: true}})")
-    assert "Only pages of this site" in navigated(visitor, "javascript:void(0)")["error"]
+    assert "Only pages of this site" in visitor.call("navigate", path="javascript:0")["error"]
     visitor.button("New conversation").click()
 
     # The first page's frame never gets the result through, so the second page must.

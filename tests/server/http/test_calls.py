@@ -36,6 +36,17 @@ def test_a_declined_call_can_never_be_claimed(server, client):
     assert client.states() == ["declined"]
 
 
+def test_a_page_can_refuse_a_call_in_place_of_asking_but_never_pass_it(server, client):
+    refusal = {"state": "succeeded", "result": '{"error": "No such page"}'}
+    [id] = client.ask(calling(CANCEL)).pending
+    assert client._act(id, "refuse", **refusal) and not client.claim(id, approved=True)
+    assert told(server, client) == [{"error": "No such page"}]
+    assert client.states() == ["failed"]
+
+    [id] = client.ask(calling(PAY)).pending
+    assert client.claim(id) and not client._act(id, "refuse", **refusal)
+
+
 def test_one_of_many_frames_gets_a_write(client):
     [id] = client.ask(calling(PAY)).pending
     with ThreadPoolExecutor(8) as pool:

@@ -12,10 +12,11 @@ from .text import storable
 _NOT_RUN = {"declined", "cancelled", "expired"}
 
 #: Only "claimed" leads to a handler, and nothing leads back to it: a write runs at most once.
-#: The server fails a call before any claim if its tool or its arguments are wrong.
+#: The server fails a call before any claim if its tool or its arguments are wrong, and so
+#: may the page, in place of asking the visitor.
 TRANSITIONS: dict[str, set[str]] = {
     "pending": {"awaiting_approval", "claimed", "failed", *_NOT_RUN},
-    "awaiting_approval": {"claimed", *_NOT_RUN},
+    "awaiting_approval": {"claimed", "failed", *_NOT_RUN},
     "claimed": {"succeeded", "failed", "unknown", "cancelled"},
 }
 

@@ -174,6 +174,14 @@ class Conversation:
             call.decline()
         return waiting
 
+    def refuse(self, id: str, outcome: Outcome, limit: int) -> bool:
+        """The page has found that the call would fail, and so has not asked the visitor."""
+        call = self.call(id)
+        if waiting := call.state == "awaiting_approval":
+            value = without_markers(outcome.value)
+            call.settle(Outcome("failed", value, outcome.reason, outcome.notice), limit)
+        return waiting
+
     def abandon(self, id: str) -> bool:
         """The page that claimed the call is gone, or has stopped answering."""
         call = self.call(id)

@@ -105,6 +105,12 @@ async def _rate(request: Incoming) -> Json:
     return {"rating": body["rating"]}
 
 
+async def _refuse(request: Incoming) -> Json:
+    backend, site = request.backend, request.backend.site(request.site)
+    outcome = await backend.work(lambda: intake.outcome(request.body, site, backend.limits))
+    return await request.act(lambda c: c.refuse(request.call_id, outcome, site.max_result_chars))
+
+
 #: By path below api/: the method, and what answers, with JSON or with a run's events.
 ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversations": ("POST", _create),
@@ -114,6 +120,7 @@ ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "feedback": ("POST", _rate),
     "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r))),
     "calls/{id}/decline": ("POST", lambda r: r.act(lambda c: c.decline(r.call_id))),
+    "calls/{id}/refuse": ("POST", _refuse),
     "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: _abandon(c, r))),
     "calls/{id}/result": ("POST", _report),
 }

@@ -66,6 +66,7 @@ _BODIES: dict[str, type[BaseModel]] = {
     "runs": RunAgentInput,
     "feedback": _Feedback,
     "calls/{id}/claim": _Claim,
+    "calls/{id}/refuse": _Report,
     "calls/{id}/result": _Report,
 }
 _HISTORY = {"history": "GET", "history/delete": "POST"}

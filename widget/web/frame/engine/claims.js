@@ -112,6 +112,12 @@ export class Claims {
     const conversation = this.#conversation;
     const call = conversation.call(id);
     if (!call || !isOpen(call)) return;
+    if (call.state === "awaiting_approval" && call.name === "navigate") {
+      await conversation.pageSettled(signal);
+      const { refusal } = await conversation.page.ask(/** @type {any} */ ("vet"), { id, name: call.name, arguments: call.arguments }, signal);
+      if (refusal) return void (await this.#post(id, "refuse", refusal, signal));
+      if (conversation.call(id)?.state !== call.state || conversation.drafts.length) return;
+    }
     const approved = call.state === "awaiting_approval" ? await this.#ask(id, signal) : undefined;
     // With no answer, another tab has given one, or the visitor has typed a reply, which declines.
     if (call.state === "awaiting_approval" && approved === undefined) return;
@@ -209,12 +215,12 @@ export class Claims {
 
   /**
    * @param {string} id
-   * @param {"claim" | "decline" | "abandon" | "result"} action
+   * @param {"claim" | "decline" | "refuse" | "abandon" | "result"} action
    * @param {object} body
    * @param {AbortSignal} signal
    */
   async #post(id, action, body, signal) {
-    this.beforeStart = action === "claim" || action === "decline";
+    this.beforeStart = action === "claim" || action === "decline" || action === "refuse";
     const { accepted, snapshot } = await this.#conversation.server.json(`calls/${id}/${action}`, { ...body, since: this.#conversation.since }, signal);
     this.beforeStart = false;
     this.#conversation.adopt(snapshot);

@@ -27,6 +27,12 @@ export const chatMethods = (host, declarations, onShown) => ({
     // The server has counted it as claimed, so what did not run has failed.
     return toMcp.result(forServer(ending.state === "cancelled" ? { ...ending, state: "failed" } : ending));
   },
+  // A built-in can tell beforehand that it would fail.
+  "page/vet": async ({ id, name, arguments: args }) => {
+    if (!(await host.find(name))?.options.builtIn) return {};
+    const ending = await host.providers.python.run({ id, name, arguments: args, caller: "chat" }, { checkOnly: true }, () => {});
+    return ending.state === "failed" ? { refusal: forServer(ending) } : {};
+  },
   "page/undelivered": () => host.undelivered.all(),
   "page/delivered": ({ id }) => host.undelivered.remove(id),
 });
