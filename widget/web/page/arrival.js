@@ -23,8 +23,11 @@ export function followNavigation(core, host) {
     if (!departure || !(loaded || departure.from !== here())) return;
     // A page load may yet follow a router's change of address.
     if (loaded) saved.write({ departure: undefined });
-    if (matchMedia(FULL_SCREEN).matches && launcher.box.className !== "inline") core.show(false);
-    else if (departure.focused) {
+    if (matchMedia(FULL_SCREEN).matches && launcher.box.className !== "inline") {
+      core.show(false);
+      // The turn goes on out of sight, and may come to a card.
+      launcher.box.toggleAttribute("data-unread", true);
+    } else if (departure.focused) {
       core.focusWanted = true;
       core.link?.update();
     }
@@ -46,6 +49,9 @@ export function followNavigation(core, host) {
       if (saved.read().departure?.from !== here()) setTimeout(() => requestAnimationFrame(() => arrive()));
     }
   });
+  new MutationObserver(() => {
+    if (launcher.box.dataset.look === "open") launcher.box.removeAttribute("data-unread");
+  }).observe(launcher.box, { attributeFilter: ["data-look"] });
   // From here on the visitor is at work in the page, and goes where they like.
   for (const type of ["pointerdown", "keydown"]) {
     const leave = (/** @type {Event} */ { target }) => {
