@@ -6,7 +6,7 @@ import sys
 CODE = "from kettle import Kettle\n\nKettle(retries=3).boil()"
 MKDOCS = {
     "mkdocs.yml": "site_name: Kettle\ntheme: {name: mkdocs, highlightjs: false}\n"
-    "markdown_extensions: [admonition]\nplugins: [pagehand]\n",
+    "markdown_extensions: [admonition]\nplugins: [search, pagehand]\n",
     "docs/index.md": "# Kettle\n\nKettle is a library that boils water over the network.\n",
     "docs/guide/index.md": "# Guide\n\nThe guide is for people who own a kettle.\n",
     "docs/guide/más uso.md": "# Usage\n\nCreate a client first.\n\n"
