@@ -40,18 +40,19 @@ class Stage:
 
 
 @contextmanager
-def staged(folder, site=None, **config):
+def staged(folder, site=None, hosts=("127.0.0.1",), **config):
     stage = Stage()
     with ExitStack() as stack:
         stage.origin = stack.enter_context(serving(stage.site.app))
         stage.model = stack.enter_context(
             mock_provider("chat", lambda request: stage.script(request), key=None)
         )
+        origins = [stage.origin.replace("127.0.0.1", host) for host in hosts]
         stage.config = {
             "model": stage.model.model,
             "base_url": stage.model.base_url,
             "database": f"sqlite:///{folder / 'pagehand.db'}",
-            "sites": {"shop": {"origins": [stage.origin], **(site or {})}},
+            "sites": {"shop": {"origins": origins, **(site or {})}},
             **config,
         }
         # Another site, not only another origin, so that the frame is a third party as in real use.

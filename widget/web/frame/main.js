@@ -3,10 +3,12 @@
 import { greetPage } from "../protocol/handshake.js";
 import { userOf } from "../protocol/identity.js";
 import { newId } from "../protocol/id.js";
+import { isAmong } from "../protocol/origins.js";
 import { Conversation } from "./engine/conversation.js";
 import { chunk } from "./view/chunk.js";
 import { element, find } from "./view/dom.js";
 import { Page } from "./engine/page.js";
+import { pause } from "./engine/server.js";
 import { Panel } from "./view/panel.js";
 import { isAssent, localize, strings } from "./view/strings.js";
 
@@ -14,8 +16,10 @@ import { isAssent, localize, strings } from "./view/strings.js";
 const site = JSON.parse(find("#site").textContent ?? "");
 const pageOrigin = location.hash.slice(1);
 const NOTHING = { token: "", user: "", busy: false, drafts: [] };
+// With the server slow or away, the page is ready without its earlier messages.
+const READY_WAIT_MS = 3000;
 
-if (parent !== window && site.origins.includes(pageOrigin)) greetPage(pageOrigin).then(start);
+if (parent !== window && isAmong(pageOrigin, site.origins)) greetPage(pageOrigin).then(start);
 else {
   console.error(`Pagehand: ${pageOrigin || "this page"} is not among the origins of the site "${site.key}". Add it there.`);
   document.body.append(element("p", { className: "elsewhere" }, strings.elsewhere));
@@ -27,6 +31,9 @@ async function start(port) {
   /** @type {Conversation} */
   let conversation;
   let drawing = false;
+  /** @type {(value?: unknown) => void} */
+  let onLoaded;
+  const loaded = new Promise((resolve) => (onLoaded = resolve));
   /** @type {string | undefined} */
   let told;
   /** @type {import("../addons/sandbox/attach/main.js").Attachments | undefined} */
@@ -91,6 +98,7 @@ async function start(port) {
   function identify(token, changed) {
     const hidden = conversation.blank && token ? waiting : undefined;
     identity = token;
+    panel.signedOut &&= !token;
     if (token) waiting = undefined;
     if (hidden?.user === userOf(token) && !changed) {
       conversation.end();
@@ -105,6 +113,7 @@ async function start(port) {
   function changed() {
     const { status } = conversation;
     if (status !== told) page.tell("status", { status: (told = status) });
+    if (!conversation.loading) onLoaded();
     if (drawing) return;
     drawing = true;
     // Many tokens can come at once. Animation frames would never come to a hidden panel.
@@ -132,7 +141,13 @@ async function start(port) {
     else waiting = saved;
     begin({ drafts });
   }
-  page.tell("ready");
   // Not `pointerover`, which a page load sends to whatever is under a resting mouse.
   for (const event of ["focusin", "pointerdown", "pointermove"]) addEventListener(event, () => page.tell("intent"), { once: true });
+  await Promise.race([loaded, pause(READY_WAIT_MS)]);
+  page.tell("ready");
+  if (site.requireIdentity && !identity) {
+    await page.ask("identity");
+    panel.signedOut = !identity;
+    changed();
+  }
 }

@@ -118,6 +118,11 @@ export function createApi(core) {
     Cards: display("Cards"),
     File: display("File"),
 
+    getMessages() {
+      user.sync();
+      return core.link?.messages() ?? [];
+    },
+
     reset: user.reset,
 
     open: () => core.show(true),

@@ -21,6 +21,7 @@ import { createUser } from "./user.js";
  * @property {() => void} update Brings the frame and Python in line with the state.
  * @property {() => void} reset Replaces the frame, and all that it holds, with a new one.
  * @property {(onlyNamed?: boolean) => void} forget Drops all that it holds of the last user.
+ * @property {() => object[]} messages The conversation so far.
  * @property {(method: string, params?: object) => void} notify Tells the frame, if there is one.
  */
 

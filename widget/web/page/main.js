@@ -17,6 +17,7 @@ import { Cue } from "./python/cue.js";
 import { Declarations } from "./python/declarations.js";
 import { keepUsable } from "./place.js";
 import { explainViolations } from "./policy.js";
+import { named, renew } from "./naming.js";
 import { pythonProvider } from "./python/provider.js";
 import { Python } from "./python/start.js";
 import { runScriptsOnce } from "./python/swaps.js";
@@ -71,6 +72,8 @@ export function connect(core) {
   let greeted;
   /** @type {ReturnType<typeof setInterval> | undefined} */
   let patience;
+  /** @type {{id: string, role: string, text: string}[]} */
+  let messages = [];
 
   /** @param {number} ms */
   function giveUpAfter(ms) {
@@ -108,6 +111,7 @@ export function connect(core) {
     frame?.remove();
     greeted?.close();
     frame = peer = greeted = undefined;
+    messages = [];
     analysis.join();
   }
 
@@ -173,6 +177,7 @@ export function connect(core) {
       "page/settled": async ({ tool }, { onProgress }) => {
         await Promise.all([python.packages.watch(cue.ready(tool), onProgress), ...addOns]);
         await analysis.checked;
+        await named(core.naming);
         if (tool) await host.prepare(tool, onProgress);
         const lockState = await tab.lockState;
         await staying();
@@ -180,6 +185,14 @@ export function connect(core) {
         return lockState;
       },
       "page/attached": ({ files }) => (analysis.files = files),
+      "page/identity": async ({ refused }) => {
+        // Python may have yet to say where tokens come from.
+        if (!user.source) await python.settled();
+        await renew(core, refused);
+      },
+      "page/messages": ({ since, add }) => {
+        messages = messages.slice(0, messages.findLastIndex(({ id }) => id === since) + 1).concat(add);
+      },
       "page/lock": ({ id }) => tab.lock(id),
       "page/unlock": ({ id }) => tab.unlock(id),
       "page/context": ({ withPage }) => ({ page: withPage && describePage(), site: core.context }),
@@ -203,6 +216,7 @@ export function connect(core) {
   /** @param {boolean} [onlyNamed] The frame stays, with what is being typed, and drops only a conversation. */
   function forget(onlyNamed) {
     host.newEra();
+    messages = [];
     displays.forget();
     if (onlyNamed) peer?.notify("frame/identify", { identity: user.identity, changed: true });
     else reset();
@@ -224,7 +238,7 @@ export function connect(core) {
     if (!state.key) core.fail("Give the script tag a data-key, or call init() with the key.");
   });
 
-  return { update, reset, forget, notify: (method, params) => peer?.notify(method, params) };
+  return { update, reset, forget, messages: () => structuredClone(messages), notify: (method, params) => peer?.notify(method, params) };
 }
 
 /**

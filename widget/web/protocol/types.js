@@ -76,7 +76,7 @@
  * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] If the model did not finish.
  *
  * @typedef {"helpful" | "unhelpful"} Rating
- * @typedef {{id: string, title: string, url: string | null, anchor?: string}} Source
+ * @typedef {{id: string, title: string, url: string | null, anchor?: string, signature?: string}} Source
  *
  * @typedef {object} Snapshot
  * @property {string} id
@@ -93,6 +93,7 @@
  * @typedef {object} Site
  * @property {string} key
  * @property {string[]} origins
+ * @property {boolean} requireIdentity
  * @property {string[]} imageOrigins
  * @property {boolean} basic
  * @property {boolean} pageContext

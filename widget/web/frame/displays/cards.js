@@ -1,5 +1,6 @@
 /** Cards: a title, which may be a link, with some text and a picture. */
 
+import { isAmong } from "../../protocol/origins.js";
 import { element } from "../view/dom.js";
 import { link } from "../view/link.js";
 
@@ -29,7 +30,7 @@ export function cards({ items }, place) {
 function picture(address, { pageUrl, imageOrigins }) {
   if (!address || !URL.canParse(address, pageUrl)) return "";
   const { href, origin, protocol } = new URL(address, pageUrl);
-  if (!protocol.startsWith("http") || ![new URL(pageUrl).origin, ...imageOrigins].includes(origin)) {
+  if (!protocol.startsWith("http") || !isAmong(origin, [new URL(pageUrl).origin, ...imageOrigins])) {
     if (!refused.has(origin)) console.warn("Pagehand: a card's image was left out, since the site's image_origins lacks %s.", origin);
     refused.add(origin);
     return "";

@@ -10,7 +10,7 @@ import { userOf } from "../../protocol/identity.js";
 import { Claims } from "./claims.js";
 import { Events } from "./events.js";
 import { Lock } from "./locks.js";
-import { Refusal, Server } from "./server.js";
+import { Refusal, Server, wantsIdentity } from "./server.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
@@ -74,6 +74,7 @@ export class Conversation {
     this.server = new Server();
     this.server.identity = identity;
     this.server.token = token;
+    this.server.renew = (refused, signal) => page.ask("identity", { refused }, signal);
     this.server.onConnection = (reconnecting) => {
       if (reconnecting === this.reconnecting) return;
       this.reconnecting = reconnecting;
@@ -89,9 +90,13 @@ export class Conversation {
 
   /** @returns {import("../../protocol/types.js").Status} */
   get status() {
-    if (this.#stale && this.driving && !this.#wasBusy && !this.drafts.length) return "loading";
+    if (this.loading && !this.#wasBusy && !this.drafts.length) return "loading";
     if (!this.driving || this.claims.asking) return "idle";
     return this.stream ? "answering" : "thinking";
+  }
+
+  get loading() {
+    return this.#stale && this.driving;
   }
 
   /** Whether it holds, or may turn out to hold, anything that was said. */
@@ -114,7 +119,7 @@ export class Conversation {
     // Asking for the conversation makes it this user's on the server too.
     if (this.server.token && !this.driving) this.#stale = true;
     this.#save();
-    if (!this.problem || this.problem === "bad_identity") this.drive();
+    if (!this.problem || wantsIdentity(this.problem)) this.drive();
   }
 
   /** @param {string} id */
@@ -299,6 +304,7 @@ export class Conversation {
       const noticed = this.snapshot.messages.length > 0 && !this.drafts.length;
       this.server.token = undefined;
       this.snapshot = EMPTY;
+      this.events.forget();
       this.#stale = false;
       this.lock.leave();
       this.claims.undelivered = false;

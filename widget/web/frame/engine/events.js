@@ -1,4 +1,4 @@
-/** Tells the page's `on("message")` and `on("call")` listeners what is new, once each. */
+/** Tells the page's `on("message")` and `on("call")` listeners what is new, once each, and keeps `getMessages` up to date. */
 
 import { parseExact } from "../../protocol/json.js";
 import { isOpen } from "../../protocol/types.js";
@@ -13,6 +13,12 @@ export class Events {
   /** @param {import("./page.js").Page} page */
   constructor(page) {
     this.#page = page;
+    this.forget();
+  }
+
+  /** The conversation is gone, or another has taken its place. */
+  forget() {
+    this.#page.tell("messages", { add: [] });
   }
 
   /** @param {import("../../protocol/types.js").CallView} call */
@@ -32,7 +38,9 @@ export class Events {
    * @param {import("../../protocol/types.js").Snapshot} snapshot
    * @param {boolean} quietly For history that a page load brings back.
    */
-  seen({ messages }, quietly) {
+  seen({ messages, since }, quietly) {
+    // First, so that a listener finds its message there.
+    this.#page.tell("messages", { since, add: messages.flatMap(({ id, role, text }) => (text ? { id, role, text } : [])) });
     /** @param {string} id */
     const isNew = (id) => !this.#told.has(id) && this.#told.add(id) && !quietly;
     for (const { id, role, text, calls = [] } of messages) {

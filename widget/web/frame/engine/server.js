@@ -1,5 +1,6 @@
 /** The frame's requests to the server. Each can be repeated safely, so each is retried. */
 
+import { userOf } from "../../protocol/identity.js";
 import { parseExact } from "../../protocol/json.js";
 
 const ATTEMPTS = 20;
@@ -23,6 +24,9 @@ export class Refusal extends Error {
   }
 }
 
+/** @type {(code: string | undefined) => boolean} Whether another identity token would mend it. */
+export const wantsIdentity = (code) => code === "bad_identity" || code === "no_identity";
+
 class Silence extends Error {}
 
 export class Server {
@@ -32,6 +36,8 @@ export class Server {
   identity;
   /** @type {(reconnecting: boolean) => void} */
   onConnection = () => {};
+  /** @type {(refused: string | undefined, signal?: AbortSignal) => Promise<unknown>} Has the page replace `identity`. */
+  renew = async () => {};
 
   /**
    * One AG-UI run. A stream that ends early starts again from RUN_STARTED.
@@ -106,6 +112,24 @@ export class Server {
   }
 
   /**
+   * The server does nothing for a request whose identity it turns down, so it can go again, once.
+   * @template T
+   * @param {AbortSignal | undefined} signal
+   * @param {() => Promise<T>} attempt
+   */
+  async #signedIn(signal, attempt) {
+    const sent = this.identity;
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Refusal && wantsIdentity(error.code))) throw error;
+      await this.renew(sent, signal);
+      if (this.identity === sent || (sent && userOf(this.identity) !== userOf(sent))) throw error;
+      return attempt();
+    }
+  }
+
+  /**
    * @template T
    * @param {AbortSignal | undefined} signal
    * @param {() => Promise<T>} attempt
@@ -115,7 +139,7 @@ export class Server {
     try {
       for (let failures = 0; ; failures++) {
         try {
-          return await attempt();
+          return await this.#signedIn(signal, attempt);
         } catch (error) {
           if (error instanceof Refusal || signal?.aborted) throw error;
           // Each such attempt may cost a request to the model, so there are few.

@@ -6,6 +6,7 @@ import { element } from "./dom.js";
 import { link } from "./link.js";
 import { markdown } from "./markdown.js";
 import { shown } from "./shown.js";
+import { signed } from "./signed.js";
 import { strings } from "./strings.js";
 import { isOpen } from "../../protocol/types.js";
 
@@ -49,7 +50,7 @@ export class Log {
       const streaming = driving && message === stream;
       if (text.trim() || sources?.length) {
         const look = [text, sources?.length ?? 0, streaming];
-        entries.push({ key: id, look, draw: () => this.#bubble(message, streaming) });
+        entries.push({ key: id, look, draw: () => this.#bubble(message, streaming, conversation.server) });
       }
       if (ending) {
         const draw = () => element("p", { className: "activity" }, strings[`ending_${ending}`]);
@@ -102,14 +103,15 @@ export class Log {
   /**
    * @param {import("../../protocol/types.js").Message} message
    * @param {boolean} streaming
+   * @param {import("../engine/server.js").Server} server
    */
-  #bubble({ role, text, sources }, streaming) {
+  #bubble({ role, text, sources }, streaming, server) {
     // The server takes citation markers out of a message once it is whole.
     const plain = sources ? text : text.replace(MARKER, "");
     const content = role === "user" ? text : markdown(plain, this.#pageUrl);
     const bubble = element("div", { className: `bubble ${role}`, dir: "auto" }, content);
     if (sources?.length) {
-      const items = sources.map((source) => element("li", {}, this.#source(source)));
+      const items = sources.map((source) => element("li", {}, signed(this.#source(source), source, server)));
       bubble.append(element("ul", { className: "sources", ariaLabel: strings.sources }, ...items));
     }
     // A screen reader should hear the finished message, not every token of it.

@@ -26,6 +26,8 @@ export class Panel {
   #log;
   #actions;
   pythonFailed;
+  /** The site serves only signed-in users, and its page has named none. */
+  signedOut = false;
 
   /**
    * @param {import("../../protocol/types.js").Site} site
@@ -92,7 +94,7 @@ export class Panel {
     find("#stop").hidden = !busy;
     setText(find("#waiting"), waitingText(conversation));
 
-    const { text = "", calm, action, label = strings.retry } = noticeOf(conversation, this.pythonFailed) ?? {};
+    const { text = "", calm, action, label = strings.retry } = noticeOf(conversation, this) ?? {};
     find("#notice").hidden = !text;
     find("#notice").classList.toggle("problem", !calm);
     find("#retry").hidden = !action;
@@ -155,10 +157,10 @@ export class Panel {
 
 /**
  * @param {Conversation} conversation
- * @param {boolean} [pythonFailed]
+ * @param {{pythonFailed?: boolean, signedOut: boolean}} page
  * @returns {{text?: string, calm?: boolean, action?: "retry" | "retryPython", label?: string} | undefined}
  */
-function noticeOf({ problem, driving, snapshot: { turn, messages } }, pythonFailed) {
+function noticeOf({ problem, driving, snapshot: { turn, messages } }, { pythonFailed, signedOut }) {
   if (!driving && messages.at(-1)?.ending === "interrupted" && (!problem || problem === "model")) {
     return { text: strings.interrupted, action: "retry" };
   }
@@ -169,6 +171,7 @@ function noticeOf({ problem, driving, snapshot: { turn, messages } }, pythonFail
     return { text: strings.unfinished, calm: true, action: "retry", label: strings.continue };
   }
   if (pythonFailed) return { text: strings.error_python, action: "retryPython" };
+  if (signedOut) return { text: strings.error_no_identity, calm: true };
 }
 
 /** @param {Conversation} conversation */
