@@ -49,19 +49,20 @@ WATCH = """{
 
 def _steps(visitor):
     def shown():
-        expect(visitor.log.locator(".range")).to_contain_text(f"{ROWS:,}", timeout=60_000)
+        expect(visitor.log.locator(".range")).to_contain_text(f"{ROWS:,}")
 
     visitor.send(calling(("report", {})))
     shown()
     yield "Showing"
     visitor.button("name").click()
-    expect(visitor.log.locator("[aria-sort]")).to_be_visible(timeout=60_000)
+    expect(visitor.log.locator("[aria-sort]")).to_be_visible()
     yield "Sorting by text"
     download(visitor, visitor.button("Download CSV"))
     yield "Writing the CSV"
 
 
 def freeze(rig, rounds):
+    expect.set_options(timeout=60_000)
     gaps = {}
     for language, source in (("Python", PYTHON), ("JavaScript", JAVASCRIPT)):
         with rig.browser() as context:

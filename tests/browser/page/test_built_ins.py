@@ -74,6 +74,7 @@ def test_a_store_with_no_python_of_its_own(visitor, stage):
     page.evaluate("Pagehand.unregisterTool('search_products')")
     found = visitor.call("search_products", query="blue hoodies", max_price=44)
     assert [product["name"] for product in found["products"]] == ["Hoodie"]
+    expect(visitor.log.locator(".cards").get_by_role("link")).to_have_text("Hoodie")
     page.evaluate(OWN_SEARCH)
     assert visitor.call("search_products") == 1
     page.evaluate(

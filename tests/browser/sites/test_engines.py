@@ -77,6 +77,9 @@ def test_the_main_job_a_confirmed_write_and_packages(engine, shop, stage):
         shown(".card", "Cancel order 1043?")
         shown("button", "Allow").click()
         shown(".assistant", "Cancelled")
+        shown("textarea").send_keys("show my spending", Keys.ENTER)
+        shown("figure canvas[style]")
+        shown(".display table", "80.00")
 
         stage.model.requests.clear()
         browser.switch_to.default_content()
