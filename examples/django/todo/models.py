@@ -8,3 +8,8 @@ class Task(models.Model):
 
     class Meta:
         ordering = ("id",)
+
+
+class Ticket(models.Model):
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tickets")
+    transcript = models.TextField()

@@ -11,6 +11,7 @@ urlpatterns = [
     path("accounts/logout/", LogoutView.as_view(), name="logout"),
     path("my/tasks/", views.tasks_page, name="tasks"),
     path("api/tasks/", views.tasks_api),
+    path("api/tickets/", views.tickets_api),
     # While DEBUG is on. Unlike runserver, uvicorn serves no static files by itself.
     *staticfiles_urlpatterns(),
 ]

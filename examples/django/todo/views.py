@@ -8,9 +8,10 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from .models import Task
+from .models import Task, Ticket
 
 TaskForm = modelform_factory(Task, fields=["title"])
+TicketForm = modelform_factory(Ticket, fields=["transcript"])
 
 
 @login_required
@@ -31,3 +32,16 @@ def tasks_api(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"error": " ".join(form.errors["title"])}, status=400)
     return JsonResponse({"added": form.save().title}, status=201)
+
+
+@login_required
+@require_http_methods(["POST"])
+def tickets_api(request: HttpRequest) -> HttpResponse:
+    try:
+        lines = [f"{m['role']}: {m['text']}" for m in json.loads(request.body)["messages"]]
+    except (ValueError, KeyError, TypeError):
+        return JsonResponse({"error": "Send messages, each with a role and a text."}, status=400)
+    form = TicketForm({"transcript": "\n\n".join(lines)}, instance=Ticket(owner=request.user))
+    if not form.is_valid():
+        return JsonResponse({"error": " ".join(form.errors["transcript"])}, status=400)
+    return JsonResponse({"ticket": form.save().pk}, status=201)

@@ -92,6 +92,16 @@ def change_user_in_another_tab(visitor, origin):
     assert conversation_status(visitor, f"{origin}/assistant", "todo") == 200
 
 
+def hand_over(visitor, folder):
+    """The ticket has what this user said before the page load, and nothing of the last user's."""
+    expect(answer(visitor, "I want to talk to a human", allow=True)).to_contain_text("1")
+    owned = "todo_ticket JOIN auth_user ON auth_user.id = owner_id"
+    [(owner, transcript)] = sql(folder, f"SELECT username, transcript FROM {owned}")
+    assert owner == "other" and "plants" not in transcript
+    assert transcript.startswith("user: What are my tasks?\n\nassistant: ")
+    assert transcript.endswith("user: I want to talk to a human")
+
+
 def expire_the_login(visitor, folder):
     sql(folder, "UPDATE django_session SET expire_date = '2000-01-01'")
     expired = re.compile(r"login (has|may have) expired")
@@ -109,6 +119,7 @@ def test_mounted_on_the_same_origin_with_no_lifespan(tmp_path, port, page):
         # A login renews Django's token, so this tab's own Sign out form needs the new one.
         page.reload()
         expect(visitor.input).to_be_visible()
+        hand_over(visitor, tmp_path)
         expire_the_login(visitor, tmp_path)
 
         page.get_by_role("button", name="Sign out").click()

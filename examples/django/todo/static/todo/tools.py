@@ -21,3 +21,13 @@ async def add_task(title: str) -> object:
     result = await pagehand.request("POST", "/api/tasks/", json={"title": title})
     task_list.show(result["added"])
     return result
+
+
+@chat.tool(
+    label="Writing to support",
+    confirm="Send this conversation to our support team?",
+    examples=["I want to talk to a human"],
+)
+async def contact_support() -> object:
+    """Hand the conversation over to a person, as a support ticket."""
+    return await pagehand.request("POST", "/api/tickets/", json={"messages": chat.get_messages()})
