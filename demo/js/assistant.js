@@ -30,6 +30,15 @@ export function endChatAtSignOut() {
   });
 }
 
+/** A first message leaves before tools.py has run, and must not offer the order tools to a guest. */
+export function declareTools() {
+  const tag = document.querySelector("script[data-declarations]");
+  const choose = () =>
+    tag?.setAttribute("data-declarations", isSignedIn() ? "tools.json" : "tools-signed-out.json");
+  addEventListener("shop:account", choose);
+  choose();
+}
+
 /** @param {string} question */
 async function ask(question) {
   const note = byId("suggestion-note");

@@ -1,6 +1,6 @@
 /** Starts every page of the shop. None of this waits for the assistant or for Python. */
 
-import { endChatAtSignOut, followCalls, offerSuggestions } from "./assistant.js";
+import { declareTools, endChatAtSignOut, followCalls, offerSuggestions } from "./assistant.js";
 import { byId, fetchFile, h, redraw } from "./dom.js";
 import { drawPanel } from "./panel.js";
 import * as state from "./state.js";
@@ -40,6 +40,7 @@ byId("restore").addEventListener("click", state.restore);
 keepDrawn(drawHeader);
 drawView();
 drawPanel(byId("panel"));
+declareTools();
 followCalls();
 endChatAtSignOut();
 if (page === "catalog") offerSuggestions();

@@ -80,6 +80,8 @@ async function boot(fresh) {
       indexURL: FOLDER,
       packageBaseUrl: FOLDER,
       lockFileContents: LAYOUT.lock,
+      // Between linking the WebAssembly and starting Python, the two longest steps.
+      fsInit: breathe,
       /** @param {object} settings */
       async createPyodideModule(settings) {
         const module = await (await emscripten).default(settings);
