@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from bench import calls, choice, first, start
+from bench.analysis import analysis
 from bench.packages import packages
 from bench.rig import rigged
 from bench.tables import show, spread, verdict
@@ -45,6 +46,7 @@ IN_BROWSER = {
     "wait": start.wait,
     "call": calls.round_trip,
     "memory": calls.memory,
+    "analysis": analysis,
 }
 PARTS = ["sizes", *IN_BROWSER, "packages", "server", "choice"]
 
