@@ -3,6 +3,8 @@
 export class Analysis {
   /** @type {import("../protocol/types.js").Attachment[]} What the visitor has sent. The frame holds their bytes. */
   files = [];
+  /** Whether the conversation has run code, here or in an earlier page. */
+  analysed = false;
   /** @type {Promise<void> | undefined} Settles once it is known whether the browser can have a sandbox. */
   checked;
   /** @type {import("../addons/sandbox/provider.js").SandboxProvider | undefined} */

@@ -174,7 +174,8 @@ export function connect(core) {
         core.emit("ready");
       },
       "page/intent": () => cue.wake(),
-      "page/settled": async ({ tool }, { onProgress }) => {
+      "page/settled": async ({ tool, analysed }, { onProgress }) => {
+        analysis.analysed = analysed;
         await Promise.all([python.packages.watch(cue.ready(tool), onProgress), ...addOns]);
         await analysis.checked;
         await named(core.naming);

@@ -35,7 +35,6 @@
  * @property {Era} [era] When it was stored.
  * @property {boolean} [open] Whether the panel is showing.
  * @property {boolean} [busy] Whether a turn is under way.
- * @property {boolean} [analysed] Whether the conversation has run code, whose variables a page load loses.
  * @property {Draft[]} [drafts]
  * @property {{from: string, focused: boolean}} [departure] How things stood when the last call began.
  * @property {Record<string, Result>} [kept] The undelivered results, by call.

@@ -94,17 +94,16 @@ export class SandboxProvider {
     this.#conversation.abort(new Error("the conversation ended"));
     this.#conversation = new AbortController();
     this.end();
-    const { saved } = this.#page.core;
-    if (saved.read().analysed) saved.write({ analysed: undefined });
+    this.#current = undefined;
   }
 
   end() {
     this.#current?.sandbox.end("it was shut down");
   }
 
-  /** The tab remembers that this conversation has run code, so that the next page can tell the model. */
+  /** Whether the conversation has had variables, and has none now. */
   get #gone() {
-    return !!this.#page.core.saved.read().analysed && (!this.#current?.used || this.#current.sandbox.ended.aborted);
+    return this.#current?.used ? this.#current.sandbox.ended.aborted : this.#link.analysed;
   }
 
   #start() {
@@ -139,7 +138,6 @@ export class SandboxProvider {
       await unless(sandbox.ended, this.#supply(sandbox, code));
       const callTool = callerFor(this.#page.host, { era, signal: over.signal });
       current.used = true;
-      this.#page.core.saved.write({ analysed: true });
       onStart();
       const { output, error } = await sandbox.run(code, async (request) => {
         if (request.type === "show") show?.(request.json);
