@@ -7,7 +7,7 @@ rounds of calls are stored as one message each, and count against the limits as 
 
 import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import cast
@@ -17,9 +17,9 @@ from .citations import without_markers
 from .contract import dumps, failure, returned
 from .conversation import Conversation, Message
 from .errors import Refusal
-from .model import Agent, AgentCall, Pulse
-from .run import Events, Run, call_events
-from .step import Step
+from .model import Agent, AgentCall, Pulse, StepEvent
+from .run import Events, Run
+from .step import Event, Step
 from .text import parse_json, storable
 
 _NAME_CHARS = 200
@@ -32,9 +32,13 @@ class _Overtaken(Exception):
 class AgentRun(Run):
     async def _step(self) -> Events:
         self._holder = holder = secrets.token_hex(12)
+        #: By the position of each of the agent's calls, the message that holds it and its record.
+        self._own: dict[int, tuple[Message, CallRecord]] = {}
+        self._round: Message | None = None
+        self._abandoned = False
         try:
             if await self._change(lambda c: c.take_lease(holder, time.time())):
-                async with aclosing(self._relay()) as events:
+                async with aclosing(super()._step()) as events:
                     async for event in events:
                         yield event
             else:
@@ -60,55 +64,42 @@ class AgentRun(Run):
             await cast(Agent, self._model).pause()
             await self._change(lambda conversation: conversation.expire(time.time()))
 
-    async def _relay(self) -> Events:
-        step, prompt = Step(self._limits), self._prompt()
-        #: By the position of each of the agent's calls, the message that holds it and its record.
-        self._own: dict[int, tuple[Message, CallRecord]] = {}
-        self._round: Message | None = None
-        written, abandoned = 0, False
-        charged = await self._charge_for(prompt)
-        async with aclosing(self._answer(prompt, charged)) as events:
-            async for event in events:
-                if isinstance(event, Pulse):
-                    await self._renew(event)
-                elif isinstance(event, AgentCall):
-                    told = []
-                    if event.position not in self._own and not self._is_calling():
-                        told, self._round = list(step.close_text()), step.message
-                        written, step = written + step.written, Step(self._limits)
-                    was_calling = self._is_calling() or event.position not in self._own
-                    abandoned |= event.abandoned
-                    changed = await self._store(event)
-                    for one in [*told, self._snapshot()] if changed else told:
-                        yield one
-                    if was_calling and not self._is_calling() and not abandoned:
-                        # The agent goes back to its model, with all of the history.
-                        charged += await self._charge_for(self._prompt())
-                else:
-                    for one in step.take(event):
-                        yield one
-                if self._round and len(self._round.calls) > self._limits.calls_per_step:
-                    step.message.ending, step.requests = "cut", []
-                if step.message.ending:
-                    break
-        step.written += written
-        await self._settle_charge(step, charged)
-        for one in step.close_text():
-            yield one
-        message = step.message
-        # The agent asked for a tool that nobody has, and is waiting to be told so.
-        goes_on = abandoned and not (message.text or message.ending or step.requests)
-        if not goes_on:
-            await self._complete(step)
+    async def _take(self, event: StepEvent) -> Iterable[Event]:
+        if isinstance(event, Pulse):
+            await self._renew(event)
+            return ()
+        if not isinstance(event, AgentCall):
+            return await super()._take(event)
+        told, is_new = [], event.position not in self._own
+        was_calling = is_new or self._is_calling()
+        if is_new and not self._is_calling():
+            told, self._round = list(self._current.close_text()), self._current.message
+            self._written += self._current.written
+            self._current = Step(self._limits)
+        self._abandoned |= event.abandoned
+        if await self._store(event):
+            told.append(self._snapshot())
+        if self._round and len(self._round.calls) > self._limits.calls_per_step:
+            self._current.message.ending, self._current.requests = "cut", []
+        if was_calling and not self._is_calling() and not self._abandoned:
+            # The agent goes back to its model, with all of the history.
+            await self._charge_for(self._prompt())
+        return told
 
-        def finish(conversation: Conversation) -> None:
-            conversation.end_lease("the agent reached a limit")
-            if not goes_on:
-                conversation.answer(message)
+    async def _finish(self, step: Step) -> bool:
+        if self._abandoned and not (step.message.text or step.message.ending or step.requests):
+            # The agent asked for a tool that nobody has, and is waiting to be told so.
+            await self._as_holder(_release)
+            return False
+        return await super()._finish(step)
 
-        await self._as_holder(finish)
-        for one in call_events(message):
-            yield one
+    async def _answer(self, message: Message) -> bool:
+        def answer(conversation: Conversation) -> None:
+            _release(conversation)
+            conversation.answer(message)
+
+        await self._as_holder(answer)
+        return True
 
     def _is_calling(self) -> bool:
         return self._round is not None and any(call.is_open for call in self._round.calls)
@@ -151,6 +142,10 @@ class AgentRun(Run):
 
         if not await self._change(if_held):
             raise _Overtaken
+
+
+def _release(conversation: Conversation) -> None:
+    conversation.end_lease("the agent reached a limit")
 
 
 def _fail(conversation: Conversation) -> None:

@@ -6,7 +6,7 @@ replica can take the next run.
 
 import logging
 import time
-from collections.abc import AsyncGenerator, Callable, Iterator, Mapping
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Mapping
 from contextlib import aclosing
 from typing import Any
 
@@ -73,49 +73,51 @@ class Run:
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
     async def _step(self) -> Events:
-        step, prompt = Step(self._limits), self._prompt()
-        message, charged = step.message, await self._charge_for(prompt)
-        async with aclosing(self._answer(prompt, charged)) as events:
-            async for event in events:
-                for told in step.take(event):
-                    yield told
-                if message.ending:
-                    break
-        await self._settle_charge(step, charged)
-        for told in step.close_text():
-            yield told
-        await self._complete(step)
-        if await self._commit(lambda conversation: conversation.answer(message)):
-            for told in call_events(message):
-                yield told
-
-    async def _charge_for(self, prompt: Prompt) -> int:
-        """Charged first, since a client that hangs up would otherwise pay nothing."""
-        estimate = estimated_tokens(prompt)
-        await self._backend.charge(self.conversation.site, estimate, check=True)
-        return estimate
-
-    async def _answer(self, prompt: Prompt, charged: int) -> AsyncGenerator[StepEvent]:
+        """Every step, whoever takes it. `AgentRun` adds to `_take`, `_finish` and `_answer`."""
+        self._current, prompt, site = Step(self._limits), self._prompt(), self.conversation.site
+        #: Tokens by estimate so far, and characters in an agent's earlier rounds.
+        self._charged = self._written = 0
+        await self._charge_for(prompt)
         try:
             async with aclosing(self._model.step(prompt)) as events:
                 async for event in events:
-                    yield event
+                    for told in await self._take(event):
+                        yield told
+                    if self._current.message.ending:
+                        break
         except ModelFailure as failure:
             if failure.unbilled:
-                await self._backend.charge(self.conversation.site, -charged, check=False)
+                await self._backend.charge(site, -self._charged, check=False)
             raise
+        step, written = self._current, self._written + self._current.written
+        rest = step.tokens - self._charged if step.tokens else written // CHARS_PER_TOKEN
+        await self._backend.charge(site, rest, check=False)
+        for told in step.close_text():
+            yield told
+        if await self._finish(step):
+            for told in _call_events(step.message):
+                yield told
 
-    async def _settle_charge(self, step: Step, charged: int) -> None:
-        rest = step.tokens - charged if step.tokens else step.written // CHARS_PER_TOKEN
-        await self._backend.charge(self.conversation.site, rest, check=False)
+    async def _charge_for(self, prompt: Prompt) -> None:
+        """Charged first, since a client that hangs up would otherwise pay nothing."""
+        estimate = estimated_tokens(prompt)
+        await self._backend.charge(self.conversation.site, estimate, check=True)
+        self._charged += estimate
 
-    async def _complete(self, step: Step) -> None:
-        """Give the step's message its calls."""
+    async def _take(self, event: StepEvent) -> Iterable[Event]:
+        return self._current.take(event)
+
+    async def _finish(self, step: Step) -> bool:
+        """Returns whether the step's message was stored."""
         message = step.message
         if step.requests:
             message.calls = await self._backend.work(lambda: self._calls(step.requests))
         elif not (message.text or message.ending or self.conversation.may_end_in_silence):
             raise ModelFailure("The model answered with neither text nor a call.")
+        return await self._answer(message)
+
+    async def _answer(self, message: Message) -> bool:
+        return await self._commit(lambda conversation: conversation.answer(message))
 
     def _prompt(self) -> Prompt:
         limits, conversation = self._limits, self.conversation
@@ -173,7 +175,7 @@ def _fail(conversation: Conversation) -> None:
     conversation.turn = "failed"
 
 
-def call_events(message: Message) -> Iterator[Event]:
+def _call_events(message: Message) -> Iterator[Event]:
     for call in message.calls:
         about = {"toolCallId": call.id}
         names = {"toolCallName": call.name, "parentMessageId": message.id}
