@@ -52,10 +52,11 @@ class InProcess:
         bare = whole.model_copy(update={"messages": [], "tools": []})
         adapter: AGUIAdapter[Any, Any] = AGUIAdapter(self._agent, bare, include_usage=True)
         tools = [tool_definition(t.name, t.description, t.parameters) for t in prompt.tools]
+        told = {entry.description: entry.value for entry in whole.context or ()}
         native = adapter.run_stream_native(
             message_history=adapter.load_messages(whole.messages),
             output_type=[self._agent.output_type, DeferredToolRequests],
-            instructions=prompt.instructions,
+            instructions=told["instructions"],
             deps=prompt.visitor,
             capabilities=[_InChat(ExternalToolset(tools), self)],
         )
