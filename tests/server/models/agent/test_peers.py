@@ -54,6 +54,17 @@ def test_the_visitor_gets_only_the_name_and_state_of_an_own_call(server):
     assert json.loads(stored["result"]) == RECEIPT
 
 
+def test_the_dashboard_shows_an_own_call_without_its_result(start, peers, monkeypatch):
+    monkeypatch.setenv("PAGEHAND_ADMIN_SECRET", secret := "an admin secret, for this test")
+    server = start({"shop": {"agent": peers["pydantic-ai"]}})
+    client = server.client("shop")
+    client.ask(plan([REFUND], ["Done."]).replace("1234", "1.234e3"))
+    server.http.post("/dashboard/sign-in", data={"secret": secret})
+    page = server.http.get(f"/dashboard/conversations/{client.id}").text
+    assert "Run by the agent" in page and "<dd>1234" in page
+    assert "private-1234" not in page
+
+
 def test_one_response_with_both_kinds_of_call_and_an_approval(server):
     client = server.client("shop")
     [call] = client.ask(plan([("cancel_order", {"id": "7"}), REFUND])).pending
