@@ -64,7 +64,7 @@ function describe({ name, arguments: args, caller, state = "", result, durationM
     const [kept, full] = [[...result].length, fullChars].map((n) => n.toLocaleString("en"));
     parts.push(element("p", { className: "caution" }, `Truncated from ${full} to ${kept} characters.`));
   }
-  if (displays) parts.push(field("Shown", displays.join(", ")));
+  if (displays) parts.push(field("Displays", displays.join(", ")));
   if (traceback) parts.push(field("Traceback", traceback.trimEnd()));
   return parts;
 }
