@@ -7,6 +7,7 @@ import { isAmong } from "../protocol/origins.js";
 import { Conversation } from "./engine/conversation.js";
 import { chunk } from "./view/chunk.js";
 import { element, find } from "./view/dom.js";
+import { HistoryButton } from "./view/history-button.js";
 import { Page } from "./engine/page.js";
 import { pause } from "./engine/server.js";
 import { Panel } from "./view/panel.js";
@@ -79,15 +80,23 @@ async function start(port) {
     retry: () => conversation.retry(),
     retryPython: () => page.tell("retry"),
     close: () => page.tell("close"),
-    restart,
+    restart: () => {
+      history?.close();
+      restart();
+    },
   });
 
-  function restart() {
+  const history = site.history ? new HistoryButton({ site: site.key, current: () => conversation, open: restart }) : undefined;
+  document.addEventListener("visibilitychange", () => document.hidden || conversation.refresh());
+
+  /** @param {string} [id] One from the history, to go on with. Its token opens nothing without the identity. */
+  function restart(id) {
     conversation.end();
     waiting = undefined;
     attached?.clear();
-    page.tell("save", NOTHING);
-    begin({});
+    const token = id && `${id}.${newId()}`;
+    page.tell("save", token ? { ...NOTHING, token, user: userOf(identity) } : NOTHING);
+    begin({ token });
   }
 
   /**
@@ -119,6 +128,7 @@ async function start(port) {
     // Many tokens can come at once. Animation frames would never come to a hidden panel.
     setTimeout(() => {
       drawing = false;
+      history?.draw(conversation);
       panel.draw(conversation);
     });
   }

@@ -121,6 +121,7 @@ export class Claims {
     const approved = call.state === "awaiting_approval" ? await this.#ask(id, signal) : undefined;
     // With no answer, another tab has given one, or the visitor has typed a reply, which declines.
     if (call.state === "awaiting_approval" && approved === undefined) return;
+    if (approved !== undefined) conversation.watch.elsewhere = false;
     if (approved === false) return void (await this.#post(id, "decline", {}, signal));
     if (call.state === "claimed" && !call.readOnly && !this.#unstarted.has(id)) {
       return this.#follow(id, signal);
@@ -159,7 +160,8 @@ export class Claims {
       }
       if (!held) return conversation.adopt(await conversation.server.json("conversation", undefined, signal));
     }
-    await this.#post(id, "abandon", {}, signal);
+    // The server refuses if the write is another device's, whose turn it then is.
+    if (!(await this.#post(id, "abandon", {}, signal))) conversation.watch.elsewhere ||= conversation.call(id)?.state === "claimed";
   }
 
   /**

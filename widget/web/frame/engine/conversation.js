@@ -11,6 +11,7 @@ import { Claims } from "./claims.js";
 import { Events } from "./events.js";
 import { Lock } from "./locks.js";
 import { Refusal, Server, wantsIdentity } from "./server.js";
+import { Watch } from "./watch.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
@@ -71,6 +72,7 @@ export class Conversation {
     this.lock = new Lock(page, (snapshot) => this.adopt(snapshot));
     this.claims = new Claims(this, othersIdle);
     this.claims.undelivered = !!token;
+    this.watch = new Watch(this, site.history, busy);
     this.server = new Server();
     this.server.identity = identity;
     this.server.token = token;
@@ -91,7 +93,7 @@ export class Conversation {
   /** @returns {import("../../protocol/types.js").Status} */
   get status() {
     if (this.loading && !this.#wasBusy && !this.drafts.length) return "loading";
-    if (!this.driving || this.claims.asking) return "idle";
+    if (!this.driving || this.claims.asking || this.watch.on) return "idle";
     return this.stream ? "answering" : "thinking";
   }
 
@@ -137,6 +139,7 @@ export class Conversation {
       this.#save();
       return this.changed();
     }
+    if (this.watch.on) this.#controller.abort();
     this.drafts.push(draft);
     this.#save();
     asking?.answer();
@@ -150,7 +153,17 @@ export class Conversation {
   }
 
   retry() {
-    if (!this.drafts.length) this.#wish = "retry";
+    if (this.watch.on) this.#controller.abort();
+    else if (!this.drafts.length) this.#wish = "retry";
+    // A tab that could not reach the server only looks again.
+    if (!this.#stale && !(this.problem && this.watch.on)) this.watch.elsewhere = false;
+    this.drive();
+  }
+
+  /** Catches up with what the user has done on other devices. */
+  refresh() {
+    if (!this.watch.shared || !this.server.token || this.driving || this.problem) return;
+    this.#stale = this.watch.elsewhere = true;
     this.drive();
   }
 
@@ -158,7 +171,7 @@ export class Conversation {
   end() {
     this.#wish = "end";
     this.#controller.abort();
-    if (this.driving && this.server.token) this.server.json("conversation/stop", {}).catch(() => {});
+    if (this.driving && this.server.token && !this.watch.idle) this.server.json("conversation/stop", {}).catch(() => {});
   }
 
   changed() {
@@ -173,6 +186,7 @@ export class Conversation {
     if (news.version < version || (news.since && !known) || this.#wish === "end") return;
     const stored = new Set(news.messages.map((message) => message.id));
     if (news.version > version) this.lock.share(news);
+    this.watch.seen(news);
     const snapshot = (this.snapshot = { ...news, messages: messages.slice(0, known).concat(news.messages) });
     this.claims.seen(snapshot, this.#stale);
     this.drafts = this.drafts.filter((draft) => !stored.has(draft.id));
@@ -241,6 +255,7 @@ export class Conversation {
     if (claims.undelivered) return (signal) => claims.deliver(signal);
     if (this.#wish === "stop") return (signal) => this.#stop(signal);
     if (this.#stale) return async (signal) => this.adopt(await server.json("conversation", undefined, signal));
+    if (this.watch.on) return (signal) => this.watch.step(signal);
     if (!this.drafts.length && snapshot.turn !== "open" && this.#wish !== "retry") return;
     if (!server.token) return (signal) => this.#create(signal);
     if (open.length && !this.drafts.length) return (signal) => claims.settle(open, signal);
@@ -299,6 +314,8 @@ export class Conversation {
     let code = error instanceof Refusal ? error.code : "frame";
     this.stream = undefined;
     const message = error instanceof Error ? error.message : String(error);
+    // Another device is running a write. The message waits for that.
+    if (code === "busy") return (this.#stale = this.watch.elsewhere = true);
     if (code === "no_conversation" || code === "other_user") {
       // It has been deleted, or is not this visitor's. What the visitor is sending starts a new one.
       const noticed = this.snapshot.messages.length > 0 && !this.drafts.length;
@@ -336,7 +353,7 @@ export class Conversation {
       token: server.token ?? "",
       user,
       drafts: drafts.map((draft) => ({ ...draft, user })),
-      busy: drafts.length > 0 || (this.#stale ? this.#wasBusy : snapshot.turn === "open"),
+      busy: drafts.length > 0 || (this.#stale ? this.#wasBusy : snapshot.turn === "open" && !this.watch.idle),
     });
   }
 }

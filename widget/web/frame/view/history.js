@@ -9,8 +9,7 @@ import css from "./history.css";
  * @property {string} site Its key.
  * @property {Record<string, string>} strings
  * @property {() => import("../engine/conversation.js").Conversation} current
- * @property {(id: string) => void} open
- * @property {() => void} restart
+ * @property {(id?: string) => void} open That conversation, or else a new one.
  * @property {() => void} close Goes back to the chat.
  */
 
@@ -85,7 +84,7 @@ export function showHistory(chat, signal) {
       } catch (error) {
         return say(error);
       }
-      if (isCurrent()) chat.restart();
+      if (isCurrent()) chat.open();
       if (item.contains(document.activeElement)) (item.nextElementSibling?.querySelector("button") ?? heading).focus();
       item.remove();
       sayIfEmpty();

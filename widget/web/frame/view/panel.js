@@ -4,6 +4,7 @@ import { element, find } from "./dom.js";
 import { Following } from "./following.js";
 import { Log } from "./log.js";
 import { strings } from "./strings.js";
+import { isWriting } from "../engine/watch.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
@@ -160,11 +161,13 @@ export class Panel {
  * @param {{pythonFailed?: boolean, signedOut: boolean}} page
  * @returns {{text?: string, calm?: boolean, action?: "retry" | "retryPython", label?: string} | undefined}
  */
-function noticeOf({ problem, driving, snapshot: { turn, messages } }, { pythonFailed, signedOut }) {
+function noticeOf({ problem, driving, snapshot, watch, claims }, { pythonFailed, signedOut }) {
+  const { turn, messages } = snapshot;
   if (!driving && messages.at(-1)?.ending === "interrupted" && (!problem || problem === "model")) {
     return { text: strings.interrupted, action: "retry" };
   }
   if (problem) return { text: strings[`error_${problem}`] ?? strings.error, action: FINAL.includes(problem) ? undefined : "retry" };
+  if (watch.on && !claims.asking) return { text: strings.watching, calm: true, action: isWriting(snapshot) ? undefined : "retry", label: strings.continue };
   if (!driving && turn === "failed") return { text: strings.error, action: "retry" };
   if (!driving && turn === "stopped") return { text: strings.stopped, calm: true, action: "retry" };
   if (!driving && messages.at(-1)?.ending === "cut") {

@@ -1,0 +1,176 @@
+"""History, as a signed-in user has it on two devices."""
+
+import secrets
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from pagehand_server import sign_identity
+from pagehand_server.store import Database, history
+from support.axe import violations
+from support.history import conversation, write
+from support.script import DONE, calling
+from support.stage import staged
+from support.visitor import Visitor
+
+TOOLS = """window.ran = 0;
+const handler = () => (ran++, new Promise((done) => (window.finish = () => done("Paid"))));
+Pagehand.registerTool({name: "pay", description: "Pay.", handler});
+Pagehand.registerTool({name: "refund", description: "Refund.", confirm: true, handler});"""
+
+
+@pytest.fixture(scope="module")
+def stage(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PAGEHAND_IDENTITY_SECRET", "s" * 32)
+        with staged(tmp_path_factory.mktemp("stage"), {"history": True}) as stage:
+            yield stage
+
+
+@pytest.fixture
+def user():
+    return secrets.token_hex(4)
+
+
+def page_for(stage, user):
+    head = stage.loader(f'data-key="shop" data-identity="{sign_identity(user)}"')
+    return stage.publish(javascript=TOOLS, head=head, path=f"/{user}")
+
+
+@pytest.fixture
+def devices(visitor, stage, user):
+    url = page_for(stage, user)
+    with visitor.page.context.browser.new_context() as other:
+        phone = Visitor(other.new_page(), stage)
+        yield visitor.open(url), phone.open(url)
+    assert visitor.thrown == phone.thrown == []
+
+
+def rows(visitor):
+    return visitor.frame.get_by_role("region", name="History").get_by_role("listitem")
+
+
+def open_latest(visitor):
+    visitor.button("History").click()
+    rows(visitor).first.get_by_role("button").first.click()
+
+
+def polls(visitor, more=2):
+    """Until it has asked about the conversation that many more times."""
+    since = len(visitor.requests)
+    visitor.wait(lambda: sum("/api/" in url for url in visitor.requests[since:]) >= more)
+
+
+def test_a_conversation_is_found_gone_on_with_and_deleted(devices, stage, user):
+    laptop, phone = devices
+    with closing(Database(stage.config["database"])) as database:
+        old = (conversation(f"Old {n}", subject=user, ago=99 + n) for n in range(history.PAGE_SIZE))
+        write(database, *old)
+    laptop.ask("<b>First</b>")
+    assert [url for url in laptop.requests if "history" in url] == []
+    open_latest(phone)
+    expect(phone.log).to_contain_text("<b>First</b>")
+    expect(phone.input).to_be_focused()
+    phone.ask("say Second")
+    phone.page.reload()
+    expect(phone.log).to_contain_text("say Second")
+    laptop.page.frames[1].evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(laptop.log).to_contain_text("say Second")
+
+    phone.button("History").click()
+    phone.button("Show more").click()
+    expect(rows(phone)).to_have_count(history.PAGE_SIZE + 1)
+    expect(rows(phone).first).to_contain_text("<b>First</b>")
+    rows(phone).first.get_by_role("button", name="Delete").click()
+    assert violations(phone.page.frames[1]) == []
+    rows(phone).first.get_by_role("button", name="Delete").click()
+    expect(rows(phone).first).to_contain_text("Old 0")
+    phone.button("New conversation").click()
+    expect(phone.input).to_be_visible()
+    expect(phone.log).to_be_empty()
+    laptop.ask("Third")
+    expect(laptop.log).not_to_contain_text("First")
+
+
+def test_a_second_device_leaves_a_running_write_alone(devices, stage):
+    laptop, phone = devices
+    laptop.send(calling(("pay", {})))
+    laptop.wait(lambda: laptop.page.evaluate("ran"))
+    open_latest(phone)
+    expect(phone.log.locator(".activity")).to_have_attribute("data-state", "running")
+    phone.page.reload()
+    expect(phone.log.locator(".activity")).to_have_attribute("data-state", "running")
+    phone.button("New conversation").click()
+    open_latest(phone)
+    phone.send("say Meanwhile")
+    polls(phone)
+    laptop.page.evaluate("finish()")
+    expect(phone.log.locator(".assistant").last).to_have_text("Meanwhile")
+    laptop.until_idle()
+    for device in devices:
+        expect(device.log.locator(".activity")).to_have_attribute("data-state", "succeeded")
+    assert [device.page.evaluate("ran") for device in devices] == [1, 0]
+
+
+def test_a_card_is_answered_on_either_device_and_its_write_runs_there(devices):
+    laptop, phone = devices
+    laptop.send(calling(("refund", {})))
+    expect(laptop.button("Allow")).to_be_visible()
+    open_latest(phone)
+    phone.button("Allow").click()
+    phone.wait(lambda: phone.page.evaluate("ran"))
+    laptop.button("Allow").click()
+    polls(laptop, 3)
+    phone.page.evaluate("finish()")
+    for device in devices:
+        expect(device.log).to_contain_text(DONE)
+        expect(device.log.locator(".activity")).to_have_attribute("data-state", "succeeded")
+    assert [device.page.evaluate("ran") for device in devices] == [0, 1]
+
+
+def test_a_turn_that_was_left_goes_on_only_when_asked_to(devices):
+    laptop, phone = devices
+    held = []
+    laptop.page.route("**/claim", lambda route: held.append(route))
+    laptop.send(calling(("pay", {})))
+    laptop.wait(lambda: held)
+    laptop.page.close()
+    open_latest(phone)
+    expect(phone.button("Continue")).to_be_visible()
+    polls(phone, 1)
+    assert phone.page.evaluate("ran") == 0
+    phone.button("Continue").click()
+    phone.wait(lambda: phone.page.evaluate("ran"))
+    # Its own write, lost with its page, is unknown at once.
+    phone.page.reload()
+    expect(phone.log).to_contain_text("may have happened")
+
+
+def test_nothing_of_it_outlasts_its_user(visitor, stage, user):
+    page, identity = visitor.page, sign_identity(user)
+    visitor.open(stage.publish())
+    expect(visitor.button("History")).to_be_hidden()
+    visitor.ask("Private")
+    with page.expect_response("**/api/conversation"):
+        page.evaluate("(token) => Pagehand.identify(token)", identity)
+    visitor.button("New conversation").click()
+    open_latest(visitor)
+    expect(visitor.log).to_contain_text("Private")
+    visitor.button("History").click()
+    expect(rows(visitor)).to_have_count(1)
+    token = page.evaluate("JSON.parse(sessionStorage['pagehand:shop']).token")
+    alone = {"Authorization": f"Bearer {token}"}
+    assert page.request.get(f"{stage.assistant}/api/conversation", headers=alone).status == 404
+
+    page.evaluate("(token) => Pagehand.identify(token)", sign_identity("another"))
+    expect(visitor.input).to_be_visible()
+    visitor.button("History").click()
+    expect(visitor.frame.get_by_text("no earlier conversations")).to_be_visible()
+    assert "Private" not in page.frames[1].content()
+    page.evaluate("Pagehand.reset()")
+    expect(visitor.input).to_be_visible()
+    expect(visitor.button("History")).to_be_hidden()
+    stored = page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    assert identity not in stored
+    assert token not in stored
