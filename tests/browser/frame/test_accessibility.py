@@ -78,14 +78,14 @@ def test_a_screen_reader_is_given_the_finished_message_once(visitor, stage, halt
     visitor.log.evaluate(
         """log => { window.heard = []; new MutationObserver((changes) => {
           for (const { addedNodes } of changes) for (const node of addedNodes)
-            if (node.getAttribute("aria-live") !== "off") heard.push(node.textContent.trim());
+            if (node.parentNode === log && node.ariaLive !== "off") heard.push(node.textContent.trim());
         }).observe(log, { childList: true, subtree: true }) }"""
     )
     visitor.send("say Beginning, middle and end.")
     expect(visitor.log.locator(".assistant")).to_contain_text("Beginni")
     halting.set()
     visitor.until_idle()
-    expect(visitor.log.locator("[aria-live=off]")).to_have_count(0)
+    expect(visitor.log.locator(".bubble[aria-live=off]")).to_have_count(0)
     assert visitor.log.evaluate("() => heard") == [
         "say Beginning, middle and end.",
         "Beginning, middle and end.",

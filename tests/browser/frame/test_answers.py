@@ -27,10 +27,12 @@ window.words = (node) => node.innerText.trim().replace(/\\s+/g, " ");
 
 @pytest.fixture(scope="module")
 def renderer(browser):
-    source = ROOT / "widget/web/frame/view/markdown.js"
-    command = [ROOT / "node_modules/.bin/esbuild", source, "--bundle", "--global-name=view"]
+    source = 'export * from "./markdown.js"; export * from "./log.js"'
+    command = [ROOT / "node_modules/.bin/esbuild", "--bundle", "--global-name=view"]
+    folder = ROOT / "widget/web/frame/view"
+    script = subprocess.check_output(command, input=source, cwd=folder, text=True)
     page = browser.new_page()
-    page.add_script_tag(content=subprocess.check_output(command, text=True) + HELPERS)
+    page.add_script_tag(content=script + HELPERS)
     yield page
     page.close()
 
@@ -104,3 +106,26 @@ def test_a_piece_costs_no_more_in_a_long_answer(renderer, start, unit):
         [start, unit],
     )
     assert 0 < long <= short
+
+
+def test_a_piece_costs_no_more_in_a_long_conversation(renderer):
+    read, texts = renderer.evaluate(
+        """() => {
+            const [root] = fresh(), log = new view.Log(root, "https://shop.example/", {});
+            const read = new Set();
+            const messages = [...Array(200).keys()].map((n) =>
+              ({ id: `m${n}`, role: "user", get text() { read.add(n); return `m${n}` } }));
+            const stream = { id: "s", role: "assistant", text: "A" };
+            const conversation = { snapshot: { messages }, stream, drafts: [], driving: true };
+            log.draw(conversation);
+            read.clear();
+            stream.text += "B";
+            log.draw(conversation);
+            const looked = [...read];
+            messages[7] = { id: "m7", role: "user", text: "Replaced" };
+            log.draw(conversation);
+            return [looked, [...root.children].map(words)];
+        }"""
+    )
+    assert read == [199]
+    assert texts == [*("Replaced" if n == 7 else f"m{n}" for n in range(200)), "AB"]

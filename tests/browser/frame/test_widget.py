@@ -44,7 +44,9 @@ def test_model_text_runs_no_script_and_loads_nothing(opened, stage, text):
     opened.page.on("dialog", dialogs.append)
     opened.ask("say " + text.replace("ORIGIN", stage.origin))
     expect(opened.log.locator(".assistant")).to_be_visible()
-    expect(opened.log.locator("img, script, style, iframe, svg, form, button")).to_have_count(0)
+    expect(
+        opened.log.locator("img, script, style, iframe, svg, form, button:not(.copy)")
+    ).to_have_count(0)
     expect(opened.log.locator("a:not([href^=http])")).to_have_count(0)
     assert dialogs == [url for url in opened.requests if "pixel" in url] == []
     assert not [line for line in opened.console if "Content Security Policy" in line]

@@ -49,7 +49,9 @@ def test_the_chat_comes_back_when_the_document_is_rebuilt(visitor, stage):
 
 
 @pytest.mark.parametrize(
-    ("body", "moves"), [(DIALOG, True), (IN_SHADOW, True), (DIALOG, False)], ids=["plain", "shadow", "reloads"]
+    ("body", "moves"),
+    [(DIALOG, True), (IN_SHADOW, True), (DIALOG, False)],
+    ids=["plain", "shadow", "reloads"],
 )
 def test_a_card_can_be_answered_beside_a_modal_dialog(visitor, stage, body, moves):
     page = visitor.page

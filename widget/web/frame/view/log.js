@@ -1,28 +1,30 @@
 /** Draws the conversation: messages, and a line or a card for each call. */
 
 import { actions, isAnswer } from "./actions.js";
+import { bubble } from "./bubble.js";
 import { card } from "./card.js";
 import { element } from "./dom.js";
-import { link } from "./link.js";
-import { markdown } from "./markdown.js";
 import { shown } from "./shown.js";
-import { signed } from "./signed.js";
 import { strings } from "./strings.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
  * @typedef {import("../../protocol/types.js").CallView} CallView
+ * @typedef {import("../../protocol/types.js").Message} Message
  * @typedef {object} Entry
  * @property {string} key
  * @property {unknown} look Whatever `draw` depends on: it is drawn again only if this changes.
+ * @property {(node: HTMLElement) => void} [update] Brings its node up to date, on every pass.
  * @property {(signal: AbortSignal) => HTMLElement} draw The signal is aborted once it has left the log.
  */
 
-const MARKER = / ?\[source:[^\]]*(\]|$)| ?\[(s|so|sou|sour|sourc|source)?$/gi;
-
 export class Log {
-  /** @type {Map<string, {look: string, node: HTMLElement, life: AbortController}>} */
-  #drawn = new Map();
+  /** @type {{key: string, look: string, node: HTMLElement, life: AbortController}[]} */
+  #drawn = [];
+  /** @type {{message: Message, end: number}[]} Messages that change only by being replaced, and where their entries end. */
+  #settled = [];
+  /** @type {WeakMap<HTMLElement, ReturnType<typeof bubble>["show"]>} */
+  #bubbles = new WeakMap();
   #root;
   #pageUrl;
   #site;
@@ -41,22 +43,22 @@ export class Log {
   /** @param {import("../engine/conversation.js").Conversation} conversation */
   draw(conversation) {
     const { snapshot, stream, drafts, claims, driving, page } = conversation;
-    /** @type {import("../../protocol/types.js").Message[]} */
+    const settled = this.#settled;
+    const replaced = settled.findIndex(({ message }, index) => message !== snapshot.messages[index]);
+    if (replaced >= 0) settled.length = replaced;
+    const start = settled.at(-1)?.end ?? 0;
+    /** @type {Message[]} */
     const sending = drafts.map((draft) => ({ ...draft, role: "user" }));
     /** @type {Entry[]} */
     const entries = [];
-    for (const message of [...snapshot.messages, ...(stream ? [stream] : []), ...sending]) {
+    for (const message of [...snapshot.messages.slice(settled.length), ...(stream ? [stream] : []), ...sending]) {
       const { id, text, sources, ending, calls = [] } = message;
-      const streaming = driving && message === stream;
-      if (text.trim() || sources?.length) {
-        const look = [text, sources?.length ?? 0, streaming];
-        entries.push({ key: id, look, draw: () => this.#bubble(message, streaming, conversation.server) });
-      }
+      if (text.trim() || sources?.length) entries.push(this.#bubble(message, driving && message === stream, conversation.server));
       if (ending) {
         const draw = () => element("p", { className: "activity" }, strings[`ending_${ending}`]);
         entries.push({ key: `${id} ending`, look: ending, draw });
       }
-      if (this.#site.feedback && isAnswer(message)) entries.push({ key: `${id} actions`, look: 0, draw: () => actions(message, conversation.server) });
+      if (isAnswer(message)) entries.push({ key: `${id} actions`, look: 0, draw: () => actions(message, conversation.server, this.#site) });
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
@@ -72,60 +74,50 @@ export class Log {
           entries.push({ key: `${call.id} ${index}`, look: kind, draw });
         });
       }
+      const done = message === snapshot.messages[settled.length] && !calls.some(isOpen);
+      if (done && message !== snapshot.messages.at(-1)) settled.push({ message, end: start + entries.length });
     }
-    this.#reconcile(entries);
+    this.#reconcile(entries, start);
   }
 
   /**
    * Leaves unchanged entries alone, so that selections and focus survive.
    * @param {Entry[]} entries
+   * @param {number} start How many entries come before these.
    */
-  #reconcile(entries) {
-    const drawn = new Map();
-    for (const { key, look: parts, draw } of entries) {
+  #reconcile(entries, start) {
+    const old = new Map(this.#drawn.splice(start).map((entry) => [entry.key, entry]));
+    const drawn = entries.map(({ key, look: parts, draw, update }) => {
       const look = JSON.stringify(parts);
-      const before = this.#drawn.get(key);
-      const life = before?.look === look ? undefined : new AbortController();
-      drawn.set(key, life ? { look, node: draw(life.signal), life } : before);
-    }
-    for (const [key, entry] of this.#drawn) {
-      if (drawn.get(key) === entry) continue;
-      entry.node.remove();
-      entry.life.abort();
-    }
-    [...drawn.values()].forEach(({ node }, index) => {
-      const present = this.#root.children[index] ?? null;
-      if (present !== node) this.#root.insertBefore(node, present);
+      let entry = old.get(key);
+      if (entry?.look === look) old.delete(key);
+      else {
+        const life = new AbortController();
+        entry = { key, look, node: draw(life.signal), life };
+      }
+      update?.(entry.node);
+      return entry;
     });
-    this.#drawn = drawn;
-  }
-
-  /**
-   * @param {import("../../protocol/types.js").Message} message
-   * @param {boolean} streaming
-   * @param {import("../engine/server.js").Server} server
-   */
-  #bubble({ role, text, sources }, streaming, server) {
-    // The server takes citation markers out of a message once it is whole.
-    const plain = sources ? text : text.replace(MARKER, "");
-    const content = role === "user" ? text : markdown(plain, this.#pageUrl);
-    const bubble = element("div", { className: `bubble ${role}`, dir: "auto" }, content);
-    if (sources?.length) {
-      const items = sources.map((source) => element("li", {}, signed(this.#source(source), source, server)));
-      bubble.append(element("ul", { className: "sources", ariaLabel: strings.sources }, ...items));
+    for (const { node, life } of old.values()) {
+      node.remove();
+      life.abort();
     }
-    // A screen reader should hear the finished message, not every token of it.
-    if (streaming) bubble.setAttribute("aria-live", "off");
-    return bubble;
+    for (const entry of drawn) {
+      const last = this.#drawn.at(-1)?.node;
+      const present = last ? last.nextSibling : this.#root.firstChild;
+      if (present !== entry.node) this.#root.insertBefore(entry.node, present);
+      this.#drawn.push(entry);
+    }
   }
 
-  /** @param {import("../../protocol/types.js").Source} source One with no address is shown by the assistant. */
-  #source({ id, title, url, anchor }) {
-    const path = id.split("/").map(encodeURIComponent).join("/");
-    const address = url ?? `articles/${this.#site.key}/${path}.html${anchor ? `#${anchor}` : ""}`;
-    // A path from the root is the site's. Any other starts here, as in the export of a documentation site.
-    const isOwn = !/^(?:\/|https?:)/i.test(address);
-    return link(isOwn ? new URL(address, location.href).href : address, this.#pageUrl, title);
+  /** @type {(message: Message, streaming: boolean, server: import("../engine/server.js").Server) => Entry} */
+  #bubble(message, streaming, server) {
+    const draw = () => {
+      const { node, show } = bubble(message.role, this.#site.key, this.#pageUrl, server);
+      this.#bubbles.set(node, show);
+      return node;
+    };
+    return { key: message.id, look: 0, draw, update: (node) => this.#bubbles.get(node)?.(message, streaming) };
   }
 }
 

@@ -4,6 +4,7 @@ import { anchor } from "./link.js";
 import { patch } from "./markdown/patch.js";
 import { decoded, literal, parse, prepare } from "./markdown/syntax.js";
 import { finish } from "./markdown/unfinished.js";
+import { strings } from "./strings.js";
 
 /**
  * @typedef {import("marked").Token} Token
@@ -71,13 +72,6 @@ export class Markdown {
   }
 }
 
-/** @type {(text: string, pageUrl: string) => DocumentFragment} */
-export function markdown(text, pageUrl) {
-  const fragment = new DocumentFragment();
-  new Markdown(fragment, pageUrl).show(text);
-  return fragment;
-}
-
 /**
  * Every tag and attribute is named here. Of the text, only a checked address reaches an attribute.
  * @param {Token[]} tokens
@@ -123,8 +117,10 @@ function partsOf(tokens, inline, pageUrl) {
         const table = shape("table", {}, head, shape("tbody", {}, ...token.rows.map(row("td"))));
         return shape("div", { class: "table", tabindex: 0 }, table);
       }
-      case "code":
-        return shape("pre", { dir: "ltr" }, shape("code", {}, literal(text)));
+      case "code": {
+        const copy = shape("button", { class: "copy", "aria-label": strings.copy_code, title: strings.copy_code });
+        return shape("div", { class: "listing", dir: "ltr" }, shape("pre", {}, shape("code", {}, literal(text))), copy);
+      }
       case "codespan":
         return shape("code", { dir: "ltr" }, literal(text));
       case "link":
@@ -152,5 +148,3 @@ function ticked(blocks = []) {
   if (box?.type !== "checkbox" || first?.type !== "paragraph") return blocks;
   return [{ ...first, tokens: [box, { ...first, type: "text" }] }, ...rest];
 }
-
-export { link } from "./link.js";

@@ -1,0 +1,65 @@
+/** One message. An answer keeps its nodes as it grows, and when it is finished. */
+
+import { copy } from "./copy.js";
+import { element } from "./dom.js";
+import { link } from "./link.js";
+import { Markdown } from "./markdown.js";
+import { signed } from "./signed.js";
+import { strings } from "./strings.js";
+
+/** @typedef {import("../../protocol/types.js").Message} Message */
+
+const MARKER = / ?\[source:[^\]]*(\]|$)| ?\[(s|so|sou|sour|sourc|source)?$/gi;
+
+/**
+ * @param {Message["role"]} role
+ * @param {string} siteKey
+ * @param {string} pageUrl
+ * @param {import("../engine/server.js").Server} server
+ */
+export function bubble(role, siteKey, pageUrl, server) {
+  const node = element("div", { className: `bubble ${role}`, dir: "auto" });
+  const markdown = new Markdown(node, pageUrl);
+  const list = element("ul", { className: "sources", ariaLabel: strings.sources });
+  node.onclick = ({ target }) => {
+    const button = /** @type {Element} */ (target).closest("button");
+    if (button) copy(button, button.parentNode?.textContent ?? "");
+  };
+
+  /** @param {import("../../protocol/types.js").Source} source One with no address is shown by the assistant. */
+  function item(source) {
+    const { id, title, url, anchor } = source;
+    const path = id.split("/").map(encodeURIComponent).join("/");
+    const address = url ?? `articles/${siteKey}/${path}.html${anchor ? `#${anchor}` : ""}`;
+    // A path from the root is the site's. Any other starts here, as in the export of a documentation site.
+    const isOwn = !/^(?:\/|https?:)/i.test(address);
+    return element("li", {}, signed(link(isOwn ? new URL(address, location.href).href : address, pageUrl, title), source, server));
+  }
+
+  /** @type {unknown[]} */
+  let last = [];
+  /** @type {(message: Message, streaming: boolean) => void} */
+  function show({ text, sources }, streaming) {
+    const look = [text, sources?.length, streaming];
+    if (look.every((part, index) => part === last[index])) return;
+    last = look;
+    if (role === "user") return node.replaceChildren(text);
+    list.remove();
+    // The server takes citation markers out of a message once it is whole.
+    markdown.show(sources ? text : text.replace(MARKER, ""), streaming);
+    list.replaceChildren(...(sources ?? []).map(item));
+    if (sources?.length) node.append(list);
+    // A screen reader should hear the finished message, not every piece of it.
+    if (node.ariaLive && !streaming) announce(node);
+    node.ariaLive = streaming ? "off" : null;
+  }
+
+  return { node, show };
+}
+
+/** @param {HTMLElement} node A log speaks what is added to it, but adding it anew would end a selection or a click. */
+function announce(node) {
+  const inUse = node.matches(":active, :focus-within") || getSelection()?.containsNode(node, true);
+  if (inUse) /** @type {any} */ (node).ariaNotify?.(node.innerText);
+  else node.parentNode?.insertBefore(node, node.nextSibling);
+}
