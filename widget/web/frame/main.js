@@ -93,7 +93,6 @@ async function start(port) {
   function restart(id) {
     conversation.end();
     waiting = undefined;
-    attached?.clear();
     const token = id && `${id}.${newId()}`;
     page.tell("save", token ? { ...NOTHING, token, user: userOf(identity) } : NOTHING);
     begin({ token });
@@ -135,6 +134,7 @@ async function start(port) {
 
   /** @param {import("../protocol/types.js").Saved} from */
   function begin(from) {
+    attached?.clear();
     conversation = new Conversation(site, page, from, identity, {
       changed,
       isAssent,

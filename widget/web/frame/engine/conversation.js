@@ -215,7 +215,8 @@ export class Conversation {
       else this.download = text;
       this.changed();
     };
-    return this.page.ask("settled", { tool: call?.name }, signal, onProgress).finally(() => {
+    const analysed = this.snapshot.messages.some(({ calls }) => calls?.some((one) => one.name === "run_python" && !isOpen(one)));
+    return this.page.ask("settled", { tool: call?.name, analysed }, signal, onProgress).finally(() => {
       clearTimeout(timer);
       if (call) this.claims.progress.delete(call.id);
       this.download = "";
