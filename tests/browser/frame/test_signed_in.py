@@ -145,6 +145,21 @@ def test_a_wildcard_takes_in_no_other_origin(visitor, stage):
         visitor.logged(f"{origin} is not among the origins")
 
 
+def test_a_cards_image_loads_from_a_subdomain(visitor, stage):
+    stage.site.files["/a.svg"] = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"/>'
+    hosts = ("cdn.app.localhost", "app.localhost")
+    images = [stage.origin.replace("127.0.0.1", host) + "/a.svg" for host in hosts]
+    cards = f"Pagehand.Cards({images}.map((image) => ({{title: 'Lamp', image}})))"
+    supply(visitor)
+    script = f"""Pagehand.identify(nextToken);
+    Pagehand.registerTool({{name: "lamps", description: "Lamps.", readOnly: true,
+      handler: (_, call) => void call.show({cards})}});"""
+    visitor.open(stage.publish(javascript=script)).call("lamps")
+    widths = "images => images.map((image) => image.naturalWidth)"
+    visitor.wait(lambda: visitor.log.locator("img").evaluate_all(widths) == [9])
+    assert images[0] in visitor.requests and images[1] not in visitor.requests
+
+
 def test_the_page_reads_the_messages_from_ready_on(visitor, stage):
     page = visitor.page
     script = f"Pagehand.identify(window.token); window.early = {SAID};"
