@@ -37,3 +37,17 @@ def test_an_answer_and_its_code_can_be_copied(visitor, stage):
     visitor.page.frames[1].evaluate("delete Navigator.prototype.clipboard")
     visitor.log.get_by_role("button", name="Copy", exact=True).click()
     assert pasted() == ANSWER
+
+
+def test_the_chat_follows_its_end_until_the_visitor_scrolls_up_and_again_on_a_message(
+    visitor, stage
+):
+    visitor.open(stage.publish())
+    visitor.ask("say " + "A line.\n\n" * 30 + "Last.")
+    last = visitor.log.get_by_text("Last.", exact=True)
+    expect(last).to_be_in_viewport()
+    last.hover()
+    visitor.page.mouse.wheel(0, -400)
+    expect(last).not_to_be_in_viewport()
+    visitor.page.evaluate("Pagehand.sendMessage('say Back')")
+    expect(visitor.log.get_by_text("Back", exact=True)).to_be_in_viewport()

@@ -114,7 +114,7 @@ export class Claims {
     if (!call || !isOpen(call)) return;
     if (call.state === "awaiting_approval" && call.name === "navigate") {
       await conversation.pageSettled(signal);
-      const { refusal } = await conversation.page.ask(/** @type {any} */ ("vet"), { id, name: call.name, arguments: call.arguments }, signal);
+      const { refusal } = await conversation.page.ask("vet", { id, name: call.name, arguments: call.arguments }, signal);
       if (refusal) return void (await this.#post(id, "refuse", refusal, signal));
       if (conversation.call(id)?.state !== call.state || conversation.drafts.length) return;
     }

@@ -25,7 +25,7 @@ export class Page {
   }
 
   /**
-   * @param {"hello" | "identity" | "settled" | "undelivered" | "context"} what docs/protocol.md has the answers.
+   * @param {"hello" | "vet" | "identity" | "settled" | "undelivered" | "context"} what docs/protocol.md has the answers.
    * @param {object} [params]
    * @param {AbortSignal} [signal]
    * @param {(text: string) => void} [onProgress]

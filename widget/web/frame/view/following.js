@@ -7,6 +7,7 @@ export class Following {
   #on = true;
   /** A link must not move from under a click, nor text from under a selection that is being made. */
   #held = false;
+  #sent = "";
   #scroller;
 
   /** @param {HTMLElement} scroller */
@@ -30,11 +31,10 @@ export class Following {
     for (const part of [scroller, ...scroller.children]) sizes.observe(part);
   }
 
-  resume() {
-    this.#on = true;
-  }
-
-  keep() {
+  /** @param {string} [sent] The id of a message on its way. A new one brings the end back, however it was sent. */
+  keep(sent = this.#sent) {
+    this.#on ||= sent !== this.#sent;
+    this.#sent = sent;
     if (this.#on && !this.#held) this.#scroller.scrollTop = this.#scroller.scrollHeight;
   }
 }

@@ -105,7 +105,7 @@ export class Panel {
     };
     setText(find("#retry"), label);
     setText(find("#notice p"), text);
-    this.#following.keep();
+    this.#following.keep(conversation.drafts.at(-1)?.id);
   }
 
   /**
@@ -132,7 +132,6 @@ export class Panel {
       const text = input.value.trim();
       if (!text) return;
       this.#setText("");
-      this.#following.resume();
       send(text);
       this.focus();
     };
