@@ -184,13 +184,14 @@ export class Conversation {
     const known = news.since ? messages.findLastIndex(({ id }) => id === news.since) + 1 : 0;
     // Another tab can be further on. This one's next request brings what lies between.
     if (news.version < version || (news.since && !known) || this.#wish === "end") return;
-    const stored = new Set(news.messages.map((message) => message.id));
     if (news.version > version) this.lock.share(news);
     this.watch.seen(news);
     const snapshot = (this.snapshot = { ...news, messages: messages.slice(0, known).concat(news.messages) });
     this.claims.seen(snapshot, this.#stale);
-    this.drafts = this.drafts.filter((draft) => !stored.has(draft.id));
-    if (this.stream && stored.has(this.stream.id)) this.stream = undefined;
+    /** @param {{id: string}} message */
+    const isStored = ({ id }) => snapshot.messages.some((message) => message.id === id);
+    this.drafts = this.drafts.filter((draft) => !isStored(draft));
+    if (this.stream && isStored(this.stream)) this.stream = undefined;
     this.events.seen(news, this.#stale);
     this.#stale = this.#wasBusy = false;
     this.#save();
