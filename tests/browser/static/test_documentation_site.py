@@ -22,6 +22,7 @@ def test_an_answer_has_its_code_and_leads_to_its_section(page, tmp_path):
         visitor.open(f"{origin}/en/latest/")
         visitor.send("How do I retry a failed request?")
         expect(visitor.frame.locator("pre code")).to_have_text(CODE, timeout=90_000)
+        expect(visitor.button("Copy code")).to_be_visible()
         visitor.frame.get_by_role("link", name="Usage").click()
         page.wait_for_url(f"{origin}/en/latest/guide/m%C3%A1s%20uso/#retries-errors")
         expect(page.locator(":target")).to_contain_text("Retries & errors")
