@@ -33,6 +33,11 @@ def server():
     subprocess.run([sys.executable, Path(__file__).with_name("server.py")], check=True)
 
 
+def dashboard():
+    print(flush=True)
+    subprocess.run([sys.executable, Path(__file__).with_name("dashboard.py")], check=True)
+
+
 def choosing():
     times = choice.measure()
     row = ["Among 64 tools", spread(times, "ms"), f"50 ms, {verdict(median(times), 50)}"]
@@ -48,7 +53,7 @@ IN_BROWSER = {
     "memory": calls.memory,
     "analysis": analysis,
 }
-PARTS = ["sizes", *IN_BROWSER, "packages", "server", "choice"]
+PARTS = ["sizes", *IN_BROWSER, "packages", "server", "dashboard", "choice"]
 
 
 def main():
@@ -69,7 +74,7 @@ def main():
         elif part == "packages":
             packages(options.rounds)
         else:
-            {"sizes": sizes, "server": server, "choice": choosing}[part]()
+            {"sizes": sizes, "server": server, "dashboard": dashboard, "choice": choosing}[part]()
         if hasattr(os, "getloadavg"):
             print(f"\nLoad average: {os.getloadavg()[0]:.1f}")
 

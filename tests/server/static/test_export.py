@@ -34,6 +34,8 @@ greeting = "Hi </script>"
 [sites.blog]
 origins = ["https://blog.example"]
 max_tools = 3
+history = true
+feedback = true
 """
 
 
@@ -53,7 +55,9 @@ def export(project, out="out"):
 
 def test_an_export_holds_every_site_and_nothing_private(project, capsys):
     files = export(project)
-    assert re.findall('data-key="(.*?)"', capsys.readouterr().out) == ["shop", "blog"]
+    said = capsys.readouterr().out
+    assert re.findall('data-key="(.*?)"', said) == ["shop", "blog"]
+    assert "no History button" in said and "no feedback buttons" in said
     assert [name for name in files if name.endswith((".br", ".gz", ".pyc"))] == []
     assert [name for name in files if name.startswith("articles/")] == [
         "articles/shop/más/a b.html"
@@ -67,6 +71,7 @@ def test_an_export_holds_every_site_and_nothing_private(project, capsys):
     sites = json.loads(re.search('id="static">(.*?)</script>', frame)[1])["sites"]
     assert sites["shop"]["frame"]["wording"]["strings"] == {"greeting": "Hi </script>"}
     assert sites["blog"]["frame"]["limits"]["maxTools"] == 3
+    assert sites["blog"]["frame"]["history"] is sites["blog"]["frame"]["feedback"] is False
 
     embedder, libraries = Embedder.load(), project / "out/static/libraries"
     assert read_library(libraries / "blog.zip", embedder) is None
