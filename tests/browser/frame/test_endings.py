@@ -28,7 +28,10 @@ def test_a_cut_answer_goes_on_and_a_refused_or_filtered_one_says_so(visitor, sta
     expect(visitor.log).not_to_contain_text("Hm.")
     system = stage.model.requests[-1].system
     zone = visitor.page.evaluate("Intl.DateTimeFormat().resolvedOptions().timeZone")
-    assert f"the visitor's time zone, {zone}." in system and "Context from" not in stage.model.requests[-1].aside
+    assert (
+        f"the visitor's time zone, {zone}." in system
+        and "Context from" not in stage.model.requests[-1].aside
+    )
 
     visitor.button("Continue").click()
     expect(visitor.log).to_contain_text("shipped.")

@@ -12,6 +12,7 @@ from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import cast
 
+from . import lease
 from .calls import CallRecord
 from .citations import without_markers
 from .contract import dumps, failure, returned
@@ -37,7 +38,7 @@ class AgentRun(Run):
         self._round: Message | None = None
         self._abandoned = False
         try:
-            if await self._change(lambda c: c.take_lease(holder, time.time())):
+            if await self._change(lambda c: lease.take(c, holder, time.time())):
                 async with aclosing(super()._step()) as events:
                     async for event in events:
                         yield event
@@ -48,11 +49,11 @@ class AgentRun(Run):
         except Exception as error:
             # A run that has lost its lease must not fail the turn of the one that has it.
             with suppress(_Overtaken):
-                if self.conversation.is_leased_to(holder):
+                if lease.is_held_by(self.conversation, holder):
                     await self._as_holder(_fail)
                 raise error
         finally:
-            if self.conversation.is_leased_to(holder):
+            if lease.is_held_by(self.conversation, holder):
                 # The client has hung up. If the database is down too, the lease expires.
                 with suppress(_Overtaken, Refusal):
                     await self._as_holder(lambda c: c.break_off("the chat's connection closed"))
@@ -125,18 +126,18 @@ class AgentRun(Run):
             call.state = "failed"  # An agent may say so only after the result.
 
         def record(conversation: Conversation) -> None:
-            conversation.record(replace(message, calls=[replace(c) for c in message.calls]))
-            conversation.renew_lease(now, acted=True)
+            lease.record(conversation, replace(message, calls=[replace(c) for c in message.calls]))
+            lease.renew(conversation, now, acted=True)
 
         await self._as_holder(record)
         return call.state != before
 
     async def _renew(self, pulse: Pulse) -> None:
-        await self._as_holder(lambda c: c.renew_lease(time.time(), acted=pulse.may_have_acted))
+        await self._as_holder(lambda c: lease.renew(c, time.time(), acted=pulse.may_have_acted))
 
     async def _as_holder(self, change: Callable[[Conversation], None]) -> None:
         def if_held(conversation: Conversation) -> bool:
-            if held := conversation.is_leased_to(self._holder):
+            if held := lease.is_held_by(conversation, self._holder):
                 change(conversation)
             return held
 

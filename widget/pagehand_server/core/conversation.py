@@ -17,9 +17,6 @@ Turn = Literal["closed", "open", "stopped", "failed"]
 Ending = Literal["cut", "refused", "filtered", "interrupted"]
 Rating = Literal["helpful", "unhelpful"]
 
-#: Seconds without a sign of life, after which the run that has the agent is taken for dead.
-LEASE = 10.0
-
 
 @dataclass
 class Message:
@@ -208,30 +205,6 @@ class Conversation:
             call.duration_ms, call.displays = duration_ms, displays or None
             self._guard_repeats()
         return in_time
-
-    def take_lease(self, holder: str, now: float) -> bool:
-        """Whether the holder may now start the agent."""
-        self.expire(now)
-        if free := self.needs_model and self.lease is None:
-            self.lease = {"holder": holder, "since": now, "until": now + LEASE, "acted": False}
-        return free
-
-    def is_leased_to(self, holder: str) -> bool:
-        return self.lease is not None and self.lease["holder"] == holder
-
-    def renew_lease(self, now: float, *, acted: bool) -> None:
-        assert self.lease is not None
-        # Not at every pulse, since each renewal is a write.
-        until = now + LEASE if self.lease["until"] - now < 0.75 * LEASE else self.lease["until"]
-        self.lease = self.lease | {"until": until, "acted": acted or self.lease["acted"]}
-        for call in self.open_calls():
-            call.deadline = until
-
-    def record(self, message: Message) -> None:
-        """Add a message that has an agent's own calls, or bring it up to date."""
-        ids = [other.id for other in self.messages]
-        at = ids.index(message.id) if message.id in ids else len(ids)
-        self.messages[at : at + 1] = [message]
 
     def end_lease(self, why: str) -> None:
         self.lease = None

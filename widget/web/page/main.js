@@ -1,6 +1,5 @@
 /** page.js: loaded on intent. Joins the page to its chat frame and starts Python. */
 
-import { language } from "../loader/words.js";
 import { welcomeFrame } from "../protocol/handshake.js";
 import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
@@ -9,6 +8,7 @@ import { followNavigation } from "./arrival.js";
 import { describePage } from "./describe.js";
 import { DisplayStore } from "./displays/store.js";
 import css from "./frame.css";
+import { Frame } from "./frame.js";
 import { chatMethods } from "./host/chat.js";
 import { Host } from "./host/host.js";
 import { staying } from "./host/leaving.js";
@@ -30,13 +30,6 @@ import { Tab } from "./tab.js";
  * @property {Python} python
  * @property {string[]} [imageOrigins] Where a card's image may load from, once the frame has said.
  */
-
-// The frame greets before it finishes loading, but the two events can arrive in either order.
-const GREETING_GRACE_MS = 2000;
-const FRAME_WAIT_MS = 30000;
-const TICK_MS = 250;
-/** @type {Record<string, string>} Model-translated. */
-const TITLES = { ja: "チャット", ar: "الدردشة" };
 
 /**
  * @param {import("../loader/core.js").Core} core
@@ -64,53 +57,19 @@ export function connect(core) {
   const tab = new Tab();
   const place = keepUsable(core);
   const displays = new DisplayStore(core);
-  /** @type {HTMLIFrameElement | undefined} */
-  let frame;
+  const frame = new Frame(core, removeFrame);
   /** @type {Peer | undefined} Set once the frame has been given the saved state. */
   let peer;
   /** @type {Peer | undefined} Set once the frame has greeted. */
   let greeted;
-  /** @type {ReturnType<typeof setInterval> | undefined} */
-  let patience;
   /** @type {{id: string, role: string, text: string}[]} */
   let messages = [];
 
-  /** @param {number} ms */
-  function giveUpAfter(ms) {
-    clearInterval(patience);
-    // Counted in ticks, so that the time for which Python holds up the page is not the frame's.
-    patience = setInterval(() => {
-      if ((ms -= TICK_MS) > 0) return;
-      removeFrame();
-      core.fail(
-        `Check that ${core.base} is up, that it has the site "${state.key}", that this site's ` +
-          `origins include ${location.origin}, and that the page's CSP allows the frame.`,
-      );
-    }, TICK_MS);
-  }
-
-  function addFrame() {
-    frame = document.createElement("iframe");
-    frame.title = TITLES[language()] ?? "Chat";
-    const key = encodeURIComponent(state.key ?? "");
-    // The server's usual embedder policy is one that Safari does not know.
-    const isolated = crossOriginIsolated && !("credentialless" in window) ? "&isolated" : "";
-    frame.allow = "clipboard-write";
-    frame.src = `${core.base}frame.html?key=${key}${isolated}#${location.origin}`;
-    // Until it answers, it may hold the browser's own error page.
-    frame.style.visibility = "hidden";
-    frame.onload = () => greeted || giveUpAfter(GREETING_GRACE_MS);
-    giveUpAfter(FRAME_WAIT_MS);
-    launcher.box.append(frame);
-    launcher.mount();
-  }
-
   function removeFrame() {
-    clearInterval(patience);
     tab.unlock();
-    frame?.remove();
+    frame.remove();
     greeted?.close();
-    frame = peer = greeted = undefined;
+    peer = greeted = undefined;
     messages = [];
     analysis.join();
   }
@@ -122,21 +81,21 @@ export function connect(core) {
 
   function update() {
     cue.update();
-    if (!frame && state.key) addFrame();
+    if (!frame.element && state.key) frame.add();
     place();
     const open = saved.read().open;
     if (!peer) return launcher.show(open ? "opening" : "closed");
     launcher.show(open ? "open" : "closed");
     if ((open || launcher.box.className === "inline") && core.focusWanted) {
       core.focusWanted = false;
-      frame?.focus();
+      frame.element?.focus();
       peer.notify("frame/focus");
     }
   }
 
   /** @param {MessagePort} port */
   function onPort(port) {
-    giveUpAfter(FRAME_WAIT_MS);
+    frame.greeted();
     greeted?.close();
     greeted = new Peer(port, {
       ...chatMethods(host, declarations, (callId, json, kinds) => {
@@ -144,16 +103,15 @@ export function connect(core) {
         peer?.notify("frame/shown", { callId, kinds });
       }),
       "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
-      "page/enlarge": ({ enlarged }) => frame && enlarge(frame, enlarged),
+      "page/enlarge": ({ enlarged }) => frame.enlarge(enlarged),
       "page/hello": async ({ maxTools, imageOrigins, writesCode, ...limits }) => {
         const source = greeted;
         tab.unlock();
         const othersIdle = await tab.othersIdle();
         user.sync();
         if (greeted !== source) return;
-        frame?.removeAttribute("style");
+        frame.show();
         core.early = [];
-        clearInterval(patience);
         if (!core.options.maxTools) core.maxTools = maxTools;
         Object.assign(host.settings, limits);
         page.imageOrigins = imageOrigins;
@@ -229,7 +187,7 @@ export function connect(core) {
   });
   launcher.style(css);
   followNavigation(core, host);
-  welcomeFrame(() => frame?.contentWindow, new URL(core.base).origin, onPort);
+  welcomeFrame(() => frame.element?.contentWindow, new URL(core.base).origin, onPort);
   // In the browser's page cache, the frame would keep its lock and fall behind the conversation.
   addEventListener("pagehide", ({ persisted }) => persisted && removeFrame());
   addEventListener("pageshow", ({ persisted }) => persisted && reset());
@@ -240,16 +198,6 @@ export function connect(core) {
   });
 
   return { update, reset, forget, messages: () => structuredClone(messages), notify: (method, params) => peer?.notify(method, params) };
-}
-
-/**
- * As a popover the frame can outgrow an inline chat's box too, and it does not load again.
- * @param {HTMLIFrameElement} frame
- * @param {boolean} enlarged
- */
-function enlarge(frame, enlarged) {
-  frame.popover = enlarged ? "manual" : null;
-  if (enlarged) frame.showPopover();
 }
 
 /**

@@ -120,7 +120,7 @@ class TestAnyAgent:
         assert len(done) == 1
 
     def test_a_slow_tool_keeps_its_lease(self, server, monkeypatch):
-        monkeypatch.setattr("pagehand_server.core.conversation.LEASE", 1.5)
+        monkeypatch.setattr("pagehand_server.core.lease.LEASE", 1.5)
         client = server.client("shop")
         with held(client, plan([SLOW], ["Paid."]), ["claimed"]) as events:
             first = server.stored(client)[0]["deadline"]
