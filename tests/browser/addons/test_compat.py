@@ -76,7 +76,7 @@ def test_kookees_options_are_passed_on_and_the_tags_key_wins(page, stage):
     page.goto(publish(stage, script, 'data-key="shop"'))
     state = page.evaluate("__pagehand.state")
     assert state["key"] == "shop"
-    assert state["builtInTools"] == {"catalog": False, "navigate": True}
+    assert state["builtInTools"] == {"catalog": False, "navigate": True, "analysis": False}
     assert page.evaluate("__pagehand.onNavigate('/cart')") == "went to /cart"
     assert refusal(page, 'Pagehand.getInstance("the old key")') is None
 
