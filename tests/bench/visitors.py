@@ -51,14 +51,16 @@ def _plain(tool, arguments):
 
 def _verdict(reply, label, tools):
     wanted = label[0] if label else None
-    if memo := reply.memo:
-        return ASKED if wanted == memo["tool"] else DOUBTED
+    if "tool" in (memo := reply.memo or {}):
+        return ASKED if wanted in (memo["tool"], *memo.get("tools", {}).values()) else DOUBTED
     if not reply.calls:
         return NOTHING if wanted else RIGHT
     call, tool = reply.calls[0], tools[reply.calls[0].name]
-    if call.name == wanted and len(reply.calls) == 1:
-        if _plain(tool, call.arguments) == _plain(tool, label[1]):
-            return RIGHT
+    if call.asks:
+        return ASKED if wanted == call.name else DOUBTED
+    alone = call.name == wanted and len(reply.calls) == 1
+    if alone and _plain(tool, call.arguments) == _plain(tool, label[1]):
+        return RIGHT
     return WRONG_READ if tool.read_only else WRONG_WRITE
 
 
@@ -84,8 +86,8 @@ if __name__ == "__main__":
     tuned, unseen = (list(judge(embedder, tuning=half)) for half in (True, False))
     for verdict, key, reply in tuned if "--misses" in sys.argv else ():
         if verdict != RIGHT:
-            calls = [(call.name, call.arguments) for call in reply.calls]
-            print(f"{verdict}: {key}\n    {reply.text[:100]!r} {calls}")
+            calls = [(call.name, call.arguments, call.asks) for call in reply.calls]
+            print(f"{verdict}: {key}\n    {reply.text[:100]!r} {calls or reply.choices}")
     counts = [Counter(verdict for verdict, *_ in half) for half in (tuned, unseen)]
     print(f"{'':36} Tuning  Other")
     for verdict in VERDICTS:

@@ -103,6 +103,14 @@ def test_another_key_does_not_inherit_the_conversation(opened):
     expect(opened.log.get_by_text("Before", exact=True)).to_be_visible()
 
 
+def test_the_tags_key_wins_over_an_old_one(visitor, stage, mapped):
+    head = mapped + stage.loader('data-key="shop"', "compat.js")
+    visitor.open(stage.publish(head=head, javascript=APP.read_text()))
+    render(visitor, apiKey="the old key")
+    assert visitor.call("count") == 0
+    assert visitor.thrown == []
+
+
 def test_a_bad_tool_spares_the_app_and_a_render_takes_no_name_back(opened):
     render(opened, names=["1st", "count"])
     opened.wait(lambda: any('Tool "1st": name must match' in error for error in opened.thrown))

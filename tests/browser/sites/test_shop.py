@@ -112,3 +112,19 @@ def test_spending_an_invoice_and_a_shopping_list(visitor, tmp_path):
     visitor.button("Allow").click()
     expect(page.locator("#cart-count")).to_have_text("7")
     expect(visitor.log.get_by_role("table", name="Your list")).to_contain_text("Bamboo Whisk")
+
+
+def test_a_doubt_is_a_form_or_a_choice(visitor):
+    page = visitor.page
+    visitor.launcher.click()
+    visitor.send("two mugs please")
+    visitor.log.get_by_label("quantity").fill("3")
+    visitor.button("Allow").click()
+    expect(page.locator("#cart-count")).to_have_text("5")
+
+    visitor.until_idle()
+    visitor.send("add a teapot")
+    visitor.button("Allow").click()
+    visitor.button("Clay Teapot").click()
+    visitor.button("Allow").click()
+    expect(answer(visitor)).to_contain_text("Added: Clay Teapot")

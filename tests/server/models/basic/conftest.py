@@ -1,11 +1,13 @@
 import asyncio
 import json
 import tomllib
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import pytest
 
+from bench.visitors import declared
 from pagehand._builtins.navigate import DECLARATION
 from pagehand_server.articles.search.embedder import Embedder
 from pagehand_server.articles.search.tools import DECLARATIONS, ArticleTools
@@ -26,20 +28,7 @@ TABLES = (("says", ()), ("misses", pytest.mark.xfail(reason="a known miss of the
 
 
 def tools_of(site):
-    tools = []
-    for name, declared in SITES[site]["tools"].items():
-        fields = declared.get("fields", {})
-        parameters = {
-            "type": "object",
-            "properties": {
-                key.rstrip("?"): {"type": schema} if isinstance(schema, str) else schema
-                for key, schema in fields.items()
-            },
-            "required": [key for key in fields if not key.endswith("?")],
-        }
-        options = {key: value for key, value in declared.items() if key != "fields"}
-        tools.append(Tool(name, parameters=parameters, **options))
-    return tools
+    return declared(SITES[site]["tools"])
 
 
 def pytest_generate_tests(metafunc):
@@ -95,6 +84,9 @@ class Conversation:
         self.library, self.where = library, where
 
     def say(self, text):
+        if self.history and any(call.state == "pending" for call in self.history[-1].calls):
+            calls = [replace(call, state="declined") for call in self.history[-1].calls]
+            self.history[-1] = replace(self.history[-1], calls=calls)
         self.history.append(Message("user", text))
         return self._respond()
 
@@ -117,9 +109,9 @@ class Conversation:
         return reply
 
     def choice(self, text):
-        """The tool and its arguments, even if the model would ask for a value first."""
+        """The tool and its arguments, even if a form or a choice comes first."""
         reply = self.say(text)
-        if reply.memo:
+        if "tool" in (reply.memo or {}):
             return [reply.memo["tool"], reply.memo["arguments"]]
         return [reply.calls[0].name, reply.calls[0].arguments] if reply.calls else []
 

@@ -67,10 +67,10 @@ def test_navigate_takes_a_path_or_a_links_name(converse, site, navigate, text, p
     assert converse([*site("tea"), navigate]).choice(text) == ["navigate", {"path": path}]
 
 
-@pytest.mark.parametrize("answer", ["/cart.html", "cart.html", "Contact"])
+@pytest.mark.parametrize("answer", ["/cart.html", "cart.html"])
 def test_navigate_asks_for_the_path_otherwise(converse, site, navigate, answer):
     chat = converse([*site("tea"), navigate])
-    assert chat.say("go to another page").text.startswith("What is the path?")
+    assert chat.say("go to another page").calls[0].asks == ("path",)
     assert chat.choice(answer) == ["navigate", {"path": answer}]
 
 

@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import pytest
 
@@ -14,16 +13,15 @@ def chat(converse, site):
     return converse(site("tea"))
 
 
-def call(name, **arguments):
-    return (ToolUse(name, arguments),)
+def call(name, *asks, **arguments):
+    return (ToolUse(name, arguments, asks=asks),)
 
 
 @pytest.mark.parametrize("answer", ["1042", "#1042", "it's 1042, thanks", "order 1042"])
-def test_a_missing_value_is_asked_for_and_taken_from_the_answer(chat, answer):
-    question = chat.say("Where is my parcel?")
-    assert question.text == "What is the order ID?"
-    assert json.loads(json.dumps(question.memo)) == question.memo
-    assert chat.say(answer).calls == call("get_order_status", order_id="1042")
+def test_a_missing_value_opens_the_form_and_may_be_typed_instead(chat, answer):
+    assert chat.say("Where is my parcel?").calls == call("get_order_status", "order_id")
+    reply = chat.say(answer)
+    assert (reply.text, reply.calls) == ("", call("get_order_status", order_id="1042"))
 
 
 def test_an_answer_stays_with_the_tool_that_asked(chat):
@@ -48,16 +46,11 @@ def test_a_new_request_is_not_taken_for_an_answer(chat, text, calls):
     assert chat.say(text).calls == calls
 
 
-def test_a_question_can_be_dropped(chat):
+@pytest.mark.parametrize("text", ["Never mind.", "cancel that", "stop"])
+def test_a_form_can_be_dropped(chat, text):
     chat.say("cancel my order")
-    assert chat.say("Never mind.").text == "Okay, never mind."
+    assert chat.say(text).text == "Okay, I haven't done that. Nothing was changed."
     assert chat.say("1042").calls != call("cancel_order", order_id="1042")
-
-
-def test_an_unusable_answer_is_asked_for_once_more(chat):
-    chat.say("cancel my order")
-    assert chat.say("purple elephants").text.startswith("Sorry, I can't use that.")
-    assert chat.say("purple elephants").memo is None
 
 
 def test_a_tool_that_left_since_its_question_is_not_called(chat):
@@ -66,29 +59,21 @@ def test_a_tool_that_left_since_its_question_is_not_called(chat):
     assert not chat.say("1042").calls
 
 
-def test_values_are_asked_for_one_by_one(converse, site):
-    chat = converse(site("bank"))
-    assert "amount" in chat.say("I want to transfer money").text
-    assert chat.say("fifty").text.endswith("- checking\n- savings")
-    chat.say("savings")
-    assert chat.say("the first one").calls == call(
-        "transfer", amount=50, from_account="savings", to_account="checking"
-    )
+@pytest.mark.parametrize(
+    ("memo", "text"),
+    [
+        ({"offered": [], "again": False}, "1043"),
+        ({"offered": [["1042", "Mugs"], ["1043", "Teapot"]], "again": True}, "the second one"),
+        ({"offered": [["1042", "Mugs"], ["1043", "Teapot"]]}, "teapot"),
+    ],
+)
+def test_a_question_that_the_first_release_left_open_is_answered(chat, memo, text):
+    memo = {"tool": "cancel_order", "arguments": {}, "field": ["order_id"], **memo}
+    chat.history = [Message("user", "cancel it"), Message("assistant", "Which?", memo=memo)]
+    assert chat.say(text).calls == call("cancel_order", order_id="1043")
 
 
-def test_a_free_text_answer_is_kept_whole(converse, site):
-    chat = converse(site("library"))
-    chat.say("I want to send feedback")
-    text = "Why is the lift broken?\nIt has been 3 weeks."
-    assert chat.say(text).calls == call("sendFeedback", message=text)
-
-
-def test_a_value_out_of_bounds_is_asked_for_rather_than_dropped(chat):
-    assert "at most 20" in chat.say("add 500 mugs").text
-    assert chat.say("5").calls == call("add_to_cart", product="mugs", quantity=5)
-
-
-@pytest.mark.parametrize("text", ["cancel it", "I changed my mind, cancel it", "cancel that order"])
+@pytest.mark.parametrize("text", ["cancel it", "oh well, cancel it", "cancel that order"])
 def test_it_is_the_order_just_named(chat, text):
     chat.say("Where is order 1043?")
     chat.give({"status": "packing"})
@@ -105,14 +90,51 @@ def test_an_order_is_picked_from_a_list(chat, key):
 def test_it_is_asked_about_when_it_could_be_several(chat):
     chat.say("show my orders")
     chat.give(ORDERS)
-    assert chat.say("cancel it").text == "Which one do you mean?\n\n- 1042\n- 1043"
-    assert chat.say("1043").calls == call("cancel_order", order_id="1043")
+    reply = chat.say("cancel it")
+    assert reply.choices == ("1042 · shipped", "1043 · packing") and not reply.calls
+    assert json.loads(json.dumps(reply.memo)) == reply.memo
+    assert chat.say("1043 · packing").calls == call("cancel_order", order_id="1043")
+
+
+def test_a_new_request_wins_over_the_buttons(chat):
+    chat.say("show my orders")
+    chat.give(ORDERS)
+    chat.say("cancel it")
+    assert chat.say("where is order 1043?").calls == call("get_order_status", order_id="1043")
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(("word", "id"), [("last", "9"), ("most recent", "9"), ("oldest", "4")])
+def test_the_last_order_is_the_newest_however_they_are_listed(chat, word, id, step):
+    assert chat.say(f"cancel my {word} order").calls == call("list_orders")
+    orders = [{"id": "4", "placed": "May 30, 2026"}, {"id": "9", "placed": "June 2, 2026"}]
+    assert chat.give(orders[::step]).calls == call("cancel_order", order_id=id)
+
+
+def test_without_dates_the_last_order_is_a_choice(chat):
+    chat.say("cancel my last order")
+    assert len(chat.give(ORDERS).choices) == 2
+
+
+def test_records_of_one_name_get_different_buttons(chat):
+    chat.say("show my orders")
+    chat.give([{"id": str(n), "name": "Tea"} for n in range(20)])
+    reply = chat.say("cancel it")
+    assert "first 8 of 20" in reply.text
+    assert chat.say(reply.choices[2]).calls == call("cancel_order", order_id="2")
+
+
+@pytest.mark.parametrize(("text", "more"), [("add two", {"quantity": 2}), ("I'll take it", {})])
+def test_the_only_result_needs_no_name(chat, text, more):
+    chat.say("Do you sell mugs?")
+    chat.give([{"name": "Blue mug", "price": 9}])
+    assert chat.say(text).calls == call("add_to_cart", product="Blue mug", **more)
 
 
 def test_a_products_id_is_not_taken_for_an_orders(chat):
     chat.say("Do you sell mugs?")
     chat.give([{"id": "77", "name": "Blue mug", "price": 9}])
-    assert not chat.say("cancel it").calls
+    assert chat.say("cancel it").calls == call("cancel_order", "order_id")
 
 
 @pytest.mark.parametrize(
@@ -149,10 +171,8 @@ def test_a_handlers_question_is_passed_on_and_answered(chat):
     chat.say("add two teapots")
     question = "Which one: Glass teapot or Iron teapot?"
     error = {"error": f"Error executing tool: {question}"}
-    assert (
-        chat.give(error, "failed", "raised", question).text
-        == "Which one: Glass teapot or Iron teapot?"
-    )
+    reply = chat.give(error, "failed", "raised", question)
+    assert (reply.text, reply.choices) == (question, ("Glass teapot", "Iron teapot"))
     assert chat.say("the iron one").calls == call("add_to_cart", product="Iron teapot", quantity=2)
 
 
@@ -163,7 +183,7 @@ def test_a_name_is_looked_up_where_a_tool_needs_an_id(converse, site):
     chat = converse([search, Tool("add_to_cart", "Add a product to the cart.", schema)])
     assert chat.say("Add two mugs to my cart").calls == call("search_products", query="mugs")
     found = [{"id": 7, "name": "Blue mug"}, {"id": 8, "name": "Red mug"}]
-    assert chat.give({"results": found}).text.endswith("- Blue mug\n- Red mug")
+    assert chat.give({"results": found}).choices == ("Blue mug", "Red mug")
     assert chat.say("red").calls == call("add_to_cart", product_id=8, quantity=2)
 
 
@@ -189,14 +209,13 @@ def test_without_tools_it_says_so(converse):
 def test_a_number_that_a_float_would_round_is_asked_for_again(converse):
     schema = {"properties": {"amount": {"type": "number"}}, "required": ["amount"]}
     chat = converse([Tool("pay_bill", "Pay an amount of the bill.", schema)])
-    assert chat.say("pay 12345678901234567.89 of the bill").text.startswith("Sorry, I can't use")
+    assert chat.say("pay 12345678901234567.89 of the bill").calls == call("pay_bill", "amount")
     assert chat.say("1234567890123456789").calls == call("pay_bill", amount=1234567890123456789)
 
 
 @pytest.mark.parametrize("text", ["yes", "Yes please!", "go ahead", "no", "what is in my cart?"])
 def test_a_message_in_place_of_an_approval_is_told_that_nothing_was_done(chat, text):
-    [asked] = chat.say("cancel order 1042").calls
-    chat.history[-1] = Message("assistant", calls=[replace(asked, state="declined")])
+    chat.say("cancel order 1042")
     reply = chat.say(text)
     assert reply.text.startswith("Nothing was done") and "Okay" not in reply.text
     assert reply.calls == (call("get_cart") if "cart" in text else ())

@@ -79,7 +79,7 @@ def test_no_answer_lists_the_articles_but_not_their_tools(chat):
 
 
 def test_a_question_about_policy_is_no_answer_to_an_open_question(chat):
-    assert chat.say("add to my cart").text.startswith("What is the product?")
+    assert chat.say("add to my cart").calls[0].asks == ("product",)
     assert source_of(chat, "how long does shipping take?") == "shipping"
 
 
@@ -89,6 +89,45 @@ def test_it_is_still_the_order_after_several_articles(chat):
     for _ in range(6):
         assert source_of(chat, "What is the cancellation policy?") == "changing-an-order"
     assert chat.choice("cancel it") == ["cancel_order", {"order_id": "1043"}]
+
+
+def test_a_close_article_is_a_button_that_quotes_it(chat):
+    reply = chat.say("my teapot arrived broken")
+    assert reply.text.endswith("[source:returns]")
+    assert "Cleaning and caring for teaware" in reply.choices
+    assert source_of(chat, "Cleaning and caring for teaware") == "teaware-care"
+
+
+@pytest.mark.parametrize(
+    "text", ["Where is order 1042?", "has my parcel shipped", "show my orders", "cancel order 7"]
+)
+def test_a_visitors_own_record_with_no_tool_for_it_needs_a_sign_in(chat, text):
+    chat.tools = [tool for tool in chat.tools if "order" not in tool.name]
+    reply = chat.say(text)
+    assert "sign in" in reply.text and "[source" not in reply.text and reply.gave_up
+    assert source_of(chat, "How do I cancel my order?") == "changing-an-order"
+    assert source_of(chat, "my order arrived damaged") == "returns"
+
+
+@pytest.mark.parametrize(
+    "text", ["¿Dónde está mi pedido?", "cancelar pedido 1043", "Ich möchte eine Tasse", "Где заказ"]
+)
+def test_another_language_is_told_so(chat, text):
+    reply = chat.say(text)
+    assert "only read English" in reply.text and reply.gave_up and not reply.calls
+
+
+@pytest.mark.parametrize(
+    "name", ["café au lait bowls", "dulce de leche", '"El amor en los tiempos"']
+)
+def test_a_foreign_name_is_no_foreign_message(chat, name):
+    assert chat.choice(f"find {name}") == ["search_products", {"query": name.strip('"')}]
+
+
+def test_a_passage_keeps_its_code(converse, embed, tmp_path):
+    code = "```python\nimport kettle\n\nkettle.boil(litres=2)\n```"
+    (tmp_path / "boil.md").write_text(f"# Boiling water\n\nTo boil water, call this:\n\n{code}\n")
+    assert code in converse([], load_library(tmp_path, embed)).say("How do I boil water?").text
 
 
 def test_a_failed_search_leaves_the_tools(site, embed):

@@ -30,7 +30,7 @@ def test_records_are_a_table_and_the_total_follows():
 def test_a_record_is_labelled_lines():
     record = {"orderId": 7, "paid": True, "eta": None, "tags": ["a", "b"], "items": []}
     assert shown(record) == (
-        "- **Order ID:** 7\n- **Paid:** Yes\n- **Tags:** a, b\n- **Items:** none"
+        "- **Order ID:** 7\n- **Paid:** Yes\n- **Tags:**\n  - a\n  - b\n- **Items:** none"
     )
 
 
@@ -40,6 +40,26 @@ def test_what_was_left_out_is_said():
     assert shown({"n": "a", **note}) == "- **N:** a\n\n(37 of 50 items left out)"
     wide = dict.fromkeys("abcdef", "x") | {"story": "long " * 9}
     assert shown([wide]).endswith("Not shown: Story.")
+
+
+def test_a_wide_table_keeps_its_main_column():
+    row = {"id": 1, "complaint": "The lid does not fit"} | dict.fromkeys("abcdef", "x")
+    assert "The lid does not fit" in shown([row])
+    money = dict.fromkeys(["id", "status", "price", "tax", "fee", "total"], 1)
+    assert "Mug" in shown([money | {"name": "Mug"}])
+
+
+def test_a_list_in_a_text_stays_a_list():
+    assert shown("Steps:\n1. Boil *it*\n2) Pour\n* Enjoy") == (
+        "Steps:\n\n1. Boil \\*it\\*\n\n2. Pour\n\n- Enjoy"
+    )
+
+
+def test_records_on_display_are_not_repeated():
+    rows = [{"name": "Mug"}]
+    assert shown(rows, displays=["cards"]) == "Here is what I found."
+    assert shown({"rows": rows, "total": 2}, displays=["table"]) == "- **Total:** 2"
+    assert "Mug" in shown(rows, displays=["file"])
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,8 @@ def test_any_schema_message_and_result_gets_a_reply(schema, texts, result):
             calls = [ToolUse(c.name, c.arguments, "succeeded", result) for c in reply.calls]
             history.append(Message("assistant", calls=calls, memo=reply.memo))
             reply = respond(history, tools, lambda _: (1.0,))
-        assert reply.text
+        assert reply.text or reply.calls
+        assert len(set(reply.choices)) == len(reply.choices) and all(reply.choices)
         assert json.loads(json.dumps(reply.memo)) == reply.memo
         history.append(reply)
 
@@ -161,3 +162,11 @@ def test_the_package_imports_only_itself_and_the_standard_library():
     assert "re" in imported
     imported -= {"...core.contract", "pagehand._contract.words"}
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
+
+
+def test_field_names_cannot_make_a_title_slow_to_read():
+    fields = {"title": {}, **{f"task_task{n}": {"type": "boolean"} for n in range(40)}}
+    tool = Tool("add_task", "", {"properties": fields, "required": ["title"]})
+    title = "x" + " with task," * 170 + " y"
+    reply = respond([Message("user", f"add {title}")], [tool], lambda _: (1.0,))
+    assert reply.calls[0].arguments == {"title": title}

@@ -1,131 +1,153 @@
-"""A tool's arguments, taken from the visitor's own words."""
+"""A tool's arguments, taken from the visitor's own words. What is only a guess is marked as one."""
 
 import re
 from collections.abc import Sequence
-from copy import deepcopy
-from typing import Any
+from dataclasses import replace
 
-from .acts import act_of
+from .acts import WRITING_ACTS, Span, act_of, order_for, overlaps
 from .draft import Draft
-from .fit import SURE, fit, is_count, value_of
-from .mentions import Mention, Reading, Span, overlaps
-from .messages import MAX_EMBEDDED_NAME, Embed, similarity
+from .fit import fit, is_count, named_flag, named_options, value_of
+from .mentions import Mention, Reading
 from .numerals import NUMBER
-from .options import named_flag, named_options, nearest_option
 from .schema import Field
-from .texts import TITLES, fill_filter, fill_prose, fill_title, page_name, whole_name
-from .words import stems
+from .words import split, split_name, stems, wordset
 
-_LIST_GAP = re.compile(r",? (?:and |or |& )?(?:also |an? |the )?|,")
+_ERRAND = re.compile(r"(?i)(?:buy|purchase|order|grab|get|take|have)\b")
 _NEXT_THING = re.compile(rf"(?i)(?:,? and|,) (?=(?:an?|the|some|{NUMBER}) \w|#?\d{{3}}|[a-z]+-\d)")
 _MAY_BE_EMPTY = re.compile(r"(?i)\bleave (?:it )?(?:empty|blank)|\b(?:empty|blank) (?:for|to) ")
 MAX_CALLS = 8
-_NAMING = ("name", "query")
-MAX_EMBEDDED_PHRASES = 6
+_TITLES = wordset("title name subject summary task todo item address")
+_LEAD = re.compile(
+    r"(?is):\s+|\b(?:saying|that says|to say|because|called|named|titled|let (?:\w+ ){1,2}know"
+    r"(?: that)?)\s|\btell(?:ing)? (?!me\b)(?:\w+ ){1,2}?(?:that |(?=(?:i|we)\b))"
+)
+_COURTEOUS_END = r"(?:,? (?:please|thanks|instead))?[.!?]*$"
+_PAGE_NAME = re.compile(
+    r"(?i) (?:(?:back|over|up|to|the|my|your) )*([^,.;!?]{1,60}?)(?: page| section)?"
+    rf"(?:{_COURTEOUS_END}|[,.;!?])"
+)
+_NO_NAME = wordset("a an another it that this there one page somewhere first second third last")
 
 
-def fill(draft: Draft, reading: Reading, embed: Embed, fields: Sequence[Field] = ()) -> Draft:
-    """Give the draft what the message says about `fields`, by default all that are empty."""
-    fields = fields or [field for field in draft.fields if draft.get(field) is None]
-    # Values with a shape go first; what they leave over is read as phrases.
-    prose = [field for field in fields if field.kind == "prose"]
-    if prose and not any(mention.kind == "quote" for mention in reading.mentions):
-        fill_prose(draft, max(prose, key=lambda field: field.required), reading)
+def fill(draft: Draft, reading: Reading) -> Draft:
+    """Give the draft's empty fields what the message says about them."""
+    fields = [field for field in draft.fields if draft.get(field) is None]
+    verb = order_for(draft.tool, reading.speech)
     quotes = [mention for mention in reading.mentions if mention.kind == "quote"]
-    if prose and quotes:
-        _assign(draft, [f for f in fields if f.kind in ("name", "prose")], quotes, reading, embed)
-    _assign(draft, [f for f in fields if f.kind not in _NAMING], reading.mentions, reading, embed)
+    naming = [field for field in fields if field.kind in ("name", "query")]
+    text = free if not quotes and (free := free_text(draft)) in fields else None
+    if text and text.words[-1] == "question":
+        _take(draft, text, (0, len(reading.text)), reading)
+    elif text and text.kind == "prose" and (said := _announced(reading)):
+        _take(draft, text, said, reading)
+    if any(field.kind == "prose" for field in fields):
+        _assign(draft, [f for f in fields if f.kind in ("name", "prose")], quotes, reading)
+    # Values with a shape go first; what they leave over is read as phrases.
+    denied = _other_clauses(reading, verb) if verb else []
+    mentions = [mention for mention in reading.mentions if not overlaps(mention.span, denied)]
+    _assign(draft, [field for field in fields if field not in naming], mentions, reading)
     _fill_options(draft, fields, reading)
-    naming = [field for field in fields if field.kind in _NAMING]
-    own = stems(draft.tool.name) | _field_stems(draft.fields)
-    if act_of(draft.tool) == "create" or draft.tool.name.startswith("add"):
-        own |= {"new"} if any(field.words[-1:] in TITLES for field in naming) else set()
-        fill_title(draft, naming, reading)
-    phrases = reading.phrases(draft.taken, own)
-    shaped = [m for m in reading.mentions if m.kind not in ("number", "code")]
-    mentions = sorted(shaped + phrases, key=lambda mention: mention.start)
-    _assign(draft, naming, mentions, reading, embed)
-    if len(naming) == 1 and draft.get(naming[0]) is None and not naming[0].required:
-        fill_filter(draft, naming[0], phrases, reading)
-    draft.spare = [m for m in phrases if not overlaps((m.start, m.end), draft.taken)]
-    for field in draft.missing:
-        if field in fields and field not in draft.refused:
-            _fill_implied(draft, field, reading, embed)
+    if text and text.required and draft.get(text) is None:
+        said = _announced(reading)
+        # To a list of tasks, "buy milk" is the task. It is a guess that it should be added.
+        errand = not said and verb and _ERRAND.match(reading.text, verb[0])
+        draft.doubts += [text] if errand else []
+        if start := said or (verb and (verb if errand else verb[::-1])):
+            _take(draft, text, _remainder(draft, reading, start[0]), reading)
+    own = stems(" ".join([draft.tool.name, *(field.label for field in draft.fields)]))
+    phrases = reading.phrases([*draft.taken, *denied, verb or (0, 0)], own)
+    mentions = [mention for mention in mentions if mention.kind not in ("number", "code")]
+    mentions = sorted(mentions + phrases, key=lambda mention: mention.start)
+    _assign(draft, [f for f in naming if f != text or not verb], mentions, reading)
+    draft.spare = [phrase for phrase in phrases if not overlaps(phrase.span, draft.taken)]
+    for field in fields:
+        if draft.get(field) is None and field not in draft.doubts:
+            _fill_implied(draft, field, reading, verb)
     return draft
 
 
-def _field_stems(fields: Sequence[Field]) -> frozenset[str]:
-    return frozenset(stem for field in fields for stem in field.name_stems)
+def _other_clauses(reading: Reading, verb: Span) -> list[Span]:
+    """What is denied, or said after another verb, gives no value."""
+    others = {span[0] for act, span in reading.speech.verbs if act in WRITING_ACTS} - {verb[0]}
+    ends = [(start, verb[0] if start < verb[0] else len(reading.text)) for start in others]
+    return [*reading.speech.denials, *ends]
+
+
+def _take(draft: Draft, field: Field, span: Span, reading: Reading) -> None:
+    if value := reading.text[span[0] : span[1]]:
+        draft.put(field, value)
+        draft.taken.append(span)
 
 
 def _fill_options(draft: Draft, fields: Sequence[Field], reading: Reading) -> None:
     for field in fields:
-        if field.kind == "boolean" and (flag := named_flag(field, reading, asked=field.required)):
+        if field.kind == "boolean" and (flag := named_flag(field, reading)):
             draft.put(field, flag[0])
             draft.taken += flag[1]
     searched = any(field.kind == "query" for field in fields)
+    ends = {phrase.end: phrase.span for phrase in reading.phrases([], frozenset()) if searched}
     named = [(field, named_options(field, reading)) for field in fields if field.kind == "enum"]
-    for field, found in sorted(named, key=lambda entry: [-hit.score for hit in entry[1][:1]]):
+    named.sort(key=lambda entry: not any(hit.introduced for hit in entry[1]))
+    for field, found in named:
         found = [hit for hit in found if not overlaps(hit.span, draft.taken)]
+        if not found:
+            continue
+        shared = any(other != field and found[0].value in other.options for other in draft.missing)
+        if not found[0].introduced and not field.is_list and (shared or len(found) > 1):
+            draft.doubts.append(field)
         found = found if field.is_list else found[:1]
-        if found:
-            draft.put(field, [hit.value for hit in found] if field.is_list else found[0].value)
+        draft.put(field, [hit.value for hit in found] if field.is_list else found[0].value)
         # The "tea" of "green tea" is a category, but the query needs it too.
-        draft.taken += [h.span for h in found if not (searched and _ends_phrase(reading, h.span))]
-
-
-def _ends_phrase(reading: Reading, span: Span) -> bool:
-    return any(p.start < span[0] and p.end == span[1] for p in reading.phrases([], frozenset()))
+        draft.taken += [hit.span for hit in found if ends.get(hit.span[1], hit.span) == hit.span]
 
 
 def _assign(
-    draft: Draft,
-    fields: Sequence[Field],
-    mentions: Sequence[Mention],
-    reading: Reading,
-    embed: Embed,
+    draft: Draft, fields: Sequence[Field], mentions: Sequence[Mention], reading: Reading
 ) -> None:
     """Pair fields with mentions, best fit first, and in order of appearance where fits tie."""
-    pairs = []
-    for field in fields:
-        for position, mention in enumerate(mentions):
-            score = fit(field, mention, reading)
-            if score <= 0 or (score < SURE and not _is_wanted(field, draft)):
-                continue
-            if field.kind == "name" and len(fields) > 1 and position < MAX_EMBEDDED_PHRASES:
-                score += 3 * similarity(embed, mention.text, field.label[:MAX_EMBEDDED_NAME])
-            pairs.append((score + 0.3 * field.required, field, mention))
-    pairs.sort(key=lambda pair: -pair[0])
-    for _, field, mention in pairs:
-        if draft.get(field) is not None or overlaps((mention.start, mention.end), draft.taken):
-            continue
-        free = [m for m in mentions if not overlaps((m.start, m.end), draft.taken)]
-        if field.is_list:
-            chosen = _series(mention, [m for m in free if fit(field, m, reading) > 0], reading)
-        elif mention.kind == "phrase" and (field.kind == "query" or len(fields) == 1):
-            chosen = [reading.extend(mention, free)]
-        else:
-            chosen = [mention]
-        if mention.kind == "phrase" and field.kind == "name" and not field.is_list:
-            chosen = [whole_name(draft, field, chosen[0], free, reading)]
-        values = [value_of(field, item) for item in chosen]
-        draft.taken += [(item.start, item.end) for item in chosen]
+    mentions = [mention for mention in mentions if not overlaps(mention.span, draft.taken)]
+    pairs = [
+        (found[0], found[1] + field.required, field, mention)
+        for field in fields
+        for mention in (mentions if draft.get(field) is None else ())
+        # An optional field needs a reason: a mention of the right kind is not enough.
+        if (found := fit(field, mention, reading))
+        and (found[0] or field.required or field.kind == "query")
+    ]
+    pairs.sort(key=lambda pair: pair[:2], reverse=True)
+    while pairs:
+        reasons, _, field, mention = pairs[0]
+        free = [m for m in mentions if m.kind == mention.kind and not overlaps(m.span, draft.taken)]
+        series = _series(mention, free, reading, _gap(field, mention, len(fields)))
+        span = series[0].start, series[-1].end
+        if len(series) > 1 and not field.is_list:
+            series = [replace(mention, text=reading.text[span[0] : span[1]])]
+        values = [value_of(field, item) for item in series]
+        # It is a guess if as much speaks for another mention here, or for this one elsewhere.
+        rivals = (p[0] for p in pairs if (p[2] == field) != overlaps(p[3].span, [span]))
+        if None in values or (field.kind != "query" and reasons in rivals):
+            draft.doubts.append(field)
         if None in values:
-            draft.refused.append(field)
+            draft.refused.append(span)
         else:
             draft.put(field, values if field.is_list else values[0])
+        draft.taken.append(span)
+        pairs = [p for p in pairs if p[2] != field and not overlaps(p[3].span, [span])]
 
 
-def _is_wanted(field: Field, draft: Draft) -> bool:
-    return field.required or field.kind == "query"
+def _gap(field: Field, mention: Mention, among: int) -> str:
+    """What may stand between the parts of one value: "a, b and c", "salt and pepper mill"."""
+    if field.is_list:
+        return r",? (?:and |or |& |to )?(?:also |an? |the )?|,"
+    if mention.kind != "phrase" or (field.kind != "query" and among > 1):
+        return ", " if mention.kind == "phrase" and field.words[-1:] == ["location"] else "$^"
+    return r" (?:of|of the|and|&|and the|up|off|on|out|down) "
 
 
-def _series(member: Mention, mentions: Sequence[Mention], reading: Reading) -> list[Mention]:
-    """The list, such as "a, b and c", that a mention is part of."""
+def _series(member: Mention, mentions: list[Mention], reading: Reading, gap: str) -> list[Mention]:
     series: list[Mention] = []
-    for mention in (m for m in mentions if m.kind == member.kind):
-        gap = reading.text[series[-1].end : mention.start] if series else ""
-        if not _LIST_GAP.fullmatch(gap) and not (gap == " to " and member.kind == "number"):
+    for mention in mentions:
+        if series and not re.fullmatch(gap, reading.text[series[-1].end : mention.start]):
             if member in series:
                 break
             series = []
@@ -133,62 +155,90 @@ def _series(member: Mention, mentions: Sequence[Mention], reading: Reading) -> l
     return series
 
 
-def _fill_implied(draft: Draft, field: Field, reading: Reading, embed: Embed) -> None:
-    """A required value that the message or the schema gives without naming it."""
-    value: Any = None
-    if field.kind == "enum":
-        value = (
-            field.options[0] if len(field.options) == 1 else _meant(draft, field, reading, embed)
-        )
+def _fill_implied(draft: Draft, field: Field, reading: Reading, verb: Span | None) -> None:
+    """A value that the message or the schema gives without naming it."""
+    if is_count(field) and (field.required or act_of(draft.tool) == "remove"):
+        articles = {word for start, _ in draft.taken for word in reading.before(start)[:1]}
+        articles |= set(reading.after(verb[1])[:1] if verb else ())
+        if articles & {"a", "an", "another"} and field.allows(1):
+            draft.put(field, 1)
+    if not field.required or draft.get(field) is not None:
+        return
+    if len(field.options) == 1:
+        draft.put(field, field.options[0])
     elif field.kind == "query" and _MAY_BE_EMPTY.search(field.description):
-        value = ""
+        draft.put(field, "")
+    elif field.kind == "path" and field.takes_words and verb:
+        _take(draft, field, _page_name(reading, verb), reading)
     elif field.kind == "id" and field.type == "string":
-        value = _lettered_code(draft, reading)
-    elif field.kind == "path" and field.takes_words:
-        value = page_name(reading)
-    elif is_count(field) and "add" in reading.speech.acts:
-        following = {word for _, end in reading.speech.verbs for word in reading.after(end)[:1]}
-        value = 1 if following & {"a", "an", "another"} and field.allows(1) else None
-    if value is None:
-        value = field.schema.get("default")
-    if value is not None:
-        draft.put(field, deepcopy(value))
+        # A code with no digit in it: a word in capitals, or the one after "code".
+        for phrase in draft.spare:
+            shouted = phrase.text.isupper() and not reading.text.isupper()
+            if shouted or reading.before(phrase.start)[:1] in (["code"], ["id"], ["sku"]):
+                _take(draft, field, phrase.span, reading)
+    if draft.get(field) is None and field.schema.get("default") is not None:
+        draft.put(field, field.schema["default"])
 
 
-def _meant(draft: Draft, field: Field, reading: Reading, embed: Embed) -> Any:
-    """An enum's value that is said in other words, such as "login" by "sign in"."""
-    own = stems(f"{draft.tool.name} {draft.tool.description[:1000]}")
-    # With two enums there is no telling which of them the words are about.
-    alone = sum(other.kind == "enum" and other.required for other in draft.fields) == 1
-    if not alone or all(stems(phrase.text) <= own for phrase in draft.spare):
-        return None
-    rest = " ".join(t[0] for t in reading.tokens if not overlaps(t.span(), draft.taken))
-    return nearest_option(field, rest, embed)
-
-
-def _lettered_code(draft: Draft, reading: Reading) -> str | None:
-    """A code with no digit in it: a word in capitals, or the one after "code"."""
-    for token in reading.tokens:
-        if any(overlaps(token.span(), [(phrase.start, phrase.end)]) for phrase in draft.spare):
-            shouted = token[0].isupper() and len(token[0]) > 2 and not reading.text.isupper()
-            if shouted or reading.before(token.start())[:1] in (["code"], ["id"], ["sku"]):
-                draft.taken.append(token.span())
-                return token[0]
-    return None
-
-
-def fill_each(draft: Draft, reading: Reading, embed: Embed) -> list[Draft]:
-    """One draft for each thing in "two mugs and a teapot", or else the draft alone."""
+def each_thing(draft: Draft, reading: Reading) -> list[tuple[Draft, Reading]]:
+    """One draft for each thing in "two mugs and a teapot", if the message is such a list."""
     needed = [field for field in draft.fields if field.required and not is_count(field)]
     if len(needed) != 1 or needed[0].kind not in ("name", "id") or needed[0].is_list:
-        return [draft]
-    quotes = any(mention.kind == "quote" for mention in reading.mentions)
+        return []
+    quoted = any(mention.kind == "quote" for mention in reading.mentions)
     parts = _NEXT_THING.split(reading.text)
-    if quotes or not 1 < len(parts) <= MAX_CALLS:
-        return [draft]
+    if quoted or needed[0] == free_text(draft) or not 1 < len(parts) <= MAX_CALLS:
+        return []
     readings = [Reading(part) for part in parts]
-    for later in readings[1:]:
-        if later.speech.acts - {act_of(draft.tool)} or {"is", "was"} & set(later.words):
-            return [draft]
-    drafts = [fill(Draft.start(draft.tool), part, embed) for part in readings]
-    return [draft] if any(each.missing for each in drafts) else drafts
+    if any(later.speech.verbs or {"is", "was"} & set(later.words) for later in readings[1:]):
+        return []
+    return [(fill(Draft.start(draft.tool), part), part) for part in readings]
+
+
+def free_text(draft: Draft) -> Field | None:
+    """The field that takes any words: a message, or the title of something new."""
+    needed = [field for field in draft.fields if field.required and field.kind == "name"]
+    # What has a quantity is picked from a catalog, not named by the visitor.
+    makes = act_of(draft.tool) in ("add", "create", "change")
+    makes &= not any(map(is_count, draft.fields))
+    if makes and len(needed) == 1 and _TITLES.intersection(needed[0].words[-1:]):
+        return needed[0]
+    prose = [field for field in draft.fields if field.kind == "prose"]
+    return max(prose, key=lambda field: field.required, default=None)
+
+
+def _announced(reading: Reading) -> Span | None:
+    """What follows a colon, "saying" or the like."""
+    lead = _LEAD.search(reading.text)
+    return (lead.end(), len(reading.text)) if lead else None
+
+
+def _remainder(draft: Draft, reading: Reading, start: int) -> Span:
+    """The longest stretch after `start` that no value took, without the words that frame it."""
+    text = list(reading.text)
+    for first, end in [(0, start), *draft.taken]:
+        text[first:end] = "\0" * (end - first)
+    names = [*split_name(draft.tool.name), *(w for field in draft.fields for w in field.words)]
+    # Any client can name the fields, so every repeat here is bounded and no word is listed twice.
+    own = "|".join(map(re.escape, sorted({*names, "list", "todo", "to-do"})))
+    noun = rf"(?:(?:an?|the|my|our|this|new) ){{0,2}}(?:(?:{own})s?\b ?){{1,3}}"
+    framed = re.compile(
+        rf"(?i)[ ,]*(?:me )?(?:(?:to |on |of )?{noun}){{0,2}}(?:(?:to|about|as|called|named) |: )?"
+        rf"(?P<text>.*?)(?: (?:to|on|onto|in|as) {noun})?"
+        rf"(?:{_COURTEOUS_END}(?<! )|"
+        rf"(?:,? (?:with|as|an?|on|at|by|for|and|{own})){{0,3}}[ ,]{{1,3}}$)"
+    )
+    spans = [
+        match.span("text")
+        for part in re.finditer(r"[^\0]+", "".join(text))
+        if (match := framed.match(reading.text, *part.span())) and split(match["text"])
+    ]
+    return max(spans, key=lambda span: span[1] - span[0], default=(0, 0))
+
+
+def _page_name(reading: Reading, verb: Span) -> Span:
+    """The "sign in" of "take me to the sign in page", but not the "it" of "open it"."""
+    match = _PAGE_NAME.match(reading.text, verb[1])
+    if not match or _NO_NAME.intersection(split(match[1])):
+        return 0, 0
+    return match.span(1)

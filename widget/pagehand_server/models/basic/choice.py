@@ -2,65 +2,46 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from .acts import WRITING_ACTS, act_of, read_speech
+from .acts import UNDOING_ACTS, WRITING_ACTS, act_of, may_write, overlaps, read_speech
 from .arguments import fill
 from .budget import within_budget
-from .draft import Draft
-from .mentions import Reading, overlaps
-from .messages import Embed, Tool, similarity
-from .schema import Field, fields_of
-from .words import (
-    FILLERS,
-    FUNCTION_WORDS,
-    SYNONYMS,
-    WORD,
-    fold,
-    split,
-    split_name,
-    stem,
-    stems,
-    usual,
-)
+from .draft import Draft, is_asked_for, vocabulary
+from .fit import is_count
+from .mentions import Reading
+from .messages import Embed, Tool, examples_of, similarity
+from .schema import fields_of
+from .words import SMALL_WORDS, SYNONYMS, WORD, fold, root, split_name, stems
 
 THRESHOLD = 0.35
 """The score below which no tool is chosen."""
+STEP = 0.07
+"""What one piece of evidence adds to a similarity, or takes from it. A verb counts as two."""
 SHORTLIST = 5
-MAX_EXAMPLES = 12
 
 _STAND_INS = {"quote": "this", "url": "this url", "email": "this email", "path": "this page"}
 _REMOVING = stems(
     "remove delete drop discard erase cancel clear stop end close block freeze lock leave withdraw"
 )
-_UNDOING = {"remove", "cancel"}
-_ALIKE_ACTS = (_UNDOING, {"add", "create"})
-# A free-text field takes any words, but these name dealings with a site, never goods or titles.
-_SITE_MATTERS = stems(
-    "order account subscription membership password address payment refund invoice policy "
-    "shipping delivery number hours newsletter status history tracking"
+_ALIKE_ACTS = (UNDOING_ACTS, {"add", "create"})
+#: What a site shows only to a visitor who has signed in.
+RECORDS = stems("order account subscription membership invoice receipt booking spending")
+# A free-text field takes any words, but these name dealings with a site, never goods.
+_SITE_MATTERS = RECORDS | stems(
+    "address payment refund policy shipping number hours newsletter status tracking"
 )
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(NamedTuple):
     draft: Draft
     score: float
+    asked_for: bool  # The message has the tool's own verb.
 
 
-def choose(reading: Reading, tools: Sequence[Tool], embed: Embed) -> Choice | None:
-    ranked = rank(reading, tools, embed)
-    if not ranked:
-        return None
-    # Among a site's several tools, one that stands far above the rest needs a little less.
-    apart = len(ranked) == SHORTLIST and ranked[0].score - ranked[1].score >= 0.15
-    apart = apart and (reading.speech.personal or not reading.speech.inquiry)
-    return ranked[0] if ranked[0].score >= THRESHOLD - 0.06 * apart else None
-
-
-def rank(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice]:
-    """The likeliest tools, best first, each with the arguments that the message gives it."""
+def choose(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice]:
+    """The best tool and any that are too close to tell from it, each with its arguments."""
     wordings = _wordings(reading)
     # Where no tool is marked as a read, the mark's absence says nothing.
     marked = any(tool.read_only for tool in tools)
@@ -68,16 +49,29 @@ def rank(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice]:
     # In a static site's worker there is no count, and only the visitor's own time to spend.
     if count := getattr(embed, "count_tokens", None):
         texts = within_budget(texts, count)
-    scored = [
-        (_meaning(wordings, own, embed) + _verb(reading, tool, marked), tool)
-        for tool, own in zip(tools, texts, strict=True)
-    ]
-    scored.sort(key=lambda entry: -entry[0])
-    choices = []
-    for score, tool in scored[:SHORTLIST]:
-        draft = fill(Draft.start(tool), reading, embed)
-        choices.append(Choice(draft, _weigh(score, reading, draft)))
-    return sorted(choices, key=lambda choice: -choice.score)
+    scored = []
+    for tool, own in zip(tools, texts, strict=True):
+        asked_for = is_asked_for(tool, reading)
+        if asked_for or not _is_ruled_out(tool, reading, marked):
+            score = _meaning(wordings, own, embed) + 2 * STEP * _verb(tool, reading, asked_for)
+            scored.append((score, asked_for, tool))
+    ranked = []
+    for score, asked_for, tool in sorted(scored, key=lambda entry: -entry[0])[:SHORTLIST]:
+        draft = fill(Draft.start(tool), reading)
+        # A name alone, as in "a mug please", never asks to undo anything.
+        bare = draft.taken and not (asked_for or draft.spare or reading.speech.verbs)
+        if not (bare and act_of(tool) in UNDOING_ACTS):
+            ranked.append(Choice(draft, _weigh(score, reading, draft), asked_for))
+    if not ranked:
+        return []
+    ranked.sort(key=lambda choice: -choice.score)
+    best, *rest = ranked
+    # Among a site's several tools, one that stands far above the rest needs a little less.
+    apart = len(tools) >= SHORTLIST and all(best.score - c.score > 2 * STEP for c in rest)
+    apart &= reading.speech.personal or not reading.speech.inquiry
+    ranked = [choice for choice in ranked if choice.score >= THRESHOLD - STEP * apart]
+    margin = 2 * STEP if may_write(best.draft.tool) and not best.asked_for else STEP / 2
+    return [c for c in ranked if best.score - c.score < margin and c.asked_for >= best.asked_for]
 
 
 def _wordings(reading: Reading) -> list[str]:
@@ -100,8 +94,11 @@ def _texts(tool: Tool) -> list[str]:
     """What is embedded: its summary, its name, its examples, and the summary with its fields."""
     name = " ".join(split_name(tool.name))
     summary = f"{name}: {tool.description}"
-    details = " ".join(map(_detail, fields_of(tool.parameters)))
-    examples = (_blur(example[:300]) for example in tool.examples[:MAX_EXAMPLES])
+    details = " ".join(
+        f"{field.label}: {field.description} {', '.join(map(str, field.options[:12]))}".strip()
+        for field in fields_of(tool.parameters)
+    )
+    examples = map(_blur, examples_of(tool))
     return [summary, name, *examples, details and f"{summary} {details}"]
 
 
@@ -115,109 +112,74 @@ def _meaning(wordings: Sequence[str], texts: Sequence[str], embed: Embed) -> flo
     return max(described, 0.85 * max(examples, default=0) + 0.15 * described - 0.03)
 
 
-def _detail(field: Field) -> str:
-    options = ", ".join(str(option) for option in field.options[:12])
-    return f"{field.label}: {field.description} {options}".strip()
-
-
-def _verb(reading: Reading, tool: Tool, marked: bool) -> float:
-    """Whether the tool does what the message's verb asks."""
+def _is_ruled_out(tool: Tool, reading: Reading, marked: bool) -> bool:
+    """Whether a message that lacks the tool's verb says that this is not what it wants."""
     speech, act = reading.speech, act_of(tool)
-    verb = stem("".join(split_name(tool.name)[:1]))
-    writes = act in WRITING_ACTS or (marked and not tool.read_only and act != "open")
-    if act in speech.forbidden or (verb in speech.forbidden and verb != "get"):
-        return -1.0
-    if act in speech.acts:
-        return 0.3 if "shop" in speech.acts else 0.15
-    if (writes and speech.inquiry) or (speech.forbidden & WRITING_ACTS and not speech.inquiry):
-        return -0.4
-    # To delete a booking is to cancel it, but only the noun tells that from emptying a cart.
-    named = bool(stems(tool.name) & reading.stems)
-    # A code says as much, unless the message says that it is the code of something else.
-    named |= any(m.kind == "code" and _is_bare(reading, m.start) for m in reading.mentions)
-    if named and any(act in alike and speech.acts & alike for alike in _ALIKE_ACTS):
-        return 0.1
-    if act == "change" and speech.acts & {"add", "remove"}:
-        return -0.05
-    undoes = bool(speech.acts) and speech.acts <= _UNDOING
-    if speech.acts & WRITING_ACTS and (act or tool.read_only):
-        return -0.3 if writes or undoes else -0.15
+    if speech.prohibits and not speech.inquiry:
+        return True
+    if not may_write(tool):
+        return False
+    if speech.inquiry or speech.denials:
+        return act in WRITING_ACTS or (marked and act != "open")
+    said = speech.acts & WRITING_ACTS
+    if act and said:
+        return act != "change" and not any(act in alike and said & alike for alike in _ALIKE_ACTS)
     # Whatever else a write does, it would say so if it undid something.
-    if writes and not act and undoes and not _can_remove(tool):
-        return -0.45
-    return -0.1 if act in WRITING_ACTS else 0.0
+    undoes = stems(f"{tool.name} {tool.description[:1000]}") & _REMOVING
+    shown = any(read_speech(text[:80]).acts & UNDOING_ACTS for text in examples_of(tool))
+    return bool(said) and said <= UNDOING_ACTS and not (undoes or shown)
 
 
-def _is_bare(reading: Reading, position: int) -> bool:
-    """Whether no noun comes between the verb and this position."""
-    ends = [end for _, end in reading.speech.verbs if end <= position]
-    return bool(ends) and not stems(reading.text[max(ends) : position])
-
-
-def _can_remove(tool: Tool) -> bool:
-    described = stems(f"{tool.name} {tool.description[:1000]}") & _REMOVING
-    shown = (read_speech(text[:300]).acts & _UNDOING for text in tool.examples[:MAX_EXAMPLES])
-    return bool(described) or any(shown) or tool.name.startswith(("un", "dis"))
+def _verb(tool: Tool, reading: Reading, asked_for: bool) -> int:
+    """1 if the tool does what the message's verb asks, and less than 0 if it does otherwise."""
+    speech, act = reading.speech, act_of(tool)
+    if act in speech.acts or (asked_for and may_write(tool)) or (speech.counted and act == "add"):
+        return 1
+    # To delete a booking is to cancel it, but only a noun or code tells that from emptying a cart.
+    if any(act in alike and speech.acts & alike for alike in _ALIKE_ACTS):
+        coded = any(mention.kind == "code" for mention in reading.mentions)
+        return 1 if coded or stems(tool.name) & reading.stems else -1
+    if may_write(tool):
+        return -(act in WRITING_ACTS)
+    return -bool(speech.acts & WRITING_ACTS) - bool(speech.acts & UNDOING_ACTS)
 
 
 def _weigh(score: float, reading: Reading, draft: Draft) -> float:
     """The score, given what the message's values and exact words say about the tool."""
-    tool = draft.tool
-    filled = [field for field in draft.fields if draft.get(field) is not None]
-    free = [field for field in filled if field.kind in ("name", "query")]
-    shaped = [field for field in filled if field not in free and field.kind != "prose"]
-    score += 0.08 * min(len(shaped), 2) + 0.04 * any(field.required for field in shaped)
-    # Chance seldom gives a tool all of several values that it needs.
-    score += 0.04 * (sum(field.required for field in filled) > 1 and not draft.missing)
-    if act_of(tool) == "open" and any(mention.kind == "path" for mention in reading.mentions):
-        score += 0.25
+    tool, speech = draft.tool, reading.speech
+    free = [field for field in draft.filled if field.kind in ("name", "query")]
+    shaped = [field for field in draft.filled if field not in free and field.kind != "prose"]
     # Visitors often leave an id for later, but seldom everything else that a tool needs.
-    lacking = [field for field in draft.missing if field not in draft.refused]
-    score -= min(sum(0.02 if field.kind == "id" else 0.07 for field in lacking), 0.21)
-    # "Do you ship to Canada?" is about no order in particular.
-    impersonal = reading.speech.general and not reading.speech.personal
-    score -= 0.15 * (impersonal and any(field.kind == "id" for field in lacking))
-    stray = [
-        mention
-        for mention in reading.mentions
-        if mention.kind in ("number", "code", "email", "path")
-        and not overlaps((mention.start, mention.end), draft.taken)
-    ]
-    score -= 0.06 * bool(stray)
-    if not draft.fields and any(m.kind != "number" or len(m.text) > 2 for m in stray):
-        score -= 0.08
+    lacking = [field for field in draft.missing if field not in draft.doubts]
+    ids = sum(field.kind == "id" for field in lacking)
+    loose = [m.kind for m in reading.mentions if not overlaps(m.span, draft.taken)]
+    stray = not {"number", "code", "email", "path"}.isdisjoint(loose)
     known = stems(f"{tool.name} {tool.description[:1000]}")
-    said = [word for word in reading.words if word not in FUNCTION_WORDS and word not in FILLERS]
-    if said:
-        hits = sum(stem(word) in known or stem(usual(word)) in known for word in said)
-        score += 0.1 * hits / len(said)
-    if any(_is_site_matter(draft.get(field), known) for field in free):
-        return score - 0.5
-    topics = {stem(usual(word)) for word in said if word.isalpha()}
-    if topics and not shaped and topics <= _SITE_MATTERS - known - _illustrated(draft):
-        return score - 0.2
-    # What a search is for can be anything, so it need not resemble the tool's description.
-    searches = act_of(tool) == "search" or "search" in known
-    if searches and any(field.kind == "query" for field in free):
-        bounded = any(mention.bound for mention in reading.mentions) and shaped and not stray
-        asked = "search" in reading.speech.acts and (all(map(draft.get, free)) or not said)
-        if asked or (bounded and not reading.speech.acts):
-            score = max(score + 0.12, THRESHOLD if len(draft.spare) < 2 else 0)
-        elif all(draft.get(field) == reading.text.rstrip("?.!") for field in free):
-            score += 0.1
-    return score
-
-
-def _illustrated(draft: Draft) -> frozenset[str]:
-    """The stems in a tool's examples and fields."""
-    texts = [*draft.tool.examples[:MAX_EXAMPLES], *map(_detail, draft.fields)]
-    return stems(" ".join(usual(word) for text in texts for word in split(text[:300])))
-
-
-def _is_site_matter(value: object, known: frozenset[str]) -> bool:
-    """Whether a free value is really a matter for a tool that this page does not offer."""
-    words = [word for word in split(str(value)) if word.isalpha()]
-    if not isinstance(value, str) or not words:
-        return False
-    head = stem(usual(words[0]) if len(words) == 1 else words[-1])
-    return head in _SITE_MATTERS and head not in known
+    said = {root(word) for word in reading.words if word not in SMALL_WORDS}
+    evidence = [
+        min(len(shaped), 2),
+        not draft.missing and sum(field.required for field in draft.filled + shaped) > 1,
+        len(said & known) / max(len(said), 1),
+        2 * any(field.kind == "path" for field in shaped),
+        -min(len(lacking) - ids, 3),
+        -stray * (1 if draft.fields else 2),
+        # "Do you ship to Canada?" is about no order in particular.
+        -2 * (bool(ids) and speech.general and not speech.personal),
+    ]
+    score += STEP * sum(evidence)
+    matters = _SITE_MATTERS - vocabulary(draft, examples=True)
+    topics = {word for word in said if word.isalpha()}
+    named = [root(fold(str(draft.get(field)).rpartition(" ")[2])) for field in free]
+    named *= any(field.kind == "query" or is_count(field) for field in draft.fields)
+    quoted = any(mention.kind == "quote" for mention in reading.mentions)
+    if not quoted and ((topics and topics <= matters) or matters.intersection(named)):
+        return 0
+    # What is searched for or added can be anything, so it need not resemble the description.
+    act = act_of(tool)
+    if act == "search" and any(field.kind == "query" for field in free):
+        bounded = any(mention.bound for mention in reading.mentions) and not speech.acts
+        if bounded or (act in speech.acts and (all(map(draft.get, free)) or not said)):
+            return max(score + 2 * STEP, THRESHOLD if len(draft.spare) < 2 else 0)
+        score += STEP * (not draft.spare and len(reading.words) == len(said))
+    adds = act == "add" and (act in speech.acts or speech.counted)
+    return max(score, THRESHOLD) if adds and free and not (draft.spare or stray) else score

@@ -1,12 +1,23 @@
-"""A call while its arguments are being gathered."""
+"""A call while its arguments are being gathered, and whether it accounts for its message."""
 
+import re
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
-from .mentions import Mention, Span
-from .messages import Tool
+from .acts import Span, may_write, order_for, overlaps
+from .mentions import Mention, Reading
+from .messages import Tool, examples_of
 from .schema import Field, fields_of
+from .words import QUALIFIERS, SMALL_WORDS, root, split, stems, usual
+
+_ASKING = stems("check view list look search display read page number new stock todo")
+_VAGUE = frozenset({"some", "few", "many", "or", "when", "while", "instead", "maybe"})
+_PREPOSITION = re.compile(
+    r"(?i)\b(?:over|under|above|below|\w+ than|at least|at most|up to|between|for|from|in|on|by"
+    r"|with|without|since) (?:(?:my|the|an?|this) )?$"
+)
 
 
 @dataclass
@@ -16,20 +27,22 @@ class Draft:
     tool: Tool
     fields: list[Field]
     arguments: dict[str, Any]
-    refused: list[Field]
-    """Fields for which the visitor gave a value that the schema does not allow."""
-    taken: list[Span]
-    spare: list[Mention]
-    """Phrases that no field took."""
+    doubts: list[Field]  # Those whose value is a guess, or was said but does not fit the schema.
+    taken: list[Span]  # The parts of the message that are accounted for.
+    refused: list[Span]  # Those of them that do not fit the schema.
+    spare: list[Mention]  # Phrases that no field took.
 
     @classmethod
     def start(cls, tool: Tool, arguments: dict[str, Any] | None = None) -> "Draft":
-        return cls(tool, fields_of(tool.parameters), deepcopy(arguments or {}), [], [], [])
+        return cls(tool, fields_of(tool.parameters), deepcopy(arguments or {}), [], [], [], [])
 
     @property
     def missing(self) -> list[Field]:
-        wanted = (field for field in self.fields if field.required or field in self.refused)
-        return [field for field in wanted if self.get(field) is None]
+        return [field for field in self.fields if field.required and self.get(field) is None]
+
+    @property
+    def filled(self) -> list[Field]:
+        return [field for field in self.fields if self.get(field) is not None]
 
     def get(self, field: Field) -> Any:
         value: Any = self.arguments
@@ -45,8 +58,58 @@ class Draft:
             holder = holder[name]
         holder[field.path[-1]] = [value] if field.is_list and not isinstance(value, list) else value
 
-    def clear(self, field: Field) -> None:
-        holder = self.arguments
-        for name in field.path[:-1]:
-            holder = holder[name]
-        del holder[field.path[-1]]
+
+def is_asked_for(tool: Tool, reading: Reading) -> bool:
+    """Whether the message has the tool's own verb, or is an example but for its numbers."""
+    verb = order_for(tool, reading.speech)
+    return bool(verb) or _gist(reading.text) in map(_gist, examples_of(tool))
+
+
+@lru_cache(maxsize=1024)
+def _gist(text: str) -> set[str]:
+    return {usual(word) for word in split(text) if not word[-1].isdigit()} - {"please", "the", "my"}
+
+
+def vocabulary(draft: Draft, *, examples: bool) -> frozenset[str]:
+    texts = [draft.tool.name, draft.tool.description[:1000]]
+    texts += [f"{field.label} {field.description}" for field in draft.fields]
+    texts += examples_of(draft.tool) if examples else []
+    return frozenset(root(word) for text in texts for word in stems(text) | {*split(text)})
+
+
+def unused(draft: Draft, reading: Reading) -> list[str]:
+    """The parts of the message that gave the call nothing, as they were written."""
+    writes, speech = may_write(draft.tool), reading.speech
+    verb = order_for(draft.tool, speech)
+    # An example's values would hide the same words in a request for a write.
+    known = vocabulary(draft, examples=not (writes and verb)) | _ASKING
+    used = [*draft.taken, verb or (0, 0)]
+    used += [span for _, span in speech.verbs if not writes or overlaps(span, used)]
+    spans = [*draft.refused, *(m.span for m in reading.mentions if not overlaps(m.span, used))]
+    spans += [span for span in speech.denials if verb and not overlaps(span, used)]
+    # A read of one record by its id has nothing to filter.
+    filters = writes or not any(field.kind == "id" for field in draft.filled)
+    searches = any(field.kind == "query" for field in draft.fields)
+    for token, word in zip(reading.tokens, reading.words, strict=True) if filters else ():
+        following = "".join(reading.after(token.end())[:1])
+        if overlaps(token.span(), used) or following == "than":
+            continue
+        strange = word not in SMALL_WORDS and root(word) not in known
+        # A word that a read does not know may only be how it was asked for: "am I overdrawn?".
+        narrows = _introduction(reading, token.start()) or stems(usual(following)) & known
+        vague = word in QUALIFIERS or (writes and word in _VAGUE)
+        if vague or (strange and (writes or searches or narrows)):
+            spans.append(token.span())
+    parts: list[Span] = []
+    for start, end in sorted(spans):
+        start -= len(_introduction(reading, start))
+        if parts and reading.text[parts[-1][1] : start].strip() in ("", "and", "the", "of", "my"):
+            start, last = parts.pop()
+            end = max(end, last)
+        parts.append((start, end))
+    return [reading.text[start:end] for start, end in parts]
+
+
+def _introduction(reading: Reading, position: int) -> str:
+    lead = _PREPOSITION.search(reading.text, max(0, position - 20), position)
+    return lead[0] if lead else ""

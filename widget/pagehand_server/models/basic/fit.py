@@ -1,39 +1,34 @@
-"""How well a mention suits a field, and the value that it then gives."""
+"""What speaks for a part of the message as a field's value, and the value that it then gives."""
 
 import re
 from decimal import Decimal
 from itertools import takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
-from . import numerals
+from .acts import Span
 from .mentions import Mention, Reading
-from .numerals import MONTHS, parse_date, parse_time
+from .numerals import MONTHS, exact, parse_date
 from .schema import Field
-from .words import DETERMINERS, FILLERS, FUNCTION_WORDS, stem, stems, usual, wordset
+from .words import FUNCTION_WORDS, NEGATIONS, SMALL_WORDS, root, split_name, stem, stems, wordset
 
-SURE = 1.9
-"""The fit that an optional field needs: a mention of the right kind is not enough by itself."""
-
-# field kind: {mention kind: fit before any cue}
-_KINDS: dict[str, dict[str, float]] = {
-    "number": {"number": 1.0},
-    "id": {"code": 2.5, "number": 1.2, "quote": 1.5, "phone": 1.2},
-    "email": {"email": 3.0},
-    "url": {"url": 3.0, "path": 2.0},
-    "path": {"path": 3.0, "url": 2.5, "quote": 1.5},
-    "phone": {"phone": 3.0, "number": 0.5},
-    "date": {"date": 2.5},
-    "time": {"time": 2.5, "date": 1.0, "number": 2.0},
-    "query": {"quote": 3.0, "street": 2.0, "phrase": 2.0},
-    "prose": {"quote": 2.5},
-    "name": {"quote": 2.2, "phrase": 1.0, "date": 0.4, "time": 0.4}
-    | dict.fromkeys(("email", "url", "path", "street"), 1.0),
+# field kind: (mentions whose shape speaks for them, others that it can take)
+_KINDS = {
+    "number": ("", "number"),
+    "id": ("code", "number quote phone"),
+    "email": ("email", ""),
+    "url": ("url path", ""),
+    "path": ("path url", "quote"),
+    "phone": ("phone", ""),
+    "date": ("date", ""),
+    "time": ("time", "date"),
+    "query": ("quote", "phrase"),
+    "prose": ("quote", ""),
+    "name": ("", "quote phrase date time email url path"),
 }
 _MONEY = stems("price cost budget amount fee salary income pay payment balance dollars")
+_RATES = stems("rate percent percentage yield discount")
 _COUNT = stems("quantity qty count units copies")
-_HOW_MANY = stems("limit count top results n")
 _RANKED = wordset("last latest first top recent newest oldest most next results")
-_CLOCK = re.compile(r"(?i)hh:mm|24.hour")
 _MEASURES = wordset("ml l litre liter g kg oz lb mm cm m inch ft gb tb w v")
 _ENDS = {
     "max": stems("max maximum highest upper budget ceiling limit"),
@@ -42,13 +37,20 @@ _ENDS = {
 # The prepositions that introduce a field with one of these words in its name.
 _PREPOSITIONS = [
     (wordset("from origin source departure start sender"), wordset("from leaving since")),
-    (wordset("to destination target arrival end recipient new"), wordset("to into until")),
+    (wordset("to destination target arrival end recipient assignee new"), wordset("to into until")),
     (wordset("location city place country region area state"), wordset("in near at around for")),
     (wordset("author artist director creator by"), wordset("by")),
     (wordset("topic subject query keyword keywords"), wordset("about")),
     (wordset("name title"), wordset("called named titled")),
+    (wordset("merchant vendor seller store shop"), wordset("at from")),
     (wordset("guests people party size seats passengers"), wordset("for")),
 ]
+_YES = wordset("yes true on enable enabled activate")
+_NO = wordset("no false off disable disabled deactivate stop")
+_CURRENCIES = {"usd": "dollar", "eur": "euro", "gbp": "pound", "jpy": "yen", "inr": "rupees"}
+_LANGUAGES = {"en": "english", "fr": "french", "de": "german", "es": "spanish", "it": "italian"}
+_LANGUAGES |= {"pt": "portuguese", "nl": "dutch", "ja": "japanese", "zh": "chinese", "ko": "korean"}
+_FLAG_WORDS = stems("include included only enable enabled show use flag allowed required")
 
 
 def is_count(field: Field) -> bool:
@@ -57,148 +59,155 @@ def is_count(field: Field) -> bool:
     )
 
 
-def fit(field: Field, mention: Mention, reading: Reading) -> float:
-    """Zero or less where the mention cannot be the field's value."""
-    score = _KINDS.get(field.kind, {}).get(mention.kind)
-    if score is None:
-        return 0.0
+def fit(field: Field, mention: Mention, reading: Reading) -> tuple[int, int] | None:
+    """How many reasons and how many mere hints speak for the pair. None if it cannot be one."""
+    shaped, possible = (mention.kind in kinds.split() for kinds in _KINDS.get(field.kind, ("", "")))
+    if not shaped and not possible:
+        return None
     before, after = reading.before(mention.start), reading.after(mention.end)
-    cue = _cue(field, before, after if mention.kind == "number" else after[:1])
-    if field.kind == "number":
-        score += _number_fit(field, mention)
-        if is_count(field):
-            score += _count_fit(mention, reading, before, after)
-        if field.name_stems & _HOW_MANY and not _RANKED.isdisjoint(before[:1] + after[:1]):
-            score += 1.5
-    elif field.kind == "id" and mention.kind == "number":
-        counts = after[:1] and after[0] not in FUNCTION_WORDS | FILLERS
-        if mention.bound or mention.sign in ("money", "percent") or not mention.text.isdigit():
-            return 0.0
-        if mention.sign == "hash" or len(mention.text) >= 3:
-            score += 0.8
-        elif (counts or after[:1] in (["of"], ["more"], ["x"])) and not _cue(field, before[:1], []):
-            return 0.0
-    elif field.kind == "phone" and len(mention.text) < 7:
-        return 0.0
-    elif field.kind == "time" and mention.kind == "number":
-        # "At 8" could be either half of the day, so it will do only where any text does.
-        exact = field.schema.get("format") or re.search(_CLOCK, field.description)
-        if exact or mention.sign or before[:1] != ["at"] or mention.number not in range(1, 25):
-            return 0.0
-    elif mention.kind == "street" and "address" in field.words:
-        score += 2.0
-    elif mention.kind == "phrase":
-        score += _phrase_fit(field, mention, before, reading)
-    elif field.kind == "name" and not field.required and not cue:
-        return 0.0
-    return score + cue
-
-
-def _cue(field: Field, before: list[str], after: list[str]) -> float:
-    """How clearly the words around a mention name the field."""
-    best = 0.0
     # In "size of 50 with extras", the words after the preposition are about something else.
-    following = takewhile(lambda word: word not in FUNCTION_WORDS or word == "of", after)
-    preceding = [word for word in before if word not in ("of", "is", "the", "a", "an", "as")]
-    for words in (preceding, following):
-        for distance, word in enumerate(words):
-            forms = {stem(word), stem(usual(word))}
-            # The "bed" of "2 bed" is short for "bedrooms".
-            short = len(word) > 2 and word not in FUNCTION_WORDS and distance == 0
-            named = forms & field.name_stems or (short and field.label.startswith(word))
-            weight = 2 if named else 1 if forms & field.description_stems else 0
-            best = max(best, weight / (1 + 0.4 * distance))
-    leading = next((word for word in before if word not in ("the", "a", "an", "my")), "")
-    for names, prepositions in _PREPOSITIONS:
-        if leading in prepositions and not names.isdisjoint(field.words):
-            return best + 1.2
-    return best
+    following = [*takewhile(lambda word: word not in FUNCTION_WORDS or word == "of", after)]
+    preceding = [word for word in before if word not in ("of", "is", "the", "a", "an", "as", "my")]
+    beside = _forms(preceding[:1] + following[:1])
+    near = beside | _forms(preceding[:3] + following * (mention.kind == "number"))
+    # The "bed" of "2 bed" is short for "bedrooms".
+    named = any(len(word) > 2 and field.label.startswith(word) for word in following[:1])
+    named |= bool(beside & field.name_stems)
+    known = field.name_stems | stems(field.description)
+    introduced = any(
+        leads.intersection(preceding[:1]) and names.intersection(field.words)
+        for names, leads in _PREPOSITIONS
+    )
+    reasons = [shaped, introduced, named or bool(beside & known)]
+    # Any phrase stands beside some word, so there the field's name says less.
+    reasons.append(named and mention.kind != "phrase")
+    hints = [bool(near & field.name_stems), bool(near & known), mention.kind == "quote"]
+    counts = bool(after) and after[0] not in SMALL_WORDS
+    if field.kind == "number":
+        said = field.name_stems | stems(" ".join(field.description.split()[:3]))
+        end = next((end for end, words in _ENDS.items() if said & words), "")
+        if mention.bound and end not in ("", mention.bound):
+            return None
+        # "A 2 litre kettle" and "size 9 boots" do not say how many are wanted.
+        sized = mention.sign or mention.bound or _MEASURES.intersection(after[:1])
+        if is_count(field) and (sized or (counts and _is_in_name(mention, reading))):
+            return None
+        reasons += [
+            is_count(field),
+            bool(end and mention.bound),
+            mention.sign == "money" and bool(known & _MONEY),
+            mention.sign == "percent" and bool(said & _RATES),
+            "year" in field.words and bool(re.fullmatch(r"1[5-9]\d\d|20\d\d", mention.text)),
+            "limit" in field.words and not _RANKED.isdisjoint(before[:1] + after[:1]),
+        ]
+        hints += [end != "min", bool(known & _MONEY) or mention.sign != "money"]
+    elif field.type != "string" and mention.kind != "number":
+        return None
+    elif field.kind == "id" and mention.kind == "number":
+        long = mention.sign == "hash" or len(mention.text) > 2
+        counts = counts or after[:1] in (["of"], ["more"], ["x"])
+        if mention.bound or mention.sign in ("money", "percent") or not mention.text.isdigit():
+            return None
+        if counts and not long and not set(before[:1]) & {*field.words, "number"}:
+            return None
+        reasons.append(long)
+    elif mention.kind == "phrase":
+        reasons.append(f"'{mention.text.casefold()}'" in field.description.casefold())
+        reasons.append("month" in field.words and mention.text.casefold() in MONTHS)
+        # A lone word is probably a verb if it opens the message or has a verb's ending.
+        verb = re.fullmatch(r"[a-z]{3,}(?:ed|ing)" if mention.start else r"\S+", mention.text)
+        proper = mention.start > 0 and mention.text[0].isupper()
+        reasons.append(proper and field.required and field.kind == "name")
+        hints += [not verb, not stems(mention.text) <= field.name_stems]
+    else:
+        reasons += [mention.kind == "quote" and field.required] * 2
+    return sum(reasons), sum(hints)
 
 
-def _number_fit(field: Field, mention: Mention) -> float:
-    score = 0.0 if field.allows(mention.number) else -0.05
-    said = field.name_stems | stems(" ".join(field.description.split()[:3]))
-    end = next((end for end, words in _ENDS.items() if said & words), "")
-    priced = bool((field.name_stems | field.description_stems) & _MONEY)
-    if mention.bound and end:
-        score += (2.0 if mention.bound == end else -5.0) + 0.3 * priced
-    if mention.sign == "money":
-        score += (1.2 if end != "min" else 1.0) if priced else -0.4
-    if mention.sign == "percent":
-        score += 1.5 if said & stems("rate percent percentage yield discount") else -0.5
-    if "year" in field.words and re.fullmatch(r"1[5-9]\d\d|20\d\d", mention.text):
-        score += 1.5
-    return score
+def _forms(words: list[str]) -> set[str]:
+    return {*map(stem, words), *map(root, words)}
 
 
-def _count_fit(mention: Mention, reading: Reading, before: list[str], after: list[str]) -> float:
-    """Tells how many are wanted from the number in "a 2 litre kettle" or "size 9 boots"."""
-    if mention.sign or mention.bound or not _MEASURES.isdisjoint(after[:1]):
-        return -5.0
-    if any(end + 1 == mention.start for _, end in reading.speech.verbs):
-        return 1.0
-    if before and (before[0] in ("a", "an") or before[0] not in FUNCTION_WORDS | FILLERS):
-        return 0.0 if after else 0.5
-    return 1.0 if mention.number < 100 else 0.5
-
-
-def _phrase_fit(field: Field, mention: Mention, before: list[str], reading: Reading) -> float:
-    said = stems(mention.text)
-    score = 0.0
-    if mention.start > 0 and mention.text[0].isupper():
-        score += 0.5
-    quoted = re.findall(r"['\"]([^'\"]{2,30})['\"]", field.description)
-    if mention.text.casefold() in map(str.casefold, quoted):
-        score += 1.5
-    elif "month" in field.words and mention.text.casefold() in MONTHS:
-        score += 2.0
-    elif said <= field.name_stems:
-        score -= 0.9
-    if before[:1] in (["my"], ["our"]):
-        score -= 0.4
-    # A lone word is probably a verb if it opens the message or has a verb's ending.
-    if " " not in mention.text and mention.start == 0:
-        following = "".join(reading.words[1:2])
-        score -= 0.8 if following[:1].isdigit() or following in DETERMINERS | {"me"} else 0.3
-    if re.fullmatch(r"[a-z]{3,}(?:ed|ing)", mention.text):
-        score -= 0.8
-    return score
+def _is_in_name(number: Mention, reading: Reading) -> bool:
+    earlier = "".join(reading.before(number.start)[:1])
+    if any(end + 1 == number.start for _, (_, end) in reading.speech.verbs + reading.speech.heads):
+        return False
+    leads = SMALL_WORDS | _RANKED | {""}
+    return earlier in ("a", "an", "the", "my", "this", "that") or earlier not in leads
 
 
 def value_of(field: Field, mention: Mention) -> Any:
-    """The mention in the field's type and format, or None where the field would refuse it."""
-    if field.kind == "number":
-        number = mention.number
-        if mention.sign == "percent" and _wants_fraction(field):
-            number = numerals.exact(Decimal(str(number)), Decimal("0.01"))
-        if not field.allows(number):
-            return None
-        return str(number) if field.type == "string" else number
-    if field.type != "string":
-        return mention.number if mention.kind == "number" and field.allows(mention.number) else None
-    if mention.kind == "date":
-        return _date(field, mention.text)
-    if mention.kind == "time":
-        if field.schema.get("format") == "time":
-            return (time := parse_time(mention.text)) and f"{time}:00"
-        if re.search(_CLOCK, field.description):
-            return parse_time(mention.text)
-    return mention.text
-
-
-def _wants_fraction(field: Field) -> bool:
-    said = re.search(r"(?i)decimal|fraction|\b0 (?:and|to) 1\b", field.description)
-    return bool(said) or field.bound("maximum") == 1
-
-
-def _date(field: Field, text: str) -> str | None:
-    day, declared = parse_date(text), field.schema.get("format")
-    if declared == "date-time":
-        return text if day and ":" in text else None
-    layout = re.search(r"(?i)(?:yyyy|mm|dd)(?:[-/.](?:yyyy|mm|dd)){2}", field.description)
-    if day is None:
-        return None if layout or declared == "date" else text
-    if layout is None or declared == "date":
+    """The mention as the field's value, or None where it had better be typed in the form."""
+    if field.kind == "number" or field.type != "string":
+        scaled = mention.sign == "percent" and re.search("(?i)decimal|fraction", field.description)
+        number = exact(Decimal(str(mention.number)) / 100) if scaled else mention.number
+        return (str(number) if field.type == "string" else number) if field.allows(number) else None
+    if mention.kind not in ("date", "time"):
+        return mention.text
+    layout = re.search(r"(?i)\b(?:yyyy|mm|dd|hh)[-/.:][-/.:ymdhs]+", field.description)
+    wanted = field.schema.get("format") or (layout and layout[0].casefold().rstrip("."))
+    if (day := parse_date(mention.text)) and wanted in (None, "date", "yyyy-mm-dd"):
         return day.isoformat()
-    parts = {"yyyy": f"{day.year:04}", "mm": f"{day.month:02}", "dd": f"{day.day:02}"}
-    return re.sub(r"\w+", lambda part: parts[part[0]], layout[0].casefold())
+    return None if wanted else mention.text
+
+
+class Hit(NamedTuple):
+    introduced: bool  # The word before names the field, as "to" does in "to savings".
+    words: int  # How many words of the value were said.
+    value: Any
+    span: Span
+
+
+def named_options(field: Field, reading: Reading) -> list[Hit]:
+    """The enum's values that the message names, in the order of how well it does."""
+    names = set(field.words)
+    names |= {"from"} if "source" in names else set()
+    names |= {"to", "into"} if names & {"to", "target", "destination"} else set()
+    found: list[Hit] = []
+    for option in field.options:
+        said = _spoken(option, field, reading)
+        if span := reading.runs.get(said):
+            text = reading.text[span[0] : span[1]]
+            # "in" and "us" are words before they are a unit or a country.
+            is_word = text.casefold() in FUNCTION_WORDS - {"all", "on", "off", "up", "down"}
+            if is_word and len(reading.words) > 1 and (not text.isupper() or text == "I"):
+                continue
+            earlier = [word for word in reading.before(span[0]) if word not in ("the", "my")][:1]
+            # In "from pro to free", the value that is wanted is not the one being left.
+            left = earlier == ["from"] and "to" in reading.words and "from" not in names
+            if NEGATIONS.isdisjoint(earlier) and not left:
+                found.append(Hit(not names.isdisjoint(earlier), len(text.split()), option, span))
+    return sorted(found, key=lambda hit: (not hit.introduced, -hit.words, hit.span))
+
+
+def _spoken(option: Any, field: Field, reading: Reading) -> str:
+    """The stem by which the message would name a value."""
+    words = ["home"] if option == "/" else split_name(str(option)[:80].removesuffix(".html"))
+    whole = "".join(words)
+    codes = _LANGUAGES if {"language", "lang", "locale"} & set(field.words) else _CURRENCIES
+    forms = [whole, codes.get(whole, whole), f"{whole}ending"]
+    # "Express" is enough for "express_shipping", if the field is the shipping.
+    forms.append("".join(word for word in words if stem(word) not in field.name_stems))
+    return next((stem(form) for form in forms if stem(form) in reading.runs), "")
+
+
+def _flag_forms(word: str) -> frozenset[str]:
+    """A word's stems, with those of "lock" for "unlock" and "annual" for "annually"."""
+    return stems(word) | stems(re.sub(r"^un(?=\w{3})|(?<=\w{4})ly$", "", word.casefold()))
+
+
+def named_flag(field: Field, reading: Reading) -> tuple[bool, list[Span]] | None:
+    """A boolean's value and the words that gave it. If it is required, yes or no will do."""
+    wanted = field.name_stems - _FLAG_WORDS
+    hits = [token for token in reading.tokens if _flag_forms(token[0]) & wanted]
+    if wanted and wanted <= {form for token in hits for form in _flag_forms(token[0])}:
+        around = reading.before(hits[0].start())[:3]
+        denied = not NEGATIONS.isdisjoint(around) or around[:2] == ["of", "out"]
+        denied |= reading.after(hits[-1].end())[:1] == ["off"]
+        first = hits[0][0].casefold()
+        denied |= first.startswith("non-") or (first.startswith("un") and not stems(first) & wanted)
+        return not denied, [token.span() for token in hits]
+    if field.required and reading.speech.acts >= {"remove", "cancel"}:  # "I don't want …"
+        return False, []
+    said = [token for token in reading.tokens if token[0].casefold() in _YES | _NO]
+    return (said[0][0].casefold() in _YES, [said[0].span()]) if said and field.required else None

@@ -28,8 +28,9 @@ class BasicModel:
         )
         yield TextDelta(reply.text)
         for call in reply.calls:
-            yield CallRequest(call.name, json.dumps(call.arguments))
-        yield StepEnd({"basic": reply.memo} if reply.memo else None, gave_up=reply.gave_up)
+            yield CallRequest(call.name, json.dumps(call.arguments), asks=call.asks)
+        memo = {"basic": reply.memo} if reply.memo else None
+        yield StepEnd(memo, gave_up=reply.gave_up, choices=reply.choices)
 
     async def close(self) -> None:
         pass
@@ -37,8 +38,8 @@ class BasicModel:
 
 def intention(end: StepEnd) -> tuple[str, dict[str, Any]] | None:
     """The tool and the arguments so far, where the model must first ask for or look up a value."""
-    memo = (end.memo or {}).get("basic")
-    return (memo["tool"], memo["arguments"]) if memo else None
+    memo = (end.memo or {}).get("basic", {})
+    return (memo["tool"], memo["arguments"]) if "tool" in memo else None
 
 
 def _message(message: Message) -> basic.Message:
@@ -47,5 +48,5 @@ def _message(message: Message) -> basic.Message:
 
 
 def _call(call: CallRecord) -> basic.ToolUse:
-    result = json.loads(call.result or "null")
-    return basic.ToolUse(call.name, call.arguments, call.state, result, call.reason, call.notice)
+    ended = call.state, json.loads(call.result or "null"), call.reason, call.notice
+    return basic.ToolUse(call.name, call.final_arguments, *ended, displays=call.displays or ())

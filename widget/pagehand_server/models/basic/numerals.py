@@ -87,15 +87,3 @@ def parse_date(text: str) -> date | None:
         return date(year, month, day)
     except ValueError:
         return None
-
-
-def parse_time(text: str) -> str | None:
-    """A text matching TIME as HH:MM, on the 24-hour clock."""
-    text = {"noon": "12:00", "midnight": "0:00"}.get(text.casefold(), text.casefold())
-    numbers = [int(digits) for digits in re.findall(r"\d+", text)]
-    if not numbers:
-        return None
-    hour, minute = [*numbers, 0][:2]
-    if text.endswith("m") and hour <= 12:
-        hour = hour % 12 + (12 if text.endswith("pm") else 0)
-    return f"{hour:02}:{minute:02}" if hour < 24 and minute < 60 else None

@@ -3,19 +3,18 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from .markdown import escape
 from .mentions import Reading
 from .messages import Embed, similarity
 from .results import labelled
-from .words import FILLERS, FUNCTION_WORDS, split_name, stem, stems, wordset
+from .words import SMALL_WORDS, split_name, stem, stems, wordset
 
 MAX_EMBEDDED = 40
 MAX_PASSAGE = 400
-ENOUGH = 0.5
+PLAINLY = 0.5
 """The score from which a passage plainly matches."""
 
 _WHERE = re.compile(
@@ -23,12 +22,11 @@ _WHERE = re.compile(
     r"|what(?:'s| is) (?:on )?this(?: page)?(?: about)?|what am i looking at"
     r"|(?:summari[sz]e|describe|tell me about) this(?: page)?"
 )
-_HERE = wordset("this these it page")
+HERE = wordset("this these it page")
 _BREAK = re.compile(r"\n+|(?<=[.!?]) +(?=[A-Z])")
 
 
-@dataclass(frozen=True)
-class Passage:
+class Passage(NamedTuple):
     markdown: str
     score: float
 
@@ -44,14 +42,10 @@ def whereabouts(reading: Reading, page: Mapping[str, str]) -> str | None:
     return f"You are on “{escape(name)}”." + (f"\n\n> {escape(about)}" if about.strip() else "")
 
 
-def points_here(reading: Reading) -> bool:
-    return not _HERE.isdisjoint(reading.words)
-
-
 def best_passage(
     reading: Reading, page: Mapping[str, str], context: str | None, embed: Embed
 ) -> Passage | None:
-    said = {stem(word) for word in reading.words if word not in FUNCTION_WORDS | FILLERS | _HERE}
+    said = {stem(word) for word in reading.words if word not in SMALL_WORDS | HERE}
 
     def share(text: str) -> float:
         return len(said & stems(text)) / max(len(said), 1)
@@ -63,7 +57,7 @@ def best_passage(
         for text, markdown in texts
     ]
     best = max(passages, key=lambda passage: passage.score, default=None)
-    return best if best and best.score >= ENOUGH else None
+    return best if best and best.score >= PLAINLY else None
 
 
 def _texts(page: Mapping[str, str], context: str | None) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """A call's result, written for the visitor to read."""
 
+import re
 from typing import Any
 
 from .markdown import bullets, escape, link, table
@@ -8,10 +9,12 @@ from .words import split_name, wordset
 
 MAX_COLUMNS = 6
 MAX_DEPTH = 4
-TITLE_KEYS = ("name", "title", "product", "label")
+TITLE_KEYS = ("name", "title", "product", "label", "subject", "summary")
 _MONEY = wordset("price total subtotal cost amount balance tax fee shipping discount")
 LINK_KEYS = ("url", "link", "permalink")
 _CAPITALS = wordset("id sku url eta vat isbn")
+_SHOWS_RECORDS = wordset("table cards chart")
+_BULLET = re.compile(r"\s*(?:[-*•]|(\d{1,3})[.)]) +(?=\S)")
 _NOT_RUN = {
     "declined": "Okay, I haven't done that.",
     "cancelled": "That was stopped before it finished.",
@@ -43,6 +46,8 @@ def describe(call: ToolUse, *, read_only: bool) -> str:
     if call.state == "failed" or error:
         return _failure(_words(call)) or _FAILED.get(call.reason or "", "Sorry, that didn't work.")
     blocks = _blocks(result, 0)
+    if _SHOWS_RECORDS.intersection(call.displays):
+        blocks = _blocks(_without_records(result), 0) or ["Here is what I found."]
     if not read_only and result is True:
         return "Done."
     return "\n\n".join(blocks) or ("I found nothing." if read_only or result == [] else "Done.")
@@ -74,20 +79,34 @@ def _failure(error: Any) -> str:
     return said and f"Sorry, that didn't work: {said}{'' if said[-1] in '.!?' else '.'}"
 
 
+def _without_records(result: Any) -> Any:
+    """What is left to say of a result whose records the visitor has before them."""
+    if isinstance(result, dict):
+        return {key: value for key, value in result.items() if not isinstance(value, list)}
+    return None if isinstance(result, list) else result
+
+
 def _blocks(value: Any, depth: int) -> list[str]:
     if isinstance(value, dict):
         return _record(value, depth)
     if isinstance(value, list):
         return _list(value, depth)
     if isinstance(value, str):
-        return [escape(line) for line in value.splitlines() if line.strip()]
+        lines = [line for line in value.splitlines() if line.strip()]
+        items = [_BULLET.match(line) if len(lines) > 1 else None for line in lines]
+        return [
+            f"{f'{item[1]}.' if item[1] else '-'} {escape(line[item.end() :])}"
+            if item
+            else escape(line)
+            for line, item in zip(lines, items, strict=True)
+        ]
     return [] if value is None else [_inline("", value, depth)]
 
 
 def _list(items: list[Any], depth: int) -> list[str]:
     notes = []
     if items and isinstance(items[-1], dict) and list(items[-1]) == ["truncated"]:
-        items, notes = items[:-1], [_note(items[-1]["truncated"])]
+        items, notes = items[:-1], [f"({_inline('', items[-1]['truncated'], 0)})"]
     if items and all(isinstance(item, dict) for item in items):
         return _table(items, depth) + notes
     lines = [line for item in items if (line := _inline("", item, depth))]
@@ -112,11 +131,14 @@ def _record(record: dict[str, Any], depth: int) -> list[str]:
             blocks[:0] = _blocks(value, depth)
         elif value == []:
             lines.append(f"**{_label(key)}:** none")
+        elif isinstance(value, list) and len(value) > 1:
+            items = filter(None, (_inline(key, item, depth) for item in value))
+            lines.append("\n  - ".join([f"**{_label(key)}:**", *items]))
         elif cells.get(key):
             lines.append(f"**{_label(key)}:** {cells[key]}")
     blocks.append(bullets(lines))
     if isinstance(record.get("truncated"), str):
-        blocks.append(_note(record["truncated"]))
+        blocks.append(f"({escape(record['truncated'])})")
     return [block for block in blocks if block]
 
 
@@ -126,14 +148,17 @@ def _table(records: list[dict[str, Any]], depth: int) -> list[str]:
     if not keys:
         return []
 
-    # A chat is narrow: of too many columns, those with the longest text go.
-    def width(key: str) -> int:
-        essential = key in TITLE_KEYS or key in ("id", "status") or _is_money(key)
-        return 0 if essential else max(len(row.get(key, "")) for row in rows)
+    # A chat is narrow: of too many columns, those with the longest text go, but never the main one.
+    worded = [key for key in keys[:MAX_COLUMNS] if any(" " in row.get(key, "") for row in rows)]
+    main = [key for key in TITLE_KEYS if key in keys][:1] or worded[:1]
+
+    def width(key: str) -> tuple[bool, int]:
+        essential = key in ("id", "status") or _is_money(key)
+        return key not in main, 0 if essential else max(len(row.get(key, "")) for row in rows)
 
     kept = set(sorted(keys, key=width)[:MAX_COLUMNS])
     shown = [key for key in keys if key in kept]
-    numeric = [all(_is_number(record.get(key, 0)) for record in records) for key in shown]
+    numeric = [all(type(row.get(key, 0)) in (int, float) for row in records) for key in shown]
     body = [[row.get(key, "") for key in shown] for row in rows]
     blocks = [table([_label(key) for key in shown], body, numeric)]
     if hidden := [_label(key) for key in keys if key not in kept]:
@@ -180,13 +205,5 @@ def _label(key: str) -> str:
     return escape(text[:1].upper() + text[1:]) or "Value"
 
 
-def _note(text: Any) -> str:
-    return f"({_inline('', text, 0)})"
-
-
 def _is_money(key: str) -> bool:
     return not _MONEY.isdisjoint(split_name(key)[-1:])
-
-
-def _is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool)

@@ -1,12 +1,12 @@
 """A tool's JSON Schema as a flat list of fields. The schema is untrusted and may be anything."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import islice
+from operator import ge, gt, le, lt
 from typing import Any
 
 from .numerals import Number
@@ -27,26 +27,21 @@ _KINDS_BY_LAST_WORD = {
     "phone": wordset("phone telephone mobile tel"),
     "date": wordset("date day birthday dob"),
     "time": wordset("time"),
+    "number": wordset("price amount cost total budget"),  # A decimal travels as a string.
     "query": wordset("query q search keyword keywords term terms"),
     "prose": wordset(
         "message text body comment note notes feedback reason description content question review"
     ),
 }
-_KINDS_BY_FORMAT = {
-    "email": "email",
-    "uri": "url",
-    "date": "date",
-    "date-time": "date",
-    "time": "time",
-    "uuid": "id",
-}
+_KINDS_BY_FORMAT = {"email": "email", "uri": "url", "date": "date", "time": "time", "uuid": "id"}
+_BOUNDS = {"minimum": ge, "maximum": le, "exclusiveMinimum": gt, "exclusiveMaximum": lt}
+_DESCRIBES_ID = re.compile(r"(?i)^(the )?(\w+ )?(id|number|code)\b(?! of| or)|\bdigits\b")
 
 
 @dataclass(frozen=True)
 class Field:
     path: tuple[str, ...]
-    schema: dict[str, Any]
-    """For a list, the schema of one item."""
+    schema: dict[str, Any]  # For a list, that of one item.
     description: str
     required: bool
     is_list: bool = False
@@ -64,10 +59,6 @@ class Field:
         return stems(" ".join(self.words))
 
     @cached_property
-    def description_stems(self) -> frozenset[str]:
-        return stems(self.description)
-
-    @cached_property
     def type(self) -> str:
         return _type(self.schema)
 
@@ -80,64 +71,37 @@ class Field:
 
     @cached_property
     def kind(self) -> str:
-        """enum, boolean, number, other (beyond this model), name, or a kind listed above."""
+        """enum, name, a kind listed above, or else its type. An object or array is the form's."""
         if self.options:
             return "enum"
-        if self.type in ("object", "array"):
-            return "other"
-        if self.type == "boolean":
-            return "boolean"
-        last = self.words[-1] if self.words else ""
-        if self.type != "string":
+        last = "".join(self.words[-1:])
+        if self.type in ("number", "integer"):
             names_one = last in ("id", "ids") or (last == "number" and len(self.words) > 1)
             return "id" if names_one else "number"
-        if kind := _KINDS_BY_FORMAT.get(str(self.schema.get("format"))):
-            return kind
-        for kind in ("phone", "email", "date"):
-            if kind in self.words:
-                return kind
-        if last in ("code", "key") and {"language", "country", "currency"} & set(self.words):
-            return "name"
-        if last in ("price", "amount", "cost", "total", "budget"):
-            return "number"  # a decimal, which travels as a string
-        kind = next((k for k, words in _KINDS_BY_LAST_WORD.items() if last in words), "name")
-        # A file's path can be any words, but a page's has a shape.
-        if kind == "path" and re.search(
-            r"(?i)file|folder|director", f"{self.label} {self.description}"
-        ):
-            return "name"
-        if kind == "name" and re.search(r"(?i)\bdigits\b", self.description):
-            return "id"
-        if "search" in self.words and kind in ("name", "prose"):
-            return "query"
-        if kind == "name" and re.match(
-            r"(?i)(the )?(\w+ )?(id|number|code)\b(?! of| or)", self.description
-        ):
-            return "id"
-        return kind
+        if self.type != "string":
+            return self.type
+        if declared := self.schema.get("format"):
+            return _KINDS_BY_FORMAT.get(
+                str(declared), "date" if declared == "date-time" else "name"
+            )
+        kinds: list[str] = [kind for kind in ("phone", "email", "date") if kind in self.words]
+        kinds += ["query"] * ("search" in self.words)
+        kinds += [kind for kind, words in _KINDS_BY_LAST_WORD.items() if last in words]
+        kinds += ["id"] * bool(_DESCRIBES_ID.search(self.description))
+        return kinds[0] if kinds else "name"
 
     @property
     def takes_words(self) -> bool:
         """Whether plain words are a value, as they are for a path that may be a link's name."""
-        is_link = self.kind == "path" and stems("name") <= self.description_stems
+        is_link = self.kind == "path" and stems("name") <= stems(self.description)
         return is_link or self.kind in ("name", "query")
 
-    def bound(self, keyword: str) -> float | None:
-        value = self.schema.get(keyword)
-        if isinstance(value, bool) or not isinstance(value, int | float):
-            return None
-        return value if abs(value) < math.inf else None
-
     def allows(self, number: Number) -> bool:
-        low, high = self.bound("minimum"), self.bound("maximum")
-        above, below = self.bound("exclusiveMinimum"), self.bound("exclusiveMaximum")
+        bounds = ((self.schema.get(keyword), holds) for keyword, holds in _BOUNDS.items())
         return (
             (self.type != "integer" or number == int(number))
             and (self.type == "string" or not isinstance(number, Decimal))
-            and (low is None or number >= low)
-            and (high is None or number <= high)
-            and (above is None or number > above)
-            and (below is None or number < below)
+            and all(holds(number, end) for end, holds in bounds if isinstance(end, int | float))
         )
 
 
@@ -179,29 +143,20 @@ class _Reader:
                 yield Field(here, child, description, wanted)
 
     def resolve(self, schema: Any, depth: int = 0) -> dict[str, Any]:
-        """One plain schema, with references followed and alternatives merged."""
+        """One plain schema, with references followed."""
         self.steps -= 1
         if not isinstance(schema, dict) or depth > 8 or self.steps < 0:
             return {}
         if schema.keys().isdisjoint(("$ref", "allOf", "anyOf", "oneOf")):
             return schema
-        parts = [self.follow(schema["$ref"])] if "$ref" in schema else []
-        parts += _as(list, schema.get("allOf"))[:16]
+        # Only the form takes the second of two shapes, but every shape's constants count.
+        listed = _as(list, schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf"))
+        parts = [self.follow(schema.get("$ref")), *listed[:MAX_OPTIONS]]
         parts = [self.resolve(part, depth + 1) for part in parts]
-        listed = _as(list, schema.get("anyOf") or schema.get("oneOf"))[:MAX_OPTIONS]
-        alternatives = [self.resolve(part, depth + 1) for part in listed]
-        alternatives = [part for part in alternatives if part and part.get("type") != "null"]
-        options = [Field(("",), part, "", False).options for part in alternatives]
-        if options and all(options):
-            parts.append({"enum": [value for values in options for value in values]})
-        else:
-            parts += alternatives[:1]
-        merged: dict[str, Any] = {}
-        for part in (*parts, schema):
-            properties = _as(dict, merged.get("properties")) | _as(dict, part.get("properties"))
-            needed = _as(list, merged.get("required")) + _as(list, part.get("required"))
-            merged |= {**part, "properties": properties, "required": needed[:MAX_OPTIONS]}
-        return merged
+        parts = [part for part in parts if part and part.get("type") != "null"]
+        options = [Field(("",), part, "", False).options for part in parts]
+        joined = {"enum": [value for values in options for value in values]}
+        return (joined if all(options) else parts[0]) | schema
 
     def follow(self, reference: Any) -> Any:
         if not isinstance(reference, str) or reference.partition("/")[0] != "#":
