@@ -155,7 +155,7 @@ def test_basic_says_what_it_could_not_answer_and_like_meanings_are_grouped(tmp_p
         ["Are you hiring?", "Do you have any job openings?"],
         ["Who won the world cup?"],
     ]
-    answered = ["Hello", "How long does shipping take?", "What is my order's status?"]
+    answered = ["Hello", "How long does shipping take?", "What is your returns policy?"]
     config = {"database": f"sqlite:///{tmp_path / 'pagehand.db'}", "sites": {"shop": site}}
     with TestClient(create_app(config)) as http:
         for text in (*answered, *unanswered[0], *unanswered[1]):
