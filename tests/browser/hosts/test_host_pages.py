@@ -138,10 +138,16 @@ def test_the_inspector_leaves_the_page_in_view(visitor, stage):
     expect(inspector.get_by_role("heading", name="Tools")).to_be_visible()
     box = inspector.bounding_box()
     assert page.locator("h1").bounding_box()["x"] >= box["x"] + box["width"]
+    visitor.launcher.click()
+    expect(visitor.input).to_be_visible()
+    heading = page.locator("h1").bounding_box()
+    assert heading["x"] + heading["width"] <= page.locator("iframe").bounding_box()["x"]
+    visitor.button("Close").click()
 
     page.set_viewport_size({"width": 375, "height": 667})
     page.evaluate("scrollTo(0, 9999)")
     end = page.get_by_text("The end").bounding_box()
+    assert inspector.bounding_box()["y"] > 200
     assert 0 < end["y"] + end["height"] <= inspector.bounding_box()["y"]
 
     page.set_viewport_size({"width": 1280, "height": 720})

@@ -47,7 +47,7 @@ export async function start(page) {
 
   await core.parsed;
   const { host, root } = createSurface("pagehand-inspector", css);
-  const makeRoom = createRoom();
+  const makeRoom = createRoom(core.launcher.box);
   const mount = () => {
     const place = core.inspectorPlace();
     if (host.isConnected && (!place || place === host.parentNode)) return;
