@@ -222,7 +222,7 @@ def test_tokens_spent_on_one_are_gone_on_the_other(cluster):
     here, there = pair(cluster, "thrifty")
     assert there.ask("Hello.").error is None
     # Each of these is charged before the model sees it, and stays charged when it fails.
-    cluster.model.next[:] = [lambda request: Failure(400, "No.")] * 5
+    cluster.model.next[:] = [lambda request: Cut("Half")] * 5
     codes = [here.ask("word " * 790).error["code"] for _ in range(5)]
     assert (codes[0], codes[-1]) == ("model", "out_of_tokens")
     assert pair(cluster, "thrifty")[1].ask("word " * 790).error["code"] == "out_of_tokens"

@@ -113,7 +113,7 @@ def test_each_site_has_its_own_instructions(server):
 
 def test_the_tools_are_those_of_the_latest_run(server, client):
     client.ask("Hello")
-    assert list(server.seen.tools) == ["cancel_order", "get_cart", "get_order", "pay"]
+    assert list(server.seen.tools) == ["get_order", "get_cart", "pay", "cancel_order"]
     del client.tools[1:]
     client.ask(calling(("pay", {})))
     assert list(server.seen.tools) == ["get_order"]

@@ -55,6 +55,8 @@ def _call(call: CallRecord) -> dict[str, Any]:
         bare = CallRecord(call.id, call.name, call.label, {}, False, 0, 0, 0, call.state)
         return _call(bare) | {"byAgent": True}
     result = json.loads(call.result) if call.result and call.state != "succeeded" else None
+    approval = dict(call.approval or {})
+    form = approval.pop("form", None)
     return {
         "id": call.id,
         "name": call.name,
@@ -63,7 +65,8 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "state": call.state,
         "readOnly": call.read_only,
         "timeout": call.timeout,
-        "approval": call.approval,
+        "approval": call.approval and approval,
+        **({"form": form} if form else {}),
         "error": result.get("error") if isinstance(result, dict) else None,
         "reason": call.reason,
         "notice": call.notice,

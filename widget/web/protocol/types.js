@@ -47,7 +47,6 @@
  * @property {string} [question]
  * @property {boolean} [repeat] Whether an earlier call of the tool may have happened.
  * @property {FileParameter[]} [files]
- * @property {{parameters: any, template: string | null, asks: string[]}} [form] While it waits. It opens at once if it `asks` for any argument.
  *
  * @typedef {object} CallView A call as the frame sees it.
  * @property {string} id
@@ -58,6 +57,7 @@
  * @property {boolean} readOnly
  * @property {number} timeout In seconds.
  * @property {Approval | null} approval
+ * @property {{parameters: any, template: string | null, asks: string[]}} [form] While its card waits. It opens at once if it `asks` for any argument.
  * @property {string | null} error
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]

@@ -13,6 +13,7 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestParameters
 
+from ...core.contract import Declaration
 from ...core.errors import ModelFailure
 from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta, Unseen
 from .aliases import Aliases
@@ -36,10 +37,10 @@ class LanguageModel:
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         model, answer = self._model, AnswerFilter()
         aliases = Aliases(model)
-        # Pages register their tools in any order, and a new order would cost the cache.
+        offered = _in_order(prompt)
         tools = [
             tool_definition(tool.name, tool.description, aliases.schema(tool.parameters))
-            for tool in sorted(prompt.tools, key=lambda tool: tool.name)
+            for tool in offered
         ]
         parameters = ModelRequestParameters(function_tools=tools)
         try:
@@ -61,11 +62,19 @@ class LanguageModel:
             written = aliases.restored(written_arguments(call))
             rounded = isinstance(call.args, dict) and may_be_rounded(written)
             yield CallRequest(str(call.tool_name), written, _ROUNDED if rounded else None)
-        yield StepEnd(memo_of(response, answer.text), response.usage.total_tokens, ending)
+        memo = memo_of(response, answer.text) | {"tools": [tool.name for tool in offered]}
+        yield StepEnd(memo, response.usage.total_tokens, ending)
 
     async def close(self) -> None:
         async with self._model:
             pass
+
+
+def _in_order(prompt: Prompt) -> list[Declaration]:
+    """As in the last step, and new ones last. Another page's order would cost the cache."""
+    memos = (message.memo or {} for message in reversed(prompt.history))
+    last: list[str] = next((memo["tools"] for memo in memos if "tools" in memo), [])
+    return sorted(prompt.tools, key=lambda tool: [*last, tool.name].index(tool.name))
 
 
 def _translated(event: object, answer: AnswerFilter) -> Iterator[StepEvent]:

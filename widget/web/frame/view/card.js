@@ -19,9 +19,8 @@ const editors = new WeakMap();
  * @param {import("../../protocol/types.js").CallView} call
  * @param {Asking} asking
  */
-export function card({ label, approval, arguments: given }, asking) {
+export function card({ label, approval, form, arguments: given }, asking) {
   const { answer, hint, files, refused } = asking;
-  const form = approval?.form;
   const values = asking.edited ?? given;
   const fallback = strings.confirm.replace("{label}", () => label);
   const question = element("p", { className: "question", dir: "auto" }, approval?.question ?? fallback);
