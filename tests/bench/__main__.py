@@ -5,11 +5,15 @@ import os
 import platform
 import subprocess
 import sys
+import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 from bench import calls, choice, first, start
 from bench.analysis import analysis
+from bench.conversation import conversation
+from bench.displays import freeze
 from bench.packages import packages
 from bench.rig import rigged
 from bench.tables import show, spread, verdict
@@ -28,14 +32,9 @@ def sizes():
     show("Bytes, gzipped", ["Files", "Pagehand", "Persona (quoted)", "Target"], cells)
 
 
-def server():
+def script(name, _rounds):
     print(flush=True)
-    subprocess.run([sys.executable, Path(__file__).with_name("server.py")], check=True)
-
-
-def dashboard():
-    print(flush=True)
-    subprocess.run([sys.executable, Path(__file__).with_name("dashboard.py")], check=True)
+    subprocess.run([sys.executable, Path(__file__).with_name(name)], check=True)
 
 
 def choosing():
@@ -44,39 +43,51 @@ def choosing():
     show("The basic model", ["Choosing a tool", "Time", "Target"], [row])
 
 
-IN_BROWSER = {
-    "start": start.start,
-    "first": first.first_answer,
-    "load": first.page_load,
-    "wait": start.wait,
-    "call": calls.round_trip,
-    "memory": calls.memory,
-    "analysis": analysis,
+def in_browser(measure, rounds):
+    with rigged() as rig:
+        measure(rig, rounds)
+
+
+USUAL = {
+    "sizes": lambda _: sizes(),
+    "start": partial(in_browser, start.start),
+    "first": partial(in_browser, first.first_answer),
+    "load": partial(in_browser, first.page_load),
+    "call": partial(in_browser, calls.round_trip),
+    "packages": packages,
+    "table": partial(in_browser, freeze),
+    "conversation": conversation,
+    "choice": lambda _: choosing(),
 }
-PARTS = ["sizes", *IN_BROWSER, "packages", "server", "dashboard", "choice"]
+#: The others would double the time, so they run only by name.
+PARTS = USUAL | {
+    "wait": partial(in_browser, start.wait),
+    "memory": partial(in_browser, calls.memory),
+    "analysis": partial(in_browser, analysis),
+    "server": partial(script, "server.py"),
+    "heavy": partial(script, "server_heavy.py"),
+    "dashboard": partial(script, "dashboard.py"),
+}
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python build.py bench")
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {', '.join(PARTS)}; or all")
-    parser.add_argument("--rounds", type=int, default=3, help="of each browser figure (default: 3)")
+    about = f"of {', '.join(PARTS)}; or all (default: the first {len(USUAL)})"
+    parser.add_argument("parts", nargs="*", metavar="PART", help=about)
+    parser.add_argument("--rounds", type=int, default=2, help="of each browser figure (default: 2)")
     options = parser.parse_args()
-    if unknown := [part for part in options.parts if part not in PARTS]:
+    parts = PARTS if options.parts == ["all"] else options.parts or USUAL
+    if unknown := [part for part in parts if part not in PARTS]:
         parser.error(f"{unknown[0]!r} is not a part; use {', '.join(PARTS)}")
     if options.rounds < 1:
         parser.error(f"--rounds must be at least 1; got {options.rounds}")
     print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores.")
     print("A time is a median, with the least and the most in brackets.")
-    for part in options.parts or PARTS:
-        if part in IN_BROWSER:
-            with rigged() as rig:
-                IN_BROWSER[part](rig, options.rounds)
-        elif part == "packages":
-            packages(options.rounds)
-        else:
-            {"sizes": sizes, "server": server, "dashboard": dashboard, "choice": choosing}[part]()
-        if hasattr(os, "getloadavg"):
-            print(f"\nLoad average: {os.getloadavg()[0]:.1f}")
+    for part in parts:
+        began = time.monotonic()
+        PARTS[part](options.rounds)
+        load = f" Load average: {os.getloadavg()[0]:.1f}" if hasattr(os, "getloadavg") else ""
+        print(f"\n`{part}` took {time.monotonic() - began:.0f} s.{load}")
 
 
 main()
