@@ -15,7 +15,11 @@ from support.stage import staged
 from support.visitor import Visitor
 
 TOOLS = """window.ran = 0;
-const handler = () => (ran++, new Promise((done) => (window.finish = () => done("Paid"))));
+function handler(_, call) {
+  ran++;
+  call.show(Pagehand.Table([{total: 5}]));
+  return new Promise((done) => (window.finish = () => done("Paid")));
+}
 Pagehand.registerTool({name: "pay", description: "Pay.", handler});
 Pagehand.registerTool({name: "refund", description: "Refund.", confirm: true, handler});"""
 
@@ -98,9 +102,9 @@ def test_a_second_device_leaves_a_running_write_alone(devices, stage):
     laptop.send(calling(("pay", {})))
     laptop.wait(lambda: laptop.page.evaluate("ran"))
     open_latest(phone)
-    expect(phone.log.locator(".activity")).to_have_attribute("data-state", "running")
+    expect(phone.log.locator("[data-state]")).to_have_attribute("data-state", "running")
     phone.page.reload()
-    expect(phone.log.locator(".activity")).to_have_attribute("data-state", "running")
+    expect(phone.log.locator("[data-state]")).to_have_attribute("data-state", "running")
     phone.button("New conversation").click()
     open_latest(phone)
     phone.send("say Meanwhile")
@@ -109,7 +113,7 @@ def test_a_second_device_leaves_a_running_write_alone(devices, stage):
     expect(phone.log.locator(".assistant").last).to_have_text("Meanwhile")
     laptop.until_idle()
     for device in devices:
-        expect(device.log.locator(".activity")).to_have_attribute("data-state", "succeeded")
+        expect(device.log.locator("[data-state]")).to_have_attribute("data-state", "succeeded")
     assert [device.page.evaluate("ran") for device in devices] == [1, 0]
 
 
@@ -125,8 +129,10 @@ def test_a_card_is_answered_on_either_device_and_its_write_runs_there(devices):
     phone.page.evaluate("finish()")
     for device in devices:
         expect(device.log).to_contain_text(DONE)
-        expect(device.log.locator(".activity")).to_have_attribute("data-state", "succeeded")
+        expect(device.log.locator("[data-state]")).to_have_attribute("data-state", "succeeded")
     assert [device.page.evaluate("ran") for device in devices] == [0, 1]
+    expect(laptop.log).to_contain_text("no longer available")
+    expect(phone.log.get_by_role("table")).to_be_visible()
 
 
 def test_a_turn_that_was_left_goes_on_only_when_asked_to(devices):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import secrets
 import sqlite3
 import time
 from contextlib import closing
@@ -15,6 +16,7 @@ from pagehand_server import store
 from pagehand_server.dashboard import catch_up, transcripts
 from pagehand_server.dashboard.filters import Filters
 from pagehand_server.dashboard.overview import overview
+from pagehand_server.store import history
 from pagehand_server.store.engines import open_engine
 
 DUMP = Path(__file__).with_name("written") / "0.1.0" / "dump.sql"
@@ -35,6 +37,7 @@ def released_rows():
     search = next(call for call in rows["calls"] if call["name"] == "search_entries")
     for question, answer, memo in BASIC:
         head = {"id": question, "token_hash": question, "turn": "closed", "site": "blog"}
+        head["subject"] = "ann" if memo else secrets.token_urlsafe(6000)
         rows["conversations"].append(rows["conversations"][0] | head)
         own = {"conversation_id": question}
         said = [("user", question, None), ("assistant", "", None), ("assistant", answer, memo)]
@@ -63,6 +66,8 @@ def test_old_conversations_are_counted_and_found(address, connect, clock):
     engine.dispose()
 
     database = connect(address)
+    [listed] = history.page(database, "blog", "ann")["conversations"]
+    assert listed["title"] == "My order?"
     assert catch_up(database) == 0
     with database.reading() as connection:
         blog, shop = (overview(connection, site, 7) for site in ("blog", "shop"))
