@@ -103,8 +103,9 @@ def test_a_tab_that_missed_the_news_runs_nothing_for_the_earlier_user(visitor, s
     assert visitor.page.evaluate("ran") == []
 
 
-def test_a_page_from_before_the_change_cannot_name_the_earlier_user_again(ann):
-    other_tab(ann, "bob")
+@pytest.mark.parametrize(("user", "act"), [("bob", "0"), (None, "Pagehand.reset()")])
+def test_a_page_from_before_the_change_cannot_name_the_earlier_user_again(ann, user, act):
+    other_tab(ann, user).evaluate(act)
     expect(ann.input).to_have_value("")
     sent = names(ann)
     ann.page.evaluate("Pagehand.identify(document.scripts[0].dataset.identity)")
@@ -157,3 +158,15 @@ def test_back_after_a_sign_out_shows_no_earlier_chat_and_names_nobody(browser, s
         expect(visitor.input).to_be_visible()
         expect_a_fresh_start(visitor)
         assert sent == {None}
+
+
+def test_a_script_in_a_page_that_back_takes_from_the_cache_names_nobody(visitor, stage):
+    script = f"<script>Pagehand.identify({sign_identity('ann')!r})</script>"
+    visitor.open(stage.publish(head=stage.loader('data-key="shop"') + script)).ask("Private")
+    visitor.page.goto(page_for(stage, None))
+    visitor.page.evaluate("Pagehand.reset()")
+    sent = names(visitor)
+    visitor.page.go_back()
+    expect(visitor.input).to_be_visible()
+    expect_a_fresh_start(visitor)
+    assert sent == {None}

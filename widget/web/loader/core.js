@@ -78,7 +78,7 @@ export class Core {
     this.pythonDone = new Promise((resolve) => addEventListener("py:all-done", resolve));
     // Back from the browser's page cache, the tab may have a turn under way that this page never saw.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.#stopped && this.start());
-    if (options.identity) this.user.fromTag(options.identity);
+    if (options.identity) this.user.identify(options.identity, true);
   }
 
   /** @param {any} token */

@@ -21,6 +21,9 @@ export function createUser(forget) {
   let shared = true;
   /** @type {((token: string) => boolean) | undefined} Whether a token dates from before another tab's change. */
   let outdated;
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  // Back can bring a page from the cache, with an earlier user's token in it.
+  const cached = load?.type === "back_forward" && !load.transferSize;
 
   /** @returns {Era | undefined} */
   function read() {
@@ -58,27 +61,26 @@ export function createUser(forget) {
       const { era, identity } = user;
       user.era = read() ?? era;
       if (continues(user.era, era)) return;
-      outdated = (token) => (identity ? token === identity : userOf(token) === era.user);
+      const earlier = outdated;
+      outdated = (token) => earlier?.(token) || (identity ? token === identity : userOf(token) === era.user);
       user.identity = user.source = undefined;
       forget();
     },
 
-    /** @param {string | undefined} token */
-    identify(token) {
+    /**
+     * @param {string | undefined} token
+     * @param {boolean} inPage Whether it came with the page. What the site's function returns is always fresh.
+     */
+    identify(token, inPage = document.readyState !== "complete") {
       user.sync();
       const { era, identity } = user;
+      const stale = token && ((inPage && cached && era.id) || (!era.user && outdated?.(token)));
+      if (stale && !user.source && era.user !== userOf(token)) return;
       const changed = token ? era.user && era.user !== userOf(token) : identity;
       // Nobody can tell whose login such a page has now, so it goes on as nobody's.
       if (changed && token && outdated?.(token)) token = undefined;
       if (token || changed) write(changed ? newId() : era.id, token);
       if (changed) forget(!identity);
-    },
-
-    /** @param {string} token A tag's. Back can bring a page from the cache, with an earlier user's. */
-    fromTag(token) {
-      const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-      const cached = load?.type === "back_forward" && !load.transferSize;
-      if (!cached || !user.era.id || user.era.user === userOf(token)) user.identify(token);
     },
 
     reset() {
