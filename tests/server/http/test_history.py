@@ -102,6 +102,7 @@ def test_another_device_neither_repeats_nor_ends_a_running_write(server, swap):
     for other in (second, laptop.opening(laptop.id, "tablet")):
         assert not other.claim(id)
         assert not other.abandon(id)
+        assert other.stop()["turn"] == "open"
         assert refusal(other.ask, "Meanwhile") == (409, "busy")
     assert first.report(id, "Paid")
     assert second.ask("Meanwhile").text == "Noted."

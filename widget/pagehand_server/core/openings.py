@@ -39,3 +39,9 @@ def check_free(conversation: Conversation, token: str, now: float) -> None:
     if writes_elsewhere(conversation, token, now):
         reason = "A write is running in another browser. Send the message when it has ended."
         raise Refusal(409, "busy", reason)
+
+
+def stop(conversation: Conversation, token: str, now: float) -> None:
+    """Not while another opening's write runs: the turn is then that one's to stop."""
+    if not writes_elsewhere(conversation, token, now):
+        conversation.stop()

@@ -115,7 +115,10 @@ async def _refuse(request: Incoming) -> Json:
 ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversations": ("POST", _create),
     "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
-    "conversation/stop": ("POST", lambda r: _show(r, Conversation.stop)),
+    "conversation/stop": (
+        "POST",
+        lambda r: _show(r, lambda c: openings.stop(c, r.token, time.time())),
+    ),
     "runs": ("POST", _run),
     "feedback": ("POST", _rate),
     "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r))),

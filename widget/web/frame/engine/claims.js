@@ -112,7 +112,7 @@ export class Claims {
     const conversation = this.#conversation;
     const call = conversation.call(id);
     if (!call || !isOpen(call)) return;
-    if (call.state === "awaiting_approval" && call.name === "navigate") {
+    if (call.state === "awaiting_approval" && call.name === "navigate" && !conversation.watch.on) {
       await conversation.pageSettled(signal);
       const { refusal } = await conversation.page.ask("vet", { id, name: call.name, arguments: call.arguments }, signal);
       if (refusal) return void (await this.#post(id, "refuse", refusal, signal));

@@ -154,7 +154,8 @@ export class Conversation {
 
   retry() {
     if (this.watch.on) this.#controller.abort();
-    else if (!this.drafts.length) this.#wish = "retry";
+    // If what failed was a Stop, or only a look at the conversation, that is what is tried again.
+    else if (!this.drafts.length && !this.#stale) this.#wish ??= "retry";
     // A tab that could not reach the server only looks again.
     if (!this.#stale && !(this.problem && this.watch.on)) this.watch.elsewhere = false;
     this.drive();
