@@ -133,6 +133,10 @@ def test_a_card_is_answered_on_either_device_and_its_write_runs_there(devices):
     assert [device.page.evaluate("ran") for device in devices] == [0, 1]
     expect(laptop.log).to_contain_text("no longer available")
     expect(phone.log.get_by_role("table")).to_be_visible()
+    phone.button("New conversation").click()
+    expect(phone.log).to_be_empty()
+    open_latest(phone)
+    expect(phone.log.get_by_role("table")).to_be_visible()
 
 
 def test_a_turn_that_was_left_goes_on_only_when_asked_to(devices):

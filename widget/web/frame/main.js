@@ -64,7 +64,7 @@ async function start(port) {
     "frame/attachment": (part) => attached?.read(part),
     "frame/focus": whenStarted(() => panel.focus()),
   });
-  const about = { ...site.limits, imageOrigins: site.imageOrigins, writesCode: !site.basic };
+  const about = { ...site.limits, imageOrigins: site.imageOrigins, writesCode: !site.basic, history: site.history };
   const started = page.ask("hello", about).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
     saved,
     suggestions: await localize(site, saved.language),

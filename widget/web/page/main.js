@@ -64,6 +64,7 @@ export function connect(core) {
   let greeted;
   /** @type {{id: string, role: string, text: string}[]} */
   let messages = [];
+  let hasHistory = false;
 
   function removeFrame() {
     tab.unlock();
@@ -104,7 +105,7 @@ export function connect(core) {
       }),
       "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
       "page/enlarge": ({ enlarged }) => frame.enlarge(enlarged),
-      "page/hello": async ({ maxTools, imageOrigins, writesCode, ...limits }) => {
+      "page/hello": async ({ maxTools, imageOrigins, writesCode, history, ...limits }) => {
         const source = greeted;
         tab.unlock();
         const othersIdle = await tab.othersIdle();
@@ -115,6 +116,7 @@ export function connect(core) {
         if (!core.options.maxTools) core.maxTools = maxTools;
         Object.assign(host.settings, limits);
         page.imageOrigins = imageOrigins;
+        hasHistory = history;
         peer = greeted;
         analysis.join(writesCode ? peer : undefined);
         update();
@@ -159,7 +161,8 @@ export function connect(core) {
         core.early = [];
         if (changes.token !== saved.read().token) {
           host.forget();
-          displays.forget();
+          // A signed-in user can come back to it.
+          if (!(hasHistory && user.identity)) displays.forget();
         }
         saved.write(changes);
         cue.update();

@@ -76,7 +76,7 @@ export class DisplayStore {
     const key = this.#key(callId, index);
     if (!this.#memory.has(key)) {
       const record = await inStorage((table) => answer(table.get(key)));
-      if (record && this.#current(record.label) && key === this.#key(callId, index)) this.#remember(key, record.json);
+      if (record && this.#current(record.label)) this.#remember(key, record.json);
     }
     const json = this.#memory.get(key);
     return { part: json?.slice(from, from + PART_CHARS), chars: json?.length };
@@ -119,7 +119,7 @@ export class DisplayStore {
 
   /** @type {(callId: string, index: number) => string} */
   #key(callId, index) {
-    return `${this.#conversation()} ${callId} ${index}`;
+    return `${callId} ${index}`;
   }
 
   /** @type {(key: string, json: string) => void} */
