@@ -66,7 +66,8 @@ def _from_playwright() -> str | None:
 
 
 def _install_debian() -> str | None:
-    return _on_path() if install_debian("Chromium", "chromium") else None
+    installed = install_debian("Chromium", "chromium", "chromium-headless-shell")
+    return _on_path() if installed else None
 
 
 def _install_playwright() -> str | None:
