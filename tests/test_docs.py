@@ -21,9 +21,12 @@ def blocks(page, language):
 def test_the_example_tools_answer(page, tmp_path):
     (tmp_path / "tools.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     api = {"GET /api/order": {"status": "shipped"}, "POST /api/cancel": {"done": True}}
+    api["GET /api/spending"] = [{"month": "May", "total": 2}, {"month": "June", "total": 3}]
     with load(tmp_path / "tools.py", api=api | {"GET /api/price": 5}) as tools:
-        assert tools.call("get_order_status", order_id="7").value == {"status": "shipped"}
-        if page != "README.md":
+        if page == "README.md":
+            assert tools.call("spending", year=2026).value == {"total": 5}
+        else:
+            assert tools.call("get_order_status", order_id="7").value == {"status": "shipped"}
             assert tools.call("cancel_order", order_id="7").value == {"done": True}
             assert "only digits" in tools.call("cancel_order", order_id="x").text
             assert tools.call("get_price", sku="a").value == 5
