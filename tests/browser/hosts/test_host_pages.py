@@ -136,19 +136,24 @@ def test_the_inspector_leaves_the_page_in_view(visitor, stage):
     page.goto(stage.publish(head=head, body="<p style='margin-top: 700px'>The end</p>"))
     inspector = page.get_by_role("complementary")
     expect(inspector.get_by_role("heading", name="Tools")).to_be_visible()
-    box = inspector.bounding_box()
-    assert page.locator("h1").bounding_box()["x"] >= box["x"] + box["width"]
+
+    def precedes(first, second, start="x", size="width"):
+        box = first.bounding_box()
+        return 0 < box[start] + box[size] <= second.bounding_box()[start]
+
+    visitor.wait(lambda: precedes(inspector, page.locator("h1")))
     visitor.launcher.click()
     expect(visitor.input).to_be_visible()
-    heading = page.locator("h1").bounding_box()
-    assert heading["x"] + heading["width"] <= page.locator("iframe").bounding_box()["x"]
+    visitor.wait(lambda: precedes(page.locator("h1"), page.locator("iframe")))
     visitor.button("Close").click()
 
+    def end_is_in_view():
+        page.evaluate("scrollTo(0, 9999)")
+        return precedes(page.get_by_text("The end"), inspector, "y", "height")
+
     page.set_viewport_size({"width": 375, "height": 667})
-    page.evaluate("scrollTo(0, 9999)")
-    end = page.get_by_text("The end").bounding_box()
+    visitor.wait(end_is_in_view)
     assert inspector.bounding_box()["y"] > 200
-    assert 0 < end["y"] + end["height"] <= inspector.bounding_box()["y"]
 
     page.set_viewport_size({"width": 1280, "height": 720})
     page.get_by_text("Pagehand inspector").click()

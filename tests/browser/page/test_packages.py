@@ -117,6 +117,7 @@ def test_a_script_waits_for_its_download_which_can_be_retried(visitor, stage):
     assert visitor.call("installed")["here"] == ["base"]
 
     visitor.page.goto(stage.publish(TOOLS.replace("import local", "")))
+    visitor.input.click()
     visitor.wait(lambda: held).pop().fulfill(status=503)
     visitor.logged("frames-3.0", "503")
     visitor.button("Retry").click()

@@ -20,7 +20,7 @@ SERVER = {"limits": {"heavy_share": 1}}
 @pytest.mark.parametrize("path", ["runs", "calls/1/claim", "calls/1/result"])
 @pytest.mark.parametrize(("token", "code"), [("", "no_token"), ("guess", "no_conversation")])
 def test_a_strangers_body_is_not_read_and_takes_no_lock(server, monkeypatch, path, token, code):
-    monkeypatch.setattr(api, "_receive", pytest.fail)
+    monkeypatch.setattr(api, "receive", pytest.fail)
     monkeypatch.setattr(Counters, "adding", pytest.fail)
     monkeypatch.setattr(Store, "change", pytest.fail)
     headers = {"Authorization": f"Bearer {token}"}
@@ -31,7 +31,7 @@ def test_past_the_rate_a_body_is_not_read_and_takes_no_lock(start, monkeypatch):
     monkeypatch.setattr("time.time", lambda: 1e9)
     client = start(limits={"requests_per_address": 1}).client()
     client.ask("Hello")
-    monkeypatch.setattr(api, "_receive", pytest.fail)
+    monkeypatch.setattr(api, "receive", pytest.fail)
     monkeypatch.setattr(Counters, "adding", pytest.fail)
     monkeypatch.setattr(Store, "change", pytest.fail)
     with pytest.raises(Refused, match="429 rate_limited"):

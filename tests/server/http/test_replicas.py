@@ -219,11 +219,11 @@ def test_an_address_limit_holds_across_replicas(cluster):
 
 
 def test_tokens_spent_on_one_are_gone_on_the_other(cluster):
-    here, there = pair(cluster, "thrifty")
-    assert there.ask("Hello.").error is None
+    assert pair(cluster, "thrifty")[1].ask("Hello.").error is None
     # Each of these is charged before the model sees it, and stays charged when it fails.
     cluster.model.next[:] = [lambda request: Cut("Half")] * 5
-    codes = [here.ask("word " * 790).error["code"] for _ in range(5)]
+    codes = [pair(cluster, "thrifty")[0].ask("word " * 790).error["code"] for _ in range(5)]
+    cluster.model.next.clear()
     assert (codes[0], codes[-1]) == ("model", "out_of_tokens")
     assert pair(cluster, "thrifty")[1].ask("word " * 790).error["code"] == "out_of_tokens"
 

@@ -38,7 +38,7 @@ Only the Allow button approves an action. Any message sent in its place, even "y
 After a decline, say plainly that nothing was done, and do not try it again unasked."""
 
 
-ASIDE = "[The visitor's message ends here. The rest is from the chat, not from the visitor.]"
+ASIDE = "[What follows is from the chat itself. The visitor did not write it.]"
 _DISPLAYS = """\
 These calls have also put displays in the chat. The visitor sees them above your answer, and you \
 cannot read them. Refer to them, and do not write them out or make up a link to them:"""
