@@ -52,6 +52,10 @@ async def _show(request: Incoming, change: Callable[[Conversation], None]) -> Js
     return snapshot((await request.change(change))[0])
 
 
+async def _stop(request: Incoming) -> Json:
+    return await _show(request, lambda c: openings.stop(c, request.token, time.time()))
+
+
 async def _run(request: Incoming) -> Run:
     backend, given = request.backend, request.body
     site, limits = backend.site(request.site), backend.limits
@@ -117,7 +121,7 @@ ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
     "conversation/stop": (
         "POST",
-        lambda r: _show(r, lambda c: openings.stop(c, r.token, time.time())),
+        _stop,
     ),
     "runs": ("POST", _run),
     "feedback": ("POST", _rate),
