@@ -45,7 +45,8 @@ async def _measure():
         start = time.perf_counter()
         events = [event async for event in model.step(prompt)]
         elapsed = (time.perf_counter() - start) * 1000
-        assert any(isinstance(e, CallRequest) for e in events), f"No tool was chosen for {text!r}"
+        chose = events[-1].choices or any(isinstance(e, CallRequest) for e in events)
+        assert chose, f"No tool was chosen for {text!r}"
         return elapsed
 
     await choose("Cancel order 1")

@@ -92,7 +92,7 @@ def in_the_frame(rounds):
         tempfile.TemporaryDirectory() as folder,
         staged(Path(folder), limits=LIMITS) as stage,
         sync_playwright() as playwright,
-        Rig(stage, None, playwright).browser() as context,
+        Rig(stage, None, playwright, None, None).browser() as context,
     ):
         stage.script, url = script, stage.publish(javascript=SCRIPT)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -13,7 +14,7 @@ from starlette.responses import StreamingResponse
 
 from support.servers import running
 from tooling.commands import ROOT
-from tooling.node import MODULES
+from tooling.node import CACHE
 
 COMMIT = "2ca55df"
 SERVE = """
@@ -29,14 +30,16 @@ with listen("127.0.0.1", 0) as listener:
 
 @contextmanager
 def released(folder, config):
-    """Yields an ASGI app that passes requests on to it. It is built with today's packages."""
+    """Yields an ASGI app that passes requests on to it."""
     archive, tree = folder / "release.zip", folder / "release"
     if subprocess.run(["git", "archive", "-o", archive, COMMIT], cwd=ROOT, check=False).returncode:
         sys.exit(f"This part needs the commit {COMMIT}. In a shallow clone: git fetch --unshallow")
     with zipfile.ZipFile(archive) as files:
         files.extractall(tree)
-    (tree / "node_modules").symlink_to(MODULES)
+    install = [shutil.which("npm"), "ci", "--omit=dev", "--ignore-scripts", "--prefer-offline"]
+    subprocess.run([*install, "--silent"], cwd=tree, check=True)
     env = {"PYTHONPATH": os.pathsep.join(str(tree / part) for part in ("sdk", "widget"))}
+    env["PAGEHAND_BUILD_CACHE"] = str(CACHE)
     build = [sys.executable, "-m", "tooling.assets"]
     subprocess.run(build, cwd=tree, env=os.environ | env, check=True, stdout=subprocess.DEVNULL)
     site = {key: config["sites"]["shop"][key] for key in ("origins", "suggestions")}

@@ -128,9 +128,9 @@ def measure(http, kinds, seconds):
 def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--seconds", type=int, default=24, choices=range(3, 301), metavar="N")
-    parser.add_argument("--only", default="", help="a part of the name of the kinds to send")
+    parser.add_argument("--only", nargs="+", default=[""], help="parts of the kinds' names")
     options = parser.parse_args()
-    kinds = [kind for kind in KINDS if options.only in kind]
+    kinds = [kind for kind in KINDS if any(part in kind for part in options.only)]
     addresses = multiprocessing.Queue()
     model = multiprocessing.Process(target=provider, args=[addresses, 600], daemon=True)
     model.start()

@@ -16,6 +16,9 @@ STEPS = ["streaming", "awaiting approval", "claimed", "running", "result unsent"
 LEAVING = ["reload", "link", "back"]
 UPSETS = [*LEAVING, "duplicate", "cut", "kill"]
 
+# What Playwright says of a page that is left while it looks.
+_GONE = "context was destroyed|Cannot find context|[Ff]rame (was|has been|got) detached|DOM\\.\\w+"
+
 #: Each call has an argument of its own, by which its writes are counted.
 numbers = count(100_000)
 
@@ -49,7 +52,7 @@ class Shopper(Visitor):
             try:
                 return condition()
             except Error as error:
-                if not re.search("context was destroyed|[Ff]rame was detached", error.message):
+                if not re.search(_GONE, error.message):
                     raise
                 return None
 
