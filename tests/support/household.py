@@ -26,12 +26,26 @@ class Household:
         self.person = Person()
         #: By the number in a turn's message.
         self.speakers = {}
+        self._changed = False
 
     def note(self, turn):
         self.speakers[turn.n] = self.person
 
-    def suffer(self, step, change, tool):
-        """Hold a turn in one tab, and change the user in the other. Returns it, and any result."""
+    def suffer(self, step, upset, tool):
+        """Hold a turn in one tab. Returns it, and any result."""
+        if upset in CHANGES:
+            self._changed = True
+            return self._change_user(step, upset, tool)
+        # These two pair a page from before the change with one that names the new user. That hides
+        # the conversation from the older page, as it should, so the turn could not end there.
+        if self._changed and upset in ("back", "duplicate"):
+            self.first.reload()
+            self.first.until_idle()
+        self._changed &= upset not in ("back", "duplicate", "reload", "link")
+        return self.first.suffer(step, upset, tool)
+
+    def _change_user(self, step, change, tool):
+        """In the other tab."""
         first, stage = self.first, self.stage
         self.note(turn := first.hold(step, change, tool))
         if not self.second:

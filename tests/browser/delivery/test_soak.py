@@ -28,7 +28,7 @@ def converse(shopper, plan, tally):
     for step, upset, tool in plan:
         tally["turns"] += 1
         try:
-            turn, result = (household if upset in CHANGES else shopper).suffer(step, upset, tool)
+            turn, result = household.suffer(step, upset, tool)
         except (AssertionError, Error) as error:
             print(f"Stuck at {step}, after {upset}, with {tool}: {error}")
             tally["stuck conversations"] += 1
