@@ -2,12 +2,15 @@
 
 import asyncio
 import json
+from functools import partial
+from itertools import count
 from random import Random
 
 import pytest
 
 from pagehand_server.core import context, intake
 from pagehand_server.core.errors import Refusal
+from pagehand_server.core.model import TextDelta
 from pagehand_server.core.text import has_more_items
 from pagehand_server.http import api, pace
 from pagehand_server.store import Counters, Store
@@ -162,3 +165,65 @@ def test_large_requests_are_paced_even_when_refused(start, waits):
     for content in (b" " * 900_000, b" " * 900_000, iter([b" "])):
         assert server.http.post("/api/runs", content=content).status_code == 401
     assert len(waits) == 2
+
+
+async def pieces(many, each=lambda: None):
+    for _ in range(many):
+        each()
+        yield TextDelta("word ")
+
+
+async def read(events):
+    return len([event async for event in events])
+
+
+def test_a_fast_step_gives_way_only_while_others_ask(waits, monkeypatch):
+    async def steps():
+        paced = pace.Pace(0.1)
+        assert await read(paced.step("fast", pieces(1000))) == 1000
+        assert waits and not any(waits)
+        step = paced.step("fast", pieces(1000))
+        await anext(step)
+        monkeypatch.setattr(pace, "monotonic", lambda: 100.001)
+        await paced.before("other", 100)
+        await read(step)
+        assert sum(waits) == pytest.approx(2.5, rel=0.1)
+
+    asyncio.run(steps())
+
+
+def test_a_step_at_a_models_usual_speed_never_waits(waits, monkeypatch):
+    clock = [100.0]
+    monkeypatch.setattr(pace, "monotonic", lambda: clock[0])
+
+    def tick():
+        clock[0] += 1 / 300
+
+    assert asyncio.run(read(pace.Pace(0.1).step("usual", pieces(5000, tick)))) == 5000
+    assert waits == []
+
+
+def test_an_addresss_fast_steps_divide_its_share(monkeypatch):
+    waits = []
+
+    async def steps(*addresses):
+        paced = pace.Pace(0.1)
+
+        async def sleep(seconds):
+            waits.append(seconds)
+            await paced.before("other", 100)
+            await asyncio.sleep(0)
+
+        monkeypatch.setattr(pace, "sleep", sleep)
+        monkeypatch.setattr(pace, "monotonic", partial(next, count(100, 1e-6)))
+        await asyncio.gather(*(read(paced.step(address, pieces(200))) for address in addresses))
+        return max(waits)
+
+    apart = asyncio.run(steps("a", "b", "c"))
+    assert asyncio.run(steps("a", "a", "a")) == pytest.approx(3 * apart)
+
+
+def test_a_models_steps_are_paced(start, waits):
+    server = start(limits={"heavy_share": 0.001})
+    assert server.client().ask(calling(*[("pay", {})] * 60)).error is None
+    assert waits

@@ -15,7 +15,7 @@ from opentelemetry.trace import Span, SpanKind, StatusCode
 from ..core.backend import Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation
-from ..core.model import Model, Prompt, StepEnd, StepEvent
+from ..core.model import StepEnd, StepEvent
 from ..core.run import Events, Run
 
 Item = TypeVar("Item")
@@ -43,30 +43,23 @@ async def _run_events(run: Run) -> Events:
             yield event
 
 
-class TracedModel:
-    def __init__(self, model: Model, name: str | None) -> None:
-        """`name` is the model's. An agent has none: its address could hold a secret."""
-        self._model, self._name = model, name
-        self.asks_before_writes = model.asks_before_writes
-        self.close = model.close
-
-    def __getattr__(self, name: str) -> object:
-        return getattr(self._model, name)
-
-    async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
-        operation = "chat" if self._name else "invoke_agent"
-        about = {"gen_ai.operation.name": operation}
-        if self._name:
-            about["gen_ai.request.model"] = self._name
-        name = f"{operation} {self._name or ''}".strip()
-        span = _tracer.start_span(name, kind=SpanKind.CLIENT, attributes=about)
-        async with aclosing(_within(span, self._model.step(prompt))) as events:
-            async for event in events:
-                if isinstance(event, StepEnd):
-                    span.set_attribute("pagehand.ending", event.ending or "finished")
-                    if event.tokens:
-                        span.set_attribute("pagehand.tokens", event.tokens)
-                yield event
+async def traced_step(
+    source: AsyncGenerator[StepEvent], model: str | None
+) -> AsyncGenerator[StepEvent]:
+    """An agent has no `model`: its address could hold a secret."""
+    operation = "chat" if model else "invoke_agent"
+    about = {"gen_ai.operation.name": operation}
+    if model:
+        about["gen_ai.request.model"] = model
+    name = f"{operation} {model or ''}".strip()
+    span = _tracer.start_span(name, kind=SpanKind.CLIENT, attributes=about)
+    async with aclosing(_within(span, source)) as events:
+        async for event in events:
+            if isinstance(event, StepEnd):
+                span.set_attribute("pagehand.ending", event.ending or "finished")
+                if event.tokens:
+                    span.set_attribute("pagehand.tokens", event.tokens)
+            yield event
 
 
 def watching_calls(change: Change[Result], ended: list[CallRecord]) -> Change[Result]:

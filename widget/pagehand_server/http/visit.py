@@ -1,7 +1,7 @@
 """The server's `Backend`: the assistant, as one request uses it."""
 
 import time
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable
 from functools import cache, partial
 
 from anyio import CancelScope
@@ -9,9 +9,25 @@ from anyio import CancelScope
 from ..core.backend import Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation
-from ..core.model import Model
+from ..core.model import Model, Prompt, StepEvent
 from . import tracing
 from .assistant import Assistant
+
+StepEvents = AsyncGenerator[StepEvent]
+
+
+class _Watched:
+    """A model, or an agent, whose steps pass through `watch`."""
+
+    def __init__(self, model: Model, watch: Callable[[StepEvents], StepEvents]) -> None:
+        self._model, self._watch = model, watch
+        self.asks_before_writes, self.close = model.asks_before_writes, model.close
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self._model, name)
+
+    def step(self, prompt: Prompt) -> StepEvents:
+        return self._watch(self._model.step(prompt))
 
 
 class Visit:
@@ -30,10 +46,13 @@ class Visit:
 
     @property
     def model(self) -> Model:
-        agent, model = self.site(self.site_key).agent, self._assistant.models[self.site_key]
+        return _Watched(self._assistant.models[self.site_key], self._watch)
+
+    def _watch(self, events: StepEvents) -> StepEvents:
         if tracing.is_on():
-            return tracing.TracedModel(model, None if agent else self._assistant.config.model)
-        return model
+            name = None if self.site(self.site_key).agent else self._assistant.config.model
+            events = tracing.traced_step(events, name)
+        return self._assistant.pace.step(self.address, events)
 
     async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
         self.site(site)
