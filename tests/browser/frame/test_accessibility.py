@@ -78,7 +78,7 @@ def test_a_screen_reader_is_given_the_finished_message_once(visitor, stage, halt
     visitor.log.evaluate(
         """log => { window.heard = []; new MutationObserver((changes) => {
           for (const { addedNodes } of changes) for (const node of addedNodes)
-            if (node.parentNode === log && node.ariaLive !== "off")
+            if (node.parentNode?.parentNode === log && node.ariaLive !== "off")
               heard.push(node.textContent.trim());
         }).observe(log, { childList: true, subtree: true }) }"""
     )

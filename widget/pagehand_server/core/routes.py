@@ -119,10 +119,7 @@ async def _refuse(request: Incoming) -> Json:
 ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversations": ("POST", _create),
     "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
-    "conversation/stop": (
-        "POST",
-        _stop,
-    ),
+    "conversation/stop": ("POST", _stop),
     "runs": ("POST", _run),
     "feedback": ("POST", _rate),
     "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r))),

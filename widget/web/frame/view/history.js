@@ -93,8 +93,12 @@ export function showHistory(chat, signal) {
   }
 
   find("main").append(section);
+  find("main").classList.add("listing");
   heading.focus();
-  signal.addEventListener("abort", () => section.remove());
+  signal.addEventListener("abort", () => {
+    section.remove();
+    find("main").classList.remove("listing");
+  });
   load("");
 }
 

@@ -18,6 +18,9 @@ import { isOpen } from "../../protocol/types.js";
  * @property {(signal: AbortSignal) => HTMLElement} draw The signal is aborted once it has left the log.
  */
 
+// The browser lays out and paints only the part that has changed, so a long chat costs no more than a short one.
+const PART_ENTRIES = 32;
+
 export class Log {
   /** @type {{key: string, look: string, node: HTMLElement, life: AbortController}[]} */
   #drawn = [];
@@ -99,15 +102,26 @@ export class Log {
       return entry;
     });
     for (const { node, life } of old.values()) {
-      node.remove();
+      (node.previousSibling || node.nextSibling ? node : node.parentElement)?.remove();
       life.abort();
     }
     for (const entry of drawn) {
       const last = this.#drawn.at(-1)?.node;
-      const present = last ? last.nextSibling : this.#root.firstChild;
-      if (present !== entry.node) this.#root.insertBefore(entry.node, present);
+      const present = last?.nextSibling ?? (last ? last.parentElement?.nextSibling : this.#root.firstChild)?.firstChild;
+      if (!present) this.#lastPart(entry.node).append(entry.node);
+      else if (present !== entry.node) present.before(entry.node);
       this.#drawn.push(entry);
     }
+  }
+
+  /**
+   * A part begins only with a visitor's message: a screen reader would read out an answer that is still streaming.
+   * @param {HTMLElement} next
+   */
+  #lastPart(next) {
+    const part = this.#root.lastElementChild;
+    if (part && (part.childElementCount < PART_ENTRIES || !next.matches(".user"))) return part;
+    return this.#root.appendChild(element("div", { className: "part" }));
   }
 
   /** @type {(message: Message, streaming: boolean, server: import("../engine/server.js").Server) => Entry} */
