@@ -1,6 +1,7 @@
 """Lint, types and tests."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tooling.chromium import SETTING
@@ -12,6 +13,8 @@ from tooling.node import MODULES
 def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
     """Run every check, so that one run shows all that is wrong."""
     os.environ[SETTING] = chromium
+    # The tests start Python many times. Container images often set this.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     # A file's tests stay on one worker, because they share costly fixtures.
     workers = ["--numprocesses=2", "--dist=loadfile"]
     checks: dict[str, list[str | Path]] = {
@@ -19,15 +22,19 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
         "ruff format": [PYTHON, "-m", "ruff", "format", "--check"],
         "lint-imports": [SCRIPTS / f"lint-imports{EXE}"],
         "ESLint": [node, MODULES / "eslint/bin/eslint.js", "--max-warnings=0"],
-        "mypy": [PYTHON, "-m", "mypy"],
         "tsc": [node, MODULES / "typescript/bin/tsc"],
         "pytest": [PYTHON, "-m", "pytest", *workers, *pytest_arguments],
     }
-    failed = []
-    for name, command in checks.items():
-        say(f"Running {name}")
-        if not succeeds(*command):
-            failed.append(name)
-    if failed:
+    with ThreadPoolExecutor() as meanwhile:
+        # With no cache it takes a minute, on one core.
+        mypy = meanwhile.submit(_passes, "mypy", PYTHON, "-m", "mypy")
+        passed = {name: _passes(name, *command) for name, command in checks.items()}
+        passed["mypy"] = mypy.result()
+    if failed := [name for name in passed if not passed[name]]:
         raise BuildError(f"These checks failed: {', '.join(failed)}. See their output above.")
     say("All checks passed")
+
+
+def _passes(name: str, *command: str | Path) -> bool:
+    say(f"Running {name}")
+    return succeeds(*command)

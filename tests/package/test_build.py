@@ -184,7 +184,7 @@ def test_every_check_runs_and_a_failure_fails_the_command(checkout):
     linters = ("ruff check", "ruff format --check", "lint-imports", "eslint.js")
     for check in (*linters, "bin/tsc", "requirements-dev"):
         assert check in checkout.log
-    assert checkout.log.endswith("-m pytest --numprocesses=2 --dist=loadfile -k cart\n")
+    assert "-m pytest --numprocesses=2 --dist=loadfile -k cart\n" in checkout.log
 
 
 def test_the_chromium_setting_comes_before_path(checkout):
