@@ -109,7 +109,7 @@ def test_a_piece_costs_no_more_in_a_long_answer(renderer, start, unit):
 
 
 def test_a_piece_costs_no_more_in_a_long_conversation(renderer):
-    read, texts = renderer.evaluate(
+    read, parts = renderer.evaluate(
         """() => {
             const [root] = fresh(), log = new view.Log(root, "https://shop.example/", {});
             const read = new Set();
@@ -124,8 +124,10 @@ def test_a_piece_costs_no_more_in_a_long_conversation(renderer):
             const looked = [...read];
             messages[7] = { id: "m7", role: "user", text: "Replaced" };
             log.draw(conversation);
-            return [looked, [...root.children].map(words)];
+            return [looked, [...root.children].map((part) => [...part.children].map(words))];
         }"""
     )
     assert read == [199]
+    assert [len(part) for part in parts] == [32] * 6 + [9]
+    texts = [text for part in parts for text in part]
     assert texts == [*("Replaced" if n == 7 else f"m{n}" for n in range(200)), "AB"]

@@ -51,18 +51,3 @@ def test_the_chat_follows_its_end_until_the_visitor_scrolls_up_and_again_on_a_me
     expect(last).not_to_be_in_viewport()
     visitor.page.evaluate("Pagehand.sendMessage('say Back')")
     expect(visitor.log.get_by_text("Back", exact=True)).to_be_in_viewport()
-
-
-def test_a_long_chat_is_drawn_in_parts_and_in_order(visitor, stage):
-    visitor.open(stage.publish())
-    numbers = range(13)
-    for n in numbers:
-        visitor.send(f"say {n}")
-    said = [text for n in numbers for text in (f"say {n}", str(n))]
-    expect(visitor.log.locator(".bubble")).to_have_text(said, timeout=20_000)
-    visitor.until_idle()
-    visitor.page.reload()
-    expect(visitor.log.locator(".bubble")).to_have_text(said)
-    expect(visitor.log.locator(".part > .user:first-child")).to_have_text(["say 0", "say 11"])
-    visitor.frame.locator("#restart").click()
-    expect(visitor.log.locator(".part")).to_have_count(0)

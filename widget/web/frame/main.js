@@ -23,7 +23,8 @@ const READY_WAIT_MS = 3000;
 if (parent !== window && isAmong(pageOrigin, site.origins)) greetPage(pageOrigin).then(start);
 else {
   console.error(`Pagehand: ${pageOrigin || "this page"} is not among the origins of the site "${site.key}". Add it there.`);
-  document.body.replaceChildren(element("p", { className: "elsewhere" }, strings.elsewhere));
+  document.body.append(element("p", { className: "elsewhere" }, strings.elsewhere));
+  document.body.classList.add("misplaced");
   document.body.hidden = false;
 }
 
