@@ -1,10 +1,16 @@
-"""Work is counted in steps of SQLite's virtual machine, which no other process disturbs."""
+"""Work is read from SQLite's count of steps and PostgreSQL's plans, which no load disturbs."""
+
+from contextlib import closing
+
+import sqlalchemy as sa
 
 from pagehand_server.dashboard import catch_up, transcripts
 from pagehand_server.dashboard.filters import Filters
 from pagehand_server.dashboard.overview import overview
+from pagehand_server.store import Database
 from pagehand_server.store.tables import IS_OPEN, UNDIGESTED
 from support.history import call, conversation, write
+from support.postgres import execute
 
 
 def test_a_page_takes_the_same_work_with_ten_times_the_conversations(database):
@@ -46,3 +52,19 @@ def test_so_do_the_overview_and_the_checks_before_every_page(database):
         return len(counted)
 
     assert steps(100) * 1.1 >= steps(900)
+
+
+def test_postgresql_sees_that_nothing_has_changed_without_reading_the_table(postgres):
+    address, asked = postgres.new_database(), []
+    with closing(Database(address)) as database:
+        write(database, *(conversation("q", []) for _ in range(300)))
+        catch_up(database)
+        execute(address, "VACUUM ANALYZE")
+        with database.reading() as connection:
+            engine = connection.engine
+        sa.event.listen(engine, "before_cursor_execute", lambda *given: asked.append(given[2:4]))
+        catch_up(database)
+        [(statement, values)] = asked
+        with database.reading() as connection:
+            plan = connection.exec_driver_sql(f"EXPLAIN {statement}", values).all()
+    assert "ix_undigested" in str(plan)

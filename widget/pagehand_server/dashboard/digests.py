@@ -22,17 +22,14 @@ DAY = 86_400
 
 Row = dict[str, Any]
 
-_NEXT = (
-    sa.select(conversations.c.id)
-    .where(UNDIGESTED)
-    .order_by(conversations.c.updated_at)
-    .with_for_update(skip_locked=True)
-)
+# Without the order, PostgreSQL expects most rows to match, and reads the table, not the index.
+_WAITING = sa.select(conversations.c.id).where(UNDIGESTED).order_by(conversations.c.updated_at)
+_NEXT = _WAITING.with_for_update(skip_locked=True)
 
 
 def catch_up(database: Database, go_on: Callable[[], bool] = lambda: True) -> int:
     """Digest all that has changed until now, while `go_on`. Returns how many are left."""
-    due = sa.select(conversations.c.id).where(UNDIGESTED, conversations.c.updated_at <= time.time())
+    due = _WAITING.where(conversations.c.updated_at <= time.time())
     while True:
         with database.reading() as connection:
             if connection.scalar(due.limit(1)) is None:
