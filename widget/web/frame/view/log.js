@@ -4,6 +4,7 @@ import { actions, isAnswer } from "./actions.js";
 import { bubble } from "./bubble.js";
 import { card } from "./card.js";
 import { element } from "./dom.js";
+import { Entries } from "./entries.js";
 import { shown } from "./shown.js";
 import { strings } from "./strings.js";
 import { isOpen } from "../../protocol/types.js";
@@ -11,24 +12,15 @@ import { isOpen } from "../../protocol/types.js";
 /**
  * @typedef {import("../../protocol/types.js").CallView} CallView
  * @typedef {import("../../protocol/types.js").Message} Message
- * @typedef {object} Entry
- * @property {string} key
- * @property {unknown} look Whatever `draw` depends on: it is drawn again only if this changes.
- * @property {(node: HTMLElement) => void} [update] Brings its node up to date, on every pass.
- * @property {(signal: AbortSignal) => HTMLElement} draw The signal is aborted once it has left the log.
+ * @typedef {import("./entries.js").Entry} Entry
  */
 
-// The browser lays out and paints only the part that has changed, so a long chat costs no more than a short one.
-const PART_ENTRIES = 32;
-
 export class Log {
-  /** @type {{key: string, look: string, node: HTMLElement, life: AbortController}[]} */
-  #drawn = [];
   /** @type {{message: Message, end: number}[]} Messages that change only by being replaced, and where their entries end. */
   #settled = [];
   /** @type {WeakMap<HTMLElement, ReturnType<typeof bubble>["show"]>} */
   #bubbles = new WeakMap();
-  #root;
+  #entries;
   #pageUrl;
   #site;
 
@@ -39,7 +31,7 @@ export class Log {
    */
   constructor(root, pageUrl, site) {
     this.#site = site;
-    this.#root = root;
+    this.#entries = new Entries(root);
     this.#pageUrl = pageUrl;
   }
 
@@ -80,48 +72,7 @@ export class Log {
       const done = message === snapshot.messages[settled.length] && !calls.some(isOpen);
       if (done && message !== snapshot.messages.at(-1)) settled.push({ message, end: start + entries.length });
     }
-    this.#reconcile(entries, start);
-  }
-
-  /**
-   * Leaves unchanged entries alone, so that selections and focus survive.
-   * @param {Entry[]} entries
-   * @param {number} start How many entries come before these.
-   */
-  #reconcile(entries, start) {
-    const old = new Map(this.#drawn.splice(start).map((entry) => [entry.key, entry]));
-    const drawn = entries.map(({ key, look: parts, draw, update }) => {
-      const look = JSON.stringify(parts);
-      let entry = old.get(key);
-      if (entry?.look === look) old.delete(key);
-      else {
-        const life = new AbortController();
-        entry = { key, look, node: draw(life.signal), life };
-      }
-      update?.(entry.node);
-      return entry;
-    });
-    for (const { node, life } of old.values()) {
-      (node.previousSibling || node.nextSibling ? node : node.parentElement)?.remove();
-      life.abort();
-    }
-    for (const entry of drawn) {
-      const last = this.#drawn.at(-1)?.node;
-      const present = last?.nextSibling ?? (last ? last.parentElement?.nextSibling : this.#root.firstChild)?.firstChild;
-      if (!present) this.#lastPart(entry.node).append(entry.node);
-      else if (present !== entry.node) present.before(entry.node);
-      this.#drawn.push(entry);
-    }
-  }
-
-  /**
-   * A part begins only with a visitor's message: a screen reader would read out an answer that is still streaming.
-   * @param {HTMLElement} next
-   */
-  #lastPart(next) {
-    const part = this.#root.lastElementChild;
-    if (part && (part.childElementCount < PART_ENTRIES || !next.matches(".user"))) return part;
-    return this.#root.appendChild(element("div", { className: "part" }));
+    this.#entries.reconcile(entries, start);
   }
 
   /** @type {(message: Message, streaming: boolean, server: import("../engine/server.js").Server) => Entry} */
