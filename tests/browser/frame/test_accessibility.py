@@ -73,6 +73,17 @@ def test_a_confirmed_turn_by_keyboard_alone(visitor, stage):
     expect(visitor.launcher).to_be_focused()
 
 
+def test_a_frame_that_is_laid_out_late_still_takes_the_focus(visitor, stage):
+    page = visitor.page
+    page.goto(stage.publish())
+    expect(visitor.launcher).to_be_visible()
+    box = page.locator("pagehand-chat [data-look]")
+    box.evaluate("box => { box.style.display = 'none'; Pagehand.open() }")
+    expect(visitor.frame.locator("body:not([hidden])")).to_be_attached()
+    box.evaluate("box => box.style.removeProperty('display')")
+    expect(visitor.input).to_be_focused()
+
+
 def test_a_screen_reader_is_given_the_finished_message_once(visitor, stage, halting):
     visitor.open(stage.publish())
     visitor.log.evaluate(

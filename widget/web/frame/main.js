@@ -63,7 +63,7 @@ async function start(port) {
       (attached = attachments({ page, strings, send })).offer(on);
     }),
     "frame/attachment": (part) => attached?.read(part),
-    "frame/focus": whenStarted(() => panel.focus()),
+    "frame/focus": whenStarted(() => panel.focusWhenShown()),
   });
   const about = { ...site.limits, imageOrigins: site.imageOrigins, writesCode: !site.basic, history: site.history };
   const started = page.ask("hello", about).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({

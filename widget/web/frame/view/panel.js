@@ -71,6 +71,17 @@ export class Panel {
     this.#input.focus({ preventScroll: true });
   }
 
+  /** A frame that the page has just shown may have no layout yet. Until it has, nothing in it takes the focus. */
+  focusWhenShown() {
+    const attempt = () => {
+      this.focus();
+      if (document.activeElement === this.#input) sizes.disconnect();
+    };
+    const sizes = new ResizeObserver(attempt);
+    sizes.observe(this.#input);
+    attempt();
+  }
+
   clear() {
     this.#setText("");
   }
