@@ -68,7 +68,9 @@ def test_the_main_job_a_confirmed_write_and_packages(engine, shop, stage):
 
         browser.set_window_size(1280, 900)
         browser.get(shop)
-        shown("button", "Sign in").click()
+        # By key: while the page is being drawn, a click can land beside its button.
+        shown("button", "Sign in").send_keys(Keys.ENTER)
+        shown("button", "Sign out")
         open_chat()
         shown("textarea").send_keys("where is order 1042?", Keys.ENTER)
         shown("[role=log] .assistant:not([aria-live=off])")

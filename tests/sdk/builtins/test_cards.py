@@ -19,9 +19,11 @@ def woocommerce():
 
 
 def shopify():
+    recorded = shared_data("stores") / "shopify"
+
     def serve(url):
         name = "suggest" if "suggest" in url else "products"
-        return reply(json.loads((shared_data("stores") / "shopify" / f"{name}.json").read_bytes()))
+        return reply(json.loads((recorded / f"{name}.json").read_bytes()))
 
     return StorePage(serve, kind="shopify", root="/", currency="USD")
 
