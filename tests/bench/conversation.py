@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 import uuid
+from functools import partial
 from pathlib import Path
 from statistics import median
 from unittest import mock
@@ -13,7 +14,7 @@ from playwright.sync_api import sync_playwright
 from starlette.testclient import TestClient
 
 from bench.rig import Rig
-from bench.server import ASK, LIMITS, ORDER, TOOLS, interleaved, server
+from bench.server import ASK, LIMITS, ORDER, TOOLS, bare_turn, cpu_of, interleaved, server
 from bench.tables import show, verdict
 from pagehand_server import create_app
 from support.client import Client, question, tool
@@ -68,19 +69,17 @@ def on_the_server(rounds):
         tempfile.TemporaryDirectory() as folder,
         mock_provider("chat", script, key=None) as model,
         server("pagehand", model.base_url, Path(folder) / "long.db") as http,
+        server("bare", model.base_url, None) as bare,
     ):
         talks = [Talk(http, turns - 1) for turns in (LATE, EARLY)]
-
-        def time_of(talk):
-            def measure():
-                before = http.get("/usage").json()["cpu_ms"]
-                talk.turn()
-                return http.get("/usage").json()["cpu_ms"] - before
-
-            return measure
-
+        take_bare = partial(bare_turn, bare, result=json.dumps(RESULT), answer=ANSWER)
+        history = [message for _ in range(LATE) for message in take_bare()]
+        per_turn = len(history) // LATE
         sizes = [[talk.turn()] for talk in talks]
-        times = [each[1:] for each in interleaved(rounds, *map(time_of, talks))]
+        measures = [cpu_of(http, talk.turn) for talk in talks] + [
+            cpu_of(bare, partial(take_bare, history[: per_turn * turns])) for turns in (LATE, EARLY)
+        ]
+        times = [each[1:] for each in interleaved(rounds, *measures)]
         for talk in talks:
             talk.since, talk.whole = None, True
         return sizes, [[talk.turn()] for talk in talks], times
@@ -162,7 +161,8 @@ def conversation(rounds):
     rows = [
         row("Bytes between frame and server", sizes),
         row("The same, for a client that takes whole snapshots", wholes, None),
-        row("The server's processor time, ms", times),
+        row("The server's processor time, ms", times[:2]),
+        row("The same, for pydantic-ai's bare adapter", times[2:], None),
         row("The frame's processor time, ms", in_the_frame(rounds)),
     ]
     show("A turn with one call", ["", f"Turn {LATE}", f"Turn {EARLY}", "Ratio", "Target"], rows)

@@ -63,10 +63,13 @@ def turn(http):
     assert client.run().text == DONE
 
 
-def bare_turn(http):
+def bare_turn(http, history=(), result='{"status": "shipped"}', answer=DONE):
+    """Returns the history with this turn: the client holds it."""
+
     def run(messages):
         body = {"threadId": "t", "runId": "r", "state": {}, "context": [], "forwardedProps": {}}
-        text = http.post("/runs", json=body | {"messages": messages, "tools": TOOLS}).text
+        body |= {"messages": [*history, *messages], "tools": TOOLS}
+        text = http.post("/runs", json=body).text
         assert "RUN_FINISHED" in text, text
         return [json.loads(line[5:]) for line in text.split("\n") if line.startswith("data:")]
 
@@ -74,9 +77,10 @@ def bare_turn(http):
     id = next(e["toolCallId"] for e in run([asked]) if e["type"] == "TOOL_CALL_START")
     function = {"name": "get_order", "arguments": '{"id": "1042"}'}
     calls = [{"id": id, "type": "function", "function": function}]
-    called = {"id": "a", "role": "assistant", "toolCalls": calls}
-    result = {"id": "r", "role": "tool", "toolCallId": id, "content": '{"status": "shipped"}'}
-    assert "".join(event.get("delta", "") for event in run([asked, called, result])) == DONE
+    called = {"id": f"a{id}", "role": "assistant", "toolCalls": calls}
+    turn = [asked, called, {"id": f"r{id}", "role": "tool", "toolCallId": id, "content": result}]
+    assert "".join(event.get("delta", "") for event in run(turn)) == answer
+    return [*history, *turn, {"id": f"t{id}", "role": "assistant", "content": answer}]
 
 
 def interleaved(rounds, *measures):
@@ -104,19 +108,23 @@ def timed(action, *arguments):
     return measure
 
 
+def cpu_of(http, action, times=1):
+    """Measures the processor time that `action` costs the server behind `http`."""
+
+    def measure():
+        before = http.get("/usage").json()["cpu_ms"]
+        for _ in range(times):
+            action()
+        return (http.get("/usage").json()["cpu_ms"] - before) / times
+
+    return measure
+
+
 def cpu(folder, base_url):
-    def of(action, http):
-        def measure():
-            before = http.get("/usage").json()["cpu_ms"]
-            for _ in range(10):
-                action(http)
-            return (http.get("/usage").json()["cpu_ms"] - before) / 10
-
-        return measure
-
     database = folder / "cpu.db"
     with server("pagehand", base_url, database) as ours, server("bare", base_url, database) as bare:
-        samples = interleaved(11, of(turn, ours), of(bare_turn, bare))
+        turns = cpu_of(ours, lambda: turn(ours), 10), cpu_of(bare, lambda: bare_turn(bare), 10)
+        samples = interleaved(11, *turns)
     row("CPU for a turn, against the bare adapter", samples, "ms", "1.6×")
 
 

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from pagehand._contract.outcome import returned
+from pagehand_server.core.conversation import Message
 from pagehand_server.core.errors import Refusal
 from pagehand_server.store import Store, tables
 from support.stored import paused, read, rows, together
@@ -19,6 +22,21 @@ def test_every_field_comes_back_as_it_was_stored(store):
     written, _ = store.change(token, finish)
     assert read(store, token) == written
     assert [call.state for call in written.calls()] == ["succeeded", "pending"]
+
+
+def test_a_memo_is_decoded_only_when_it_is_read_and_then_once(store, monkeypatch):
+    token, _ = store.create("shop")
+    answer = Message("answer", "assistant", "Hello.", 1.0, {"ids": ["é", 2**70]})
+    store.change(token, lambda conversation: conversation.answer(answer))
+    decoded, decode = [], json.JSONDecoder.decode
+    monkeypatch.setattr(
+        json.JSONDecoder, "decode", lambda *given: decoded.append(given[1]) or decode(*given)
+    )
+    conversation, _ = store.change(token, lambda c: c.ask("next", "And now?", 2.0))
+    assert decoded == []
+    assert [message.memo for message in conversation.messages] == [answer.memo, None]
+    assert conversation.messages[0].memo["ids"] == ["é", 2**70]
+    assert len(decoded) == 1
 
 
 def test_only_its_token_opens_a_conversation(store, database):

@@ -1,7 +1,7 @@
 """A conversation and all that can happen to it. No I/O: the store makes each change atomic."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -25,7 +25,7 @@ class Message:
     text: str
     created_at: float
     #: Whatever the model needs to see again, such as a provider's signatures.
-    memo: dict[str, Any] | None = None
+    memo: Mapping[str, Any] | None = None
     calls: list[CallRecord] = field(default_factory=list)
     ending: Ending | None = None
     #: What the visitor may say next, as buttons.

@@ -5,6 +5,7 @@ import hashlib
 import secrets
 import time
 from collections.abc import Callable
+from operator import attrgetter
 from typing import Any
 
 import sqlalchemy as sa
@@ -15,6 +16,7 @@ from ..core.conversation import Conversation, Message
 from ..core.errors import Refusal
 from ..core.openings import read_token
 from .database import Database
+from .memo import LAZY_MEMO
 from .tables import calls, conversations, messages
 
 Row = dict[str, Any]
@@ -30,6 +32,7 @@ _CALL = _fields(CallRecord, calls)
 
 # What may be added to a stored message. No model sees it, so it makes no new version.
 _NOTES = ["mishap", "rating", "comment"]
+_notes_of = attrgetter(*_NOTES)
 
 #: With the parameters of `key_of`. An id opens only a conversation that has a user to admit.
 IS_OPENED = (conversations.c.token_hash == sa.bindparam("hash")) | (
@@ -40,7 +43,7 @@ IS_OPENED = (conversations.c.token_hash == sa.bindparam("hash")) | (
 _FIND = sa.select(*conversations.c[*_HEAD]).where(IS_OPENED)
 _OPEN = _FIND.with_for_update()
 _READ_MESSAGES = (
-    sa.select(*messages.c[*_MESSAGE])
+    sa.select(*(LAZY_MEMO if name == "memo" else messages.c[name] for name in _MESSAGE))
     .where(messages.c.conversation_id == sa.bindparam("of"))
     .order_by(messages.c.position)
 )
@@ -106,7 +109,7 @@ def _change(
     conversation = load(connection, row)
     head = _row(conversation, _HEAD)
     before = [[vars(call).copy() for call in m.calls] for m in conversation.messages]
-    notes = [_row(message, _NOTES) for message in conversation.messages]
+    notes = list(map(_notes_of, conversation.messages))
     result = change(conversation)
     _save_notes(connection, conversation, notes)
     moved = _save_changed_calls(connection, conversation, before)
@@ -155,14 +158,17 @@ def _save_changed_calls(
                 connection.execute(
                     _SET_CALL, changes | {"of": conversation.id, "at": at, "nth": nth}
                 )
-        moved |= _save_new_calls(connection, conversation, at, len(rows))
+        if len(message.calls) > len(rows):
+            _save_new_calls(connection, conversation, at, len(rows))
+            moved = True
     return moved
 
 
-def _save_notes(connection: sa.Connection, conversation: Conversation, before: list[Row]) -> None:
-    for at, (message, row) in enumerate(zip(conversation.messages, before, strict=False)):
-        if changes := _changes(message, _NOTES, row):
-            connection.execute(_SET_MESSAGE, changes | {"of": conversation.id, "at": at})
+def _save_notes(connection: sa.Connection, conversation: Conversation, before: list[Any]) -> None:
+    for at, (message, notes) in enumerate(zip(conversation.messages, before, strict=False)):
+        if _notes_of(message) != notes:
+            where = {"of": conversation.id, "at": at}
+            connection.execute(_SET_MESSAGE, _row(message, _NOTES) | where)
             connection.execute(_SET_HEAD, {"digested": None, "of": conversation.id})
 
 
@@ -176,12 +182,11 @@ def _save_new_messages(connection: sa.Connection, conversation: Conversation, kn
 
 def _save_new_calls(
     connection: sa.Connection, conversation: Conversation, at: int, known: int
-) -> bool:
+) -> None:
     of = {"conversation_id": conversation.id, "message_position": at}
     new = enumerate(conversation.messages[at].calls[known:], known)
     if rows := [_row(call, _CALL) | of | {"position": nth} for nth, call in new]:
         connection.execute(_ADD_CALL, rows)
-    return bool(rows)
 
 
 def _row(record: object, fields: list[str]) -> Row:

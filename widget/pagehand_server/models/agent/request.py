@@ -5,7 +5,7 @@ one that came back under another id, or start the turn over. So memos hold the a
 """
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -53,7 +53,7 @@ def _tool(tool: Declaration) -> Json:
 class _Response:
     """One message of the agent's. Its own calls and the page's are stored in separate ones."""
 
-    memo: Json
+    memo: Mapping[str, Any]
     our_id: str
     texts: list[str] = field(default_factory=list)
     calls: list[CallRecord] = field(default_factory=list)
@@ -76,7 +76,7 @@ def _messages(history: Sequence[Message]) -> Iterator[Json]:
         if isinstance(item, Message):
             yield {"id": ids.unique(None, item.id), "role": "user", "content": item.text}
             continue
-        memos = [call.memo or {} for call in item.calls]
+        memos: list[Mapping[str, Any]] = [call.memo or {} for call in item.calls]
         for memo in memos or [item.memo]:
             for nth, thought in enumerate(memo.get("reasoning", ())):
                 yield thought | {"id": ids.unique(thought["id"], f"{item.our_id}_{nth}")}
@@ -97,7 +97,7 @@ def _messages(history: Sequence[Message]) -> Iterator[Json]:
 def _responses(history: Sequence[Message]) -> list[Message | _Response]:
     items: list[Message | _Response] = []
 
-    def response(memo: Json | None, our_id: str) -> _Response:
+    def response(memo: Mapping[str, Any] | None, our_id: str) -> _Response:
         memo, last = memo or {}, items[-1]
         if isinstance(last, _Response) and (
             last.our_id == our_id if "run" not in memo else _key(last.memo) == _key(memo)
@@ -120,7 +120,7 @@ def _responses(history: Sequence[Message]) -> list[Message | _Response]:
     return items
 
 
-def _key(memo: Json) -> tuple[object, object]:
+def _key(memo: Mapping[str, Any]) -> tuple[object, object]:
     return memo.get("run"), memo.get("message")
 
 
