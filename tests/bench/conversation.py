@@ -17,16 +17,27 @@ from bench.rig import Rig
 from bench.server import ASK, LIMITS, ORDER, TOOLS, bare_turn, cpu_of, interleaved, server
 from bench.tables import show, verdict
 from pagehand_server import create_app
+from pagehand_server.cli.demo import shop_site
 from support.client import Client, question, tool
 from support.prefixes import reusable
 from support.provider_mocks import WIRES, mock_provider
-from support.script import obey
+from support.script import calling, obey
 from support.stage import staged
 from support.visitor import Visitor
+from tooling.commands import ROOT
 
 EARLY, LATE = 20, 200
 ANSWER = "Your order **1042** left our warehouse on Tuesday, and should reach you by Friday. " * 2
 RESULT = {"id": "1042", "status": "shipped", "carrier": "post", "items": ["mug", "sencha"]}
+DEMO_RESULT = {
+    "order": "1042",
+    "status": "Shipped",
+    "carrier": "Heron Post",
+    "expected": "December 31, 2026",
+    "placed": "December 26, 2026",
+    "items": "1 × Clay Teapot, 1 × Roasted Oolong",
+    "total": "$64.00",
+}
 SCRIPT = f"""Pagehand.registerTool({{name: "get_order", description: "A tool.", readOnly: true,
   parameters: {json.dumps(ORDER)}, handler: () => ({json.dumps(RESULT)})}});"""
 
@@ -124,9 +135,21 @@ def in_the_frame(rounds):
         return [each[1:] for each in interleaved(rounds, time_of(LATE), time_of(EARLY))]
 
 
-def cache_share(wire, first):
+def first_turns():
+    """By name: the site's settings, its tools, a first message, and the result of its call."""
+    few = TOOLS + [tool(f"tool{n}", ORDER, "Does one thing for the customer.") for n in range(7)]
+    declared = json.loads((ROOT / "demo/tools.json").read_bytes())["tools"]
+    demo = [tool(t["name"], t["parameters"], t["description"], **t["options"]) for t in declared]
+    ask = calling(("get_order_status", {"order_id": "1042"}))
+    return {
+        "No call": ({}, few, "Hi", None),
+        "A call": ({}, few, ASK, RESULT),
+        "A call, in the demo": (shop_site([]), demo, ask, DEMO_RESULT),
+    }
+
+
+def cache_share(wire, site, tools, first, result):
     """Of the first turn's last request, in a second turn on another page."""
-    tools = TOOLS + [tool(f"tool{n}", ORDER, "Does one thing for the customer.") for n in range(7)]
     with (
         tempfile.TemporaryDirectory() as folder,
         mock_provider(wire, script) as model,
@@ -134,9 +157,8 @@ def cache_share(wire, first):
     ):
         config = {"model": model.model, "base_url": model.base_url}
         config |= {"database": f"sqlite:///{folder}/cache.db"}
-        with TestClient(
-            create_app(config | {"sites": {"shop": {"origins": ["https://a.example"]}}})
-        ) as http:
+        config |= {"sites": {"shop": site | {"origins": ["https://a.example"]}}}
+        with TestClient(create_app(config)) as http:
             client = Client(http, tools=tools)
 
             def on(name):
@@ -144,7 +166,7 @@ def cache_share(wire, first):
                 return [{"description": "page", "value": page}]
 
             for id in client.ask(first, context=on("tea")).pending:
-                client.complete(id, RESULT)
+                client.complete(id, result)
                 client.run(context=on("tea"))
             client.ask("And the mugs?", context=on("mugs"))
         return reusable(*model.requests[-2:])
@@ -166,5 +188,8 @@ def conversation(rounds):
         row("The frame's processor time, ms", in_the_frame(rounds)),
     ]
     show("A turn with one call", ["", f"Turn {LATE}", f"Turn {EARLY}", "Ratio", "Target"], rows)
-    shares = [[wire, *(f"{cache_share(wire, text):.0%}" for text in ("Hi", ASK))] for wire in WIRES]
-    show("What a cache can reuse", ["Wire", "After a plain turn", "After one with a call"], shares)
+    shares = [
+        [name, *(f"{cache_share(wire, *turn):.0%}" for wire in WIRES)]
+        for name, turn in first_turns().items()
+    ]
+    show("What a cache can reuse", ["The first turn had", *WIRES], shares)
