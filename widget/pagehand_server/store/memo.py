@@ -1,4 +1,4 @@
-"""A message's memo, decoded on first use: memos outweigh all else, and only a model reads them."""
+"""A message's memo, decoded on first use: memos are large, and only a model reads them."""
 
 import json
 from collections.abc import Iterator, Mapping

@@ -111,7 +111,7 @@ def _stored(message: Message, model: Model) -> ModelResponse | None:
     stored = (message.memo or {}).get("response")
     if not stored or stored.get("provider_name") != model.system:
         return None
-    # No provider is sent the usage, which is most of the record.
+    # No provider is sent the usage, which is slow to validate.
     stored = _clean({key: value for key, value in stored.items() if key != "usage"})
     for part in stored["parts"]:
         if not isinstance(part.get("tool_call_id", ""), str):
