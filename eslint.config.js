@@ -13,8 +13,14 @@ const directions = LAYERS.flatMap(([parent, folders]) =>
     const [[root, top]] = LAYERS;
     const outer = parent === root ? [] : forbidden(top, parent.slice(root.length + 1));
     const names = [...forbidden(folders, folder), ...outer];
-    const patterns = names.map((name) => ({ regex: `^(\\.\\./)+${name}/`, message: `${folder}/ comes before ${name}/.` }));
-    return { files: [`${parent}/${folder}/**/*.js`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+    const patterns = names.map((name) => ({
+      regex: `^(\\.\\./)+${name}/`,
+      message: `${folder}/ comes before ${name}/.`,
+    }));
+    return {
+      files: [`${parent}/${folder}/**/*.js`],
+      rules: { "no-restricted-imports": ["error", { patterns }] },
+    };
   }),
 );
 
@@ -32,7 +38,10 @@ export default [
     },
   },
   ...directions,
-  { files: ["widget/web/frame/engine/*.js"], rules: { "no-restricted-globals": ["error", "document"] } },
+  {
+    files: ["widget/web/frame/engine/*.js"],
+    rules: { "no-restricted-globals": ["error", "document"] },
+  },
   // Scripts for Node end in .mjs; the rest runs in browsers.
   { files: ["**/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },

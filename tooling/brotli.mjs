@@ -9,6 +9,9 @@ const params = { [constants.BROTLI_PARAM_QUALITY]: 11, [constants.BROTLI_PARAM_L
 // Side by side, since the two largest files take half a minute each.
 await Promise.all(
   argv.slice(2).map(async (path) => {
-    await writeFile(`${path}.br`, await promisify(brotliCompress)(await readFile(path), { params }));
+    await writeFile(
+      `${path}.br`,
+      await promisify(brotliCompress)(await readFile(path), { params }),
+    );
   }),
 );

@@ -22,6 +22,7 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
         "ruff format": [PYTHON, "-m", "ruff", "format", "--check"],
         "lint-imports": [SCRIPTS / f"lint-imports{EXE}"],
         "ESLint": [node, MODULES / "eslint/bin/eslint.js", "--max-warnings=0"],
+        "Prettier": [node, MODULES / "prettier/bin/prettier.cjs", "--check", "**/*.{js,mjs,ts}"],
         "tsc": [node, MODULES / "typescript/bin/tsc"],
         "pytest": [PYTHON, "-m", "pytest", *workers, *pytest_arguments],
     }

@@ -70,11 +70,19 @@ const COMMON = {
 };
 
 /** @param {string} source What runs in the site's page cannot trust all of the built-ins. */
-const inPage = (source) => (/^(loader|page|addons)\//.test(source) ? { inject: ["./protocol/built-ins.js"] } : {});
+const inPage = (source) =>
+  /^(loader|page|addons)\//.test(source) ? { inject: ["./protocol/built-ins.js"] } : {};
 
 const results = await Promise.allSettled(
   ENTRIES.map(([output, source, options]) =>
-    build({ ...COMMON, entryPoints: [`./${source}`], outfile: join(argv[2], output), metafile: true, ...inPage(source), ...options }),
+    build({
+      ...COMMON,
+      entryPoints: [`./${source}`],
+      outfile: join(argv[2], output),
+      metafile: true,
+      ...inPage(source),
+      ...options,
+    }),
   ),
 );
 const failures = results.filter((result) => result.status === "rejected");
@@ -85,10 +93,16 @@ for (const { reason } of failures) {
 if (failures.length > 0) exit(1);
 
 // For the list of licences.
-const outputs = results.map((result) => result.status === "fulfilled" && result.value.metafile?.outputs);
+const outputs = results.map(
+  (result) => result.status === "fulfilled" && result.value.metafile?.outputs,
+);
 await writeFile(join(argv[2], "outputs.json"), JSON.stringify(Object.assign({}, ...outputs)));
 
 // Every page fetches the loader, and a second minifier takes another 2% off it.
 const loader = join(argv[2], "pagehand.js");
-const { code = "" } = await minify(await readFile(loader, "utf8"), { ecma: 2020, compress: { passes: 2 }, format: { ascii_only: true } });
+const { code = "" } = await minify(await readFile(loader, "utf8"), {
+  ecma: 2020,
+  compress: { passes: 2 },
+  format: { ascii_only: true },
+});
 await writeFile(loader, code);

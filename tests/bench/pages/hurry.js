@@ -7,6 +7,7 @@ window.firstWord = new Promise((resolve) => {
       clicked = true;
       setTimeout(() => suggestion.click());
     }
-    if (document.querySelector("[role=log] .assistant")?.textContent) resolve(performance.timeOrigin + performance.now());
+    if (document.querySelector("[role=log] .assistant")?.textContent)
+      resolve(performance.timeOrigin + performance.now());
   }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 });

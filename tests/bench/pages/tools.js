@@ -1,8 +1,10 @@
 // The tools of tools.py, in JavaScript.
 const text = { type: "string" };
 const object = (properties, ...required) => ({ type: "object", properties, required });
-const get = (path, query) => fetch(`${path}?${new URLSearchParams(query)}`).then((answer) => answer.json());
-const post = (path, body) => fetch(path, { method: "POST", body: JSON.stringify(body) }).then((answer) => answer.json());
+const get = (path, query) =>
+  fetch(`${path}?${new URLSearchParams(query)}`).then((answer) => answer.json());
+const post = (path, body) =>
+  fetch(path, { method: "POST", body: JSON.stringify(body) }).then((answer) => answer.json());
 
 const tools = [
   {
@@ -31,7 +33,15 @@ const tools = [
   {
     name: "add_to_cart",
     description: "Put products in the cart.",
-    parameters: object({ lines: { type: "array", items: object({ sku: text, quantity: { type: "integer" } }, "sku") } }, "lines"),
+    parameters: object(
+      {
+        lines: {
+          type: "array",
+          items: object({ sku: text, quantity: { type: "integer" } }, "sku"),
+        },
+      },
+      "lines",
+    ),
     handler: ({ lines }) => post("/api/cart", lines),
   },
   {

@@ -28,7 +28,8 @@ for (const content of questions) {
   agent.addMessage({ id: crypto.randomUUID(), role: "user", content });
   for (let pending = await run(); pending.length; pending = await run()) {
     for (const toolCallId of pending) {
-      if (approve) await post(`calls/${toolCallId}/claim`, { claimant: "test", approved: true }, headers);
+      if (approve)
+        await post(`calls/${toolCallId}/claim`, { claimant: "test", approved: true }, headers);
       agent.addMessage({ id: crypto.randomUUID(), role: "tool", toolCallId, content: result });
     }
   }

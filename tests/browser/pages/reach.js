@@ -23,7 +23,8 @@ const WAYS = {
   scripts: () => importScripts(url("scripts")),
   font: () => new FontFace("f", `url(${url("font")})`).load(),
   worker: () => settled(new Worker(url("worker")), "message"),
-  nested: () => settled(new Worker(`data:text/javascript,${encodeURIComponent(nested)}`), "message"),
+  nested: () =>
+    settled(new Worker(`data:text/javascript,${encodeURIComponent(nested)}`), "message"),
   database: () => settled(indexedDB.open("reach"), "success"),
   // WebKit gives an opaque origin a cache, so what counts is whether an earlier worker's entry is there.
   async caches() {
@@ -37,7 +38,9 @@ const WAYS = {
 onmessage = async ({ ports: [port] }) => {
   // A browser tells of no error for some things that it blocks.
   const silence = new Promise((_, reject) => setTimeout(reject, 1500));
-  const ends = await Promise.allSettled(Object.values(WAYS).map(async (way) => Promise.race([silence, way()])));
+  const ends = await Promise.allSettled(
+    Object.values(WAYS).map(async (way) => Promise.race([silence, way()])),
+  );
   port.postMessage(Object.keys(WAYS).filter((_, at) => ends[at].status === "fulfilled"));
 };
 postMessage("started");

@@ -1,6 +1,7 @@
 // A tool that shows whatever it is told to. shows.py has the same one.
 const { Pagehand } = window;
-const numbered = (count) => Array.from({ length: count }, (_, n) => ({ n, name: `Row ${(n * 7919) % count}` }));
+const numbered = (count) =>
+  Array.from({ length: count }, (_, n) => ({ n, name: `Row ${(n * 7919) % count}` }));
 
 function make({ kind, args, options, count, repeat }) {
   const given = count === undefined ? args : [numbered(count)];

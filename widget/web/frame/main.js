@@ -22,7 +22,9 @@ const READY_WAIT_MS = 3000;
 
 if (parent !== window && isAmong(pageOrigin, site.origins)) greetPage(pageOrigin).then(start);
 else {
-  console.error(`Pagehand: ${pageOrigin || "this page"} is not among the origins of the site "${site.key}". Add it there.`);
+  console.error(
+    `Pagehand: ${pageOrigin || "this page"} is not among the origins of the site "${site.key}". Add it there.`,
+  );
   document.body.append(element("p", { className: "elsewhere" }, strings.elsewhere));
   document.body.classList.add("misplaced");
   document.body.hidden = false;
@@ -65,11 +67,18 @@ async function start(port) {
     "frame/attachment": (part) => attached?.read(part),
     "frame/focus": whenStarted(() => panel.focusWhenShown()),
   });
-  const about = { ...site.limits, imageOrigins: site.imageOrigins, writesCode: !site.basic, history: site.history };
-  const started = page.ask("hello", about).then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
-    saved,
-    suggestions: await localize(site, saved.language),
-  }));
+  const about = {
+    ...site.limits,
+    imageOrigins: site.imageOrigins,
+    writesCode: !site.basic,
+    history: site.history,
+  };
+  const started = page
+    .ask("hello", about)
+    .then(async (/** @type {import("../protocol/types.js").Hello} */ saved) => ({
+      saved,
+      suggestions: await localize(site, saved.language),
+    }));
   const { saved, suggestions } = await started;
   let { identity } = saved;
   /** @type {import("../protocol/types.js").Saved | undefined} A user's, until the page names them. */
@@ -87,7 +96,9 @@ async function start(port) {
     },
   });
 
-  const history = site.history ? new HistoryButton({ site: site.key, current: () => conversation, open: restart }) : undefined;
+  const history = site.history
+    ? new HistoryButton({ site: site.key, current: () => conversation, open: restart })
+    : undefined;
   document.addEventListener("visibilitychange", () => document.hidden || conversation.refresh());
 
   /** @param {string} [id] One from the history, to go on with. Its token opens nothing without the identity. */
@@ -153,7 +164,8 @@ async function start(port) {
     begin({ drafts });
   }
   // Not `pointerover`, which a page load sends to whatever is under a resting mouse.
-  for (const event of ["focusin", "pointerdown", "pointermove"]) addEventListener(event, () => page.tell("intent"), { once: true });
+  for (const event of ["focusin", "pointerdown", "pointermove"])
+    addEventListener(event, () => page.tell("intent"), { once: true });
   await Promise.race([loaded, pause(READY_WAIT_MS)]);
   page.tell("ready");
   if (site.requireIdentity && !identity) {

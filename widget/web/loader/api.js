@@ -16,7 +16,9 @@ import { checkTool, isText, need } from "./tools.js";
 const EVENTS = ["ready", "status", "message", "call", "error"];
 
 /** @type {(kind: string) => (...args: unknown[]) => object} `call.show` checks it, in page.js. */
-const display = (display) => (...args) => ({ display, args });
+const display =
+  (display) =>
+  (...args) => ({ display, args });
 
 /** @param {import("./core.js").Core} core */
 export function createApi(core) {
@@ -48,7 +50,10 @@ export function createApi(core) {
     init({ apiKey, tools = [], builtInTools = {}, onNavigate, maskErrors } = {}) {
       for (const [name, on] of Object.entries(builtInTools)) {
         const known = name in state.builtInTools && typeof on === "boolean";
-        need(known, `builtInTools must be ${Object.keys(state.builtInTools).join(", ")}, each true or false, not ${name}: ${on}`);
+        need(
+          known,
+          `builtInTools must be ${Object.keys(state.builtInTools).join(", ")}, each true or false, not ${name}: ${on}`,
+        );
       }
       need(!onNavigate || typeof onNavigate === "function", "onNavigate must be a function");
       need(typeof (maskErrors ?? true) === "boolean", "maskErrors must be true or false");
@@ -92,7 +97,10 @@ export function createApi(core) {
      * @param {(payload: any) => void} callback
      */
     on(event, callback) {
-      need(EVENTS.includes(event) && typeof callback === "function", `on() takes one of ${EVENTS.join(", ")}, and a function`);
+      need(
+        EVENTS.includes(event) && typeof callback === "function",
+        `on() takes one of ${EVENTS.join(", ")}, and a function`,
+      );
       /** @type {(name: string, payload: unknown) => void} */
       const listener = (name, payload) => name === event && callback(payload);
       core.listeners.add(listener);

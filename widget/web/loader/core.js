@@ -94,7 +94,9 @@ export class Core {
   async renew() {
     const { user } = this;
     const { source } = user;
-    const named = Promise.resolve().then(source).then((token) => source && user.source === source && this.identify(token));
+    const named = Promise.resolve()
+      .then(source)
+      .then((token) => source && user.source === source && this.identify(token));
     await (this.naming = named.catch(reportError));
   }
 
@@ -118,7 +120,8 @@ export class Core {
     const configured = this.state.key || document.querySelector("script[type=py]");
     if (configured) this.launcher.mount();
     // An inspector that is part of the page comes with the chat. Other add-ons cannot wait for it.
-    const needed = configured && this.addOns.some((name) => name === "webmcp" || !this.inspectorPlace());
+    const needed =
+      configured && this.addOns.some((name) => name === "webmcp" || !this.inspectorPlace());
     if (open || busy || needed || this.options.load === "eager") this.wake();
   }
 

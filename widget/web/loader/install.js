@@ -31,7 +31,9 @@ export function createBridge(core) {
     },
     /** @param {(event: string, json: string) => void} listener */
     listen(listener) {
-      core.listeners.add((event, payload, exact) => listener(event, JSON.stringify(exact ?? payload ?? null)));
+      core.listeners.add((event, payload, exact) =>
+        listener(event, JSON.stringify(exact ?? payload ?? null)),
+      );
     },
   };
 }

@@ -58,8 +58,10 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
       const html = document.documentElement;
       wanted = true;
       // As a popover, it is in a modal dialog for the time being.
-      if (!html || (host.isConnected && (!place || place === host.parentNode || box.popover))) return;
-      for (const node of [document, html]) swaps.observe(node, { childList: true, subtree: !!inline });
+      if (!html || (host.isConnected && (!place || place === host.parentNode || box.popover)))
+        return;
+      for (const node of [document, html])
+        swaps.observe(node, { childList: true, subtree: !!inline });
       box.className = place ? "inline" : /left/i.test(position ?? "") ? "left" : "";
       (place || html).append(host);
       show("closed");

@@ -20,7 +20,8 @@ export function createSaved(key, user) {
   /** @returns {Saved} Of an earlier era, only whether the panel was open. */
   function read() {
     try {
-      if (stored) memory[name()] = JSON.parse(sessionStorage.getItem(name()) ?? "0") || memory[name()];
+      if (stored)
+        memory[name()] = JSON.parse(sessionStorage.getItem(name()) ?? "0") || memory[name()];
     } catch {
       // `memory` is all there is.
     }

@@ -21,7 +21,8 @@ const warned = new Set();
 
 /** @param {string} key Whether it and "confirm" have four fifths of their letters in common, as Python's SDK asks. */
 const nearConfirm = (key) =>
-  /^c|onf/.test(key) && [..."confirm"].filter((letter) => key.includes(letter)).length * 5 >= (key.length + 7) * 2;
+  /^c|onf/.test(key) &&
+  [..."confirm"].filter((letter) => key.includes(letter)).length * 5 >= (key.length + 7) * 2;
 
 /** @param {unknown} value */
 export const isText = (value) => typeof value === "string" && value.trim() !== "";
@@ -39,11 +40,28 @@ export function need(holds, rule) {
  * @returns {Tool}
  */
 export function checkTool(definition, pattern = namePattern) {
-  const { name: named, description, parameters: schema, confirm, timeout, examples, ...spellings } = definition ?? {};
-  const { execute, handler: run, displayName, label: title, readOnly: reads, read_only, ...unknown } = spellings;
+  const {
+    name: named,
+    description,
+    parameters: schema,
+    confirm,
+    timeout,
+    examples,
+    ...spellings
+  } = definition ?? {};
+  const {
+    execute,
+    handler: run,
+    displayName,
+    label: title,
+    readOnly: reads,
+    read_only,
+    ...unknown
+  } = spellings;
   const name = isText(named) ? named.trim() : "";
   const [handler, label, readOnly] = [execute ?? run, displayName ?? title, reads ?? read_only];
-  const parameters = JSON.stringify(schema ?? {}) === "{}" ? { type: "object", properties: {} } : schema;
+  const parameters =
+    JSON.stringify(schema ?? {}) === "{}" ? { type: "object", properties: {} } : schema;
 
   /** @type {(holds: unknown, rule: string) => void} */
   const check = (holds, rule) => need(holds, `Tool "${name}": ${rule}`);
@@ -52,11 +70,15 @@ export function checkTool(definition, pattern = namePattern) {
     if (typeof schema === "boolean") return;
     check(isObject(schema), `${path} must be a JSON Schema`);
     const { type = [], required = [], properties = {}, items } = schema;
-    check([type].flat().every((t) => TYPES.test(t)), `${path}.type must be a JSON type, not ${type}`);
+    check(
+      [type].flat().every((t) => TYPES.test(t)),
+      `${path}.type must be a JSON type, not ${type}`,
+    );
     check(Array.isArray(required), `${path}.required must be a list`);
     check(Array.isArray(schema.enum ?? []), `${path}.enum must be a list`);
     check(isObject(properties), `${path}.properties must be an object`);
-    for (const key of Object.keys(properties)) checkSchema(properties[key], `${path}.properties.${key}`);
+    for (const key of Object.keys(properties))
+      checkSchema(properties[key], `${path}.properties.${key}`);
     if (items && !Array.isArray(items)) checkSchema(items, `${path}.items`);
   };
 
@@ -74,16 +96,25 @@ export function checkTool(definition, pattern = namePattern) {
   check(typeof (readOnly ?? true) === "boolean", "readOnly must be true or false");
   check(typeof (confirm ?? true) === "boolean" || isText(confirm), "confirm must be true or text");
   for (const [, field] of `${confirm}`.matchAll(/\{([\p{L}\p{N}_]+)\}/gu)) {
-    check(Object.hasOwn(parameters.properties ?? {}, field), `confirm's {${field}} must be a parameter`);
+    check(
+      Object.hasOwn(parameters.properties ?? {}, field),
+      `confirm's {${field}} must be a parameter`,
+    );
   }
   for (const key of Object.keys(unknown)) {
     // A page may carry keys of its own, but a lost `confirm` would skip the approval.
-    check(confirm != null || !nearConfirm(key.toLowerCase()), `unknown field ${key}; write confirm`);
+    check(
+      confirm != null || !nearConfirm(key.toLowerCase()),
+      `unknown field ${key}; write confirm`,
+    );
     if (!warned.has(key)) console.warn('Pagehand: tool "%s": unknown field %s.', name, key);
     warned.add(key);
   }
   check(Number.isFinite(timeout ?? 1) && (timeout ?? 1) > 0, "timeout must be seconds, above 0");
-  check(Array.isArray(examples ?? []) && (examples ?? []).every(isText), "examples must be a list of texts");
+  check(
+    Array.isArray(examples ?? []) && (examples ?? []).every(isText),
+    "examples must be a list of texts",
+  );
   return {
     definition: { ...definition, name },
     name,

@@ -13,7 +13,8 @@ const RECORD = "pagehand-user";
 export const DISPLAYS = RECORD;
 
 /** @type {(now: Era, before?: Era) => boolean} The first user to be named inherits an anonymous era. */
-export const continues = (now, before = {}) => now.id === before.id && (!before.user || now.user === before.user);
+export const continues = (now, before = {}) =>
+  now.id === before.id && (!before.user || now.user === before.user);
 
 /** @param {(onlyNamed?: boolean) => void} forget `onlyNamed`: the page had named nobody until now. */
 export function createUser(forget) {
@@ -21,7 +22,9 @@ export function createUser(forget) {
   let shared = true;
   /** @type {((token: string) => boolean) | undefined} Whether a token dates from before another tab's change. */
   let outdated;
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
   // Back can bring a page from the cache, with an earlier user's token in it.
   const cached = load?.type === "back_forward" && !load.transferSize;
 
@@ -62,7 +65,8 @@ export function createUser(forget) {
       user.era = read() ?? era;
       if (continues(user.era, era)) return;
       const earlier = outdated;
-      outdated = (token) => earlier?.(token) || (identity ? token === identity : userOf(token) === era.user);
+      outdated = (token) =>
+        earlier?.(token) || (identity ? token === identity : userOf(token) === era.user);
       user.identity = user.source = undefined;
       forget();
     },
@@ -90,6 +94,7 @@ export function createUser(forget) {
     },
   };
   // A tab that was frozen, or in the page cache, hears of no change until it shows again.
-  for (const event of ["storage", "pageshow", "visibilitychange"]) addEventListener(event, user.sync);
+  for (const event of ["storage", "pageshow", "visibilitychange"])
+    addEventListener(event, user.sync);
   return user;
 }

@@ -10,5 +10,6 @@ const WORDS = {
   ar: ["فتح الدردشة", "الدردشة غير متاحة."],
 };
 
-export const language = () => document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? "";
+export const language = () =>
+  document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? "";
 export const words = () => WORDS[language()] ?? WORDS.en;

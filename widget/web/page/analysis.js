@@ -58,8 +58,13 @@ export class Analysis {
       host.providers.sandbox = this.#provider = await start(this.#page, this);
       core.registry.changed();
     } catch (error) {
-      const advice = "The page's CSP must allow the assistant in connect-src, and sandbox.html must keep its own.";
-      console.error("Pagehand: run_python is not offered, since no isolated sandbox could be had. %s", advice, error);
+      const advice =
+        "The page's CSP must allow the assistant in connect-src, and sandbox.html must keep its own.";
+      console.error(
+        "Pagehand: run_python is not offered, since no isolated sandbox could be had. %s",
+        advice,
+        error,
+      );
     }
   }
 }

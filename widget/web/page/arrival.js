@@ -34,7 +34,9 @@ export function followNavigation(core, host) {
   }
 
   function onLoad() {
-    const [entry] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    const [entry] = /** @type {PerformanceNavigationTiming[]} */ (
+      performance.getEntriesByType("navigation")
+    );
     if (saved.read().busy && entry?.type !== "reload") arrive(true);
   }
 
@@ -43,10 +45,12 @@ export function followNavigation(core, host) {
     if (state === "running") {
       // Saved beforehand: the next page can start before this one hears that it is leaving.
       const departure = { from: name === "navigate" ? "" : here(), focused: !!root.activeElement };
-      if (JSON.stringify(departure) !== JSON.stringify(saved.read().departure)) saved.write({ departure });
+      if (JSON.stringify(departure) !== JSON.stringify(saved.read().departure))
+        saved.write({ departure });
     } else if (state === "succeeded") {
       // After the router has drawn its page, and perhaps focused a heading in it.
-      if (saved.read().departure?.from !== here()) setTimeout(() => requestAnimationFrame(() => arrive()));
+      if (saved.read().departure?.from !== here())
+        setTimeout(() => requestAnimationFrame(() => arrive()));
     }
   });
   new MutationObserver(() => {

@@ -34,5 +34,8 @@ function excerpt(root) {
     if (!text.endsWith(gap)) text += gap;
   }
   if (root && !root.closest(SKIPPED)) read(root);
-  return text.replace(/ *\n\s*/g, "\n").trim().slice(0, EXCERPT_CHARS);
+  return text
+    .replace(/ *\n\s*/g, "\n")
+    .trim()
+    .slice(0, EXCERPT_CHARS);
 }

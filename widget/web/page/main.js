@@ -124,7 +124,14 @@ export function connect(core) {
         const about = { url: location.href, language: document.documentElement.lang, inline };
         const tabs = { othersIdle, copied: tab.copied };
         const pythonFailed = python.failures.length > 0;
-        return { ...saved.read(), ...tabs, ...about, identity: user.identity, color: core.options.color, pythonFailed };
+        return {
+          ...saved.read(),
+          ...tabs,
+          ...about,
+          identity: user.identity,
+          color: core.options.color,
+          pythonFailed,
+        };
       },
       "page/ready": () => {
         if (state.ready) return;
@@ -152,7 +159,9 @@ export function connect(core) {
         await renew(core, refused);
       },
       "page/messages": ({ since, add }) => {
-        messages = messages.slice(0, messages.findLastIndex(({ id }) => id === since) + 1).concat(add);
+        messages = messages
+          .slice(0, messages.findLastIndex(({ id }) => id === since) + 1)
+          .concat(add);
       },
       "page/lock": ({ id }) => tab.lock(id),
       "page/unlock": ({ id }) => tab.unlock(id),
@@ -200,7 +209,13 @@ export function connect(core) {
     if (!state.key) core.fail("Give the script tag a data-key, or call init() with the key.");
   });
 
-  return { update, reset, forget, messages: () => structuredClone(messages), notify: (method, params) => peer?.notify(method, params) };
+  return {
+    update,
+    reset,
+    forget,
+    messages: () => structuredClone(messages),
+    notify: (method, params) => peer?.notify(method, params),
+  };
 }
 
 /**

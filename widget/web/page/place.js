@@ -29,7 +29,8 @@ export function keepUsable(core) {
       // An add-on's question is answered at once.
       if (tree instanceof ShadowRoot && tree.host.localName.startsWith("pagehand-")) continue;
       dialogs.push(node);
-      for (const each of [tree, document]) changes.observe(each, { attributeFilter: ["open"], childList: true, subtree: true });
+      for (const each of [tree, document])
+        changes.observe(each, { attributeFilter: ["open"], childList: true, subtree: true });
     }
     settle();
   }
@@ -41,7 +42,12 @@ export function keepUsable(core) {
     if (!state.key || top === host.parentNode) return;
     if (home && !top) lower();
     // An inline chat is part of the page, and stays behind a dialog unless a turn is under way.
-    else if (top && (home || (box.className === "inline" ? saved.read().busy && !top.contains(host) : saved.read().open))) lift(top);
+    else if (
+      top &&
+      (home ||
+        (box.className === "inline" ? saved.read().busy && !top.contains(host) : saved.read().open))
+    )
+      lift(top);
   }
 
   /** @param {Element} dialog */
@@ -106,6 +112,12 @@ function aroundFocus() {
   let node = document.activeElement;
   while (node?.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;
   const path = [];
-  for (; node; node = node.assignedSlot ?? node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode).host) path.push(node);
+  for (
+    ;
+    node;
+    node =
+      node.assignedSlot ?? node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode).host
+  )
+    path.push(node);
   return path;
 }

@@ -4,16 +4,23 @@
 export function explainViolations(base) {
   const { origin } = new URL(base);
   const told = new Set();
-  addEventListener("securitypolicyviolation", ({ blockedURI: blocked, sourceFile, effectiveDirective }) => {
-    // Of a frame, only the origin is given.
-    const ours = blocked.startsWith(base) || (blocked === origin && effectiveDirective === "frame-src");
-    if (!ours && !sourceFile.startsWith(base)) return;
-    const directive = effectiveDirective.replace(/-elem$/, "");
-    const source = URL.canParse(blocked) ? new URL(blocked).origin : blocked === "wasm-eval" && "'wasm-unsafe-eval'";
-    if (!source) return;
-    const missing = `${directive} ${source === location.origin ? "'self'" : source}`;
-    if (told.has(missing)) return;
-    told.add(missing);
-    console.error(`Pagehand: the page's Content-Security-Policy needs ${missing}.`);
-  }, true);
+  addEventListener(
+    "securitypolicyviolation",
+    ({ blockedURI: blocked, sourceFile, effectiveDirective }) => {
+      // Of a frame, only the origin is given.
+      const ours =
+        blocked.startsWith(base) || (blocked === origin && effectiveDirective === "frame-src");
+      if (!ours && !sourceFile.startsWith(base)) return;
+      const directive = effectiveDirective.replace(/-elem$/, "");
+      const source = URL.canParse(blocked)
+        ? new URL(blocked).origin
+        : blocked === "wasm-eval" && "'wasm-unsafe-eval'";
+      if (!source) return;
+      const missing = `${directive} ${source === location.origin ? "'self'" : source}`;
+      if (told.has(missing)) return;
+      told.add(missing);
+      console.error(`Pagehand: the page's Content-Security-Policy needs ${missing}.`);
+    },
+    true,
+  );
 }

@@ -60,7 +60,9 @@ export class Tab {
     this.#lock = { id, controller };
     this.lockState = new Promise((granted, refused) => {
       const signal = AbortSignal.any([controller.signal, AbortSignal.timeout(PATIENCE_MS)]);
-      const released = new Promise((release) => controller.signal.addEventListener("abort", release));
+      const released = new Promise((release) =>
+        controller.signal.addEventListener("abort", release),
+      );
       const hold = () => {
         granted({ held: true, waited: performance.now() - since > HANDOVER_MS });
         return released;

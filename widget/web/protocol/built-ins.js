@@ -9,7 +9,9 @@
  * @param {(item: any, index: number) => unknown} [change]
  */
 function soundFrom(items, change) {
-  const all = items[Symbol.iterator] ? [...items] : [...Array(items.length ?? 0)].map((_, index) => items[index]);
+  const all = items[Symbol.iterator]
+    ? [...items]
+    : [...Array(items.length ?? 0)].map((_, index) => items[index]);
   return change ? all.map((item, index) => change(item, index)) : all;
 }
 
@@ -24,7 +26,14 @@ function soundStringify(data, replacer, space) {
   /** @type {(this: any, key: string, value: unknown) => unknown} */
   function sound(key, value) {
     const given = this[key];
-    value = given instanceof Date ? +given === +given ? given.toISOString() : null : Array.isArray(given) ? given : value;
+    value =
+      given instanceof Date
+        ? +given === +given
+          ? given.toISOString()
+          : null
+        : Array.isArray(given)
+          ? given
+          : value;
     return replacer ? replacer.call(this, key, value) : value;
   }
   return stringify(data, "toJSON" in [] ? sound : replacer, space);

@@ -19,7 +19,9 @@ export function parseExact(text) {
   const revive = (_, value, context) => {
     if (typeof value !== "number") return value;
     const source = context?.source ?? String(value);
-    const exact = /^-?\d+$/.test(source) ? Number.isSafeInteger(value) : digits(source) === digits(String(value));
+    const exact = /^-?\d+$/.test(source)
+      ? Number.isSafeInteger(value)
+      : digits(source) === digits(String(value));
     return exact ? value : (rawJSON?.(source) ?? LOST);
   };
   return JSON.parse(text, revive);
@@ -40,4 +42,5 @@ export function forScripts(data, found) {
 }
 
 /** @param {unknown} value Whether it is a number written as text, which is how a Decimal travels. */
-export const isNumeral = (value) => typeof value === "string" && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(value);
+export const isNumeral = (value) =>
+  typeof value === "string" && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(value);

@@ -89,7 +89,10 @@ export class Peer {
     try {
       message = parseExact(data);
     } catch {
-      return this.#post({ id: null, error: { code: -32700, message: "Expected a string of JSON" } });
+      return this.#post({
+        id: null,
+        error: { code: -32700, message: "Expected a string of JSON" },
+      });
     }
     const { id, method, params, result, error } = message ?? {};
     if (method === undefined) {
@@ -102,10 +105,12 @@ export class Peer {
     let progress = 0;
     /** @param {string} message */
     const onProgress = (message) =>
-      progressToken && this.notify("notifications/progress", { progressToken, progress: ++progress, message });
+      progressToken &&
+      this.notify("notifications/progress", { progressToken, progress: ++progress, message });
     const context = { signal: controller.signal, onProgress };
     if (id === undefined) return handler?.(params ?? {}, context);
-    if (!handler) return this.#post({ id, error: { code: -32601, message: `No method ${method}` } });
+    if (!handler)
+      return this.#post({ id, error: { code: -32601, message: `No method ${method}` } });
     this.#serving.set(id, controller);
     let reply;
     try {

@@ -20,7 +20,8 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
     loaded += bytes;
     clearTimeout(silence);
     if (open) silence = setTimeout(onFailure, SILENCE_MS, "The download has stalled.");
-    if (total && percent !== (percent = Math.floor((100 * loaded) / total))) onProgress({ loaded, total });
+    if (total && percent !== (percent = Math.floor((100 * loaded) / total)))
+      onProgress({ loaded, total });
   }
 
   /**
@@ -35,7 +36,7 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
     if (!response.ok) throw new Error(`the host answered ${response.status}`);
     const reader = response.clone().body?.getReader();
     let left = size;
-    for (let chunk; (chunk = (await reader?.read())?.value); ) {
+    for (let chunk; (chunk = (await reader?.read())?.value);) {
       const counted = Math.min(chunk.length, left);
       left -= counted;
       heard(counted);
@@ -46,7 +47,8 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
 
   self.fetch = (resource, options) => {
     const url = new URL(resource instanceof Request ? resource.url : resource, self.location.href);
-    const size = options?.method === "HEAD" ? 0 : (sizes[url.pathname.slice(folder.pathname.length)] ?? 0);
+    const size =
+      options?.method === "HEAD" ? 0 : (sizes[url.pathname.slice(folder.pathname.length)] ?? 0);
     // A static host may let a browser keep one file of an earlier export. This asks if it changed.
     const answer = network(resource, { cache: "no-cache", ...options });
     follow(answer, size).catch((error) => onFailure(`${url}: ${error.message}.`));

@@ -24,7 +24,8 @@ export async function loadEmbedder(get, maxTokens) {
   return async (text) => {
     const ids = tokenize(text);
     /** @param {number[]} values */
-    const row = (values) => new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length]);
+    const row = (values) =>
+      new Tensor("int64", BigInt64Array.from(values, BigInt), [1, ids.length]);
     const outputs = await session.run({
       input_ids: row(ids),
       attention_mask: row(ids.map(() => 1)),
@@ -32,7 +33,9 @@ export async function loadEmbedder(get, maxTokens) {
     });
     const { data, dims } = outputs[session.outputNames[0]];
     const sum = Array(dims[2]).fill(0);
-    /** @type {Float32Array} */ (data).forEach((value, index) => (sum[index % sum.length] += value));
+    /** @type {Float32Array} */ (data).forEach(
+      (value, index) => (sum[index % sum.length] += value),
+    );
     const length = Math.hypot(...sum);
     return sum.map((value) => value / length);
   };

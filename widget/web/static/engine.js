@@ -92,7 +92,8 @@ export class Engine {
     // The frame has its own notice and Retry for a request that fails.
     this.#show("");
     const body = JSON.stringify({ code: "offline", error });
-    for (const id of this.#waiting.keys()) this.#settle(id, { status: 500, type: "application/json", body });
+    for (const id of this.#waiting.keys())
+      this.#settle(id, { status: 500, type: "application/json", body });
   }
 
   /** @param {{loaded: number, total: number}} bytes */

@@ -25,18 +25,22 @@ let warned = false;
 const network = fetch.bind(window);
 
 window.fetch = async (resource, options = {}) => {
-  if (typeof resource !== "string" || !resource.startsWith("api/")) return network(resource, options);
+  if (typeof resource !== "string" || !resource.startsWith("api/"))
+    return network(resource, options);
   const headers = new Headers(options.headers);
   if (headers.has("Pagehand-Identity") && !warned) {
     warned = true;
-    console.warn("Pagehand: a static export cannot verify identity tokens. It takes them on trust.");
+    console.warn(
+      "Pagehand: a static export cannot verify identity tokens. It takes them on trust.",
+    );
   }
   const request = {
     path: resource.slice("api/".length),
     token: headers.get("Authorization")?.replace("Bearer ", "") ?? "",
     body: String(options.body ?? "{}"),
   };
-  const { status, type, body } = (await atRest(request)) ?? (await engine.ask(request, options.signal));
+  const { status, type, body } =
+    (await atRest(request)) ?? (await engine.ask(request, options.signal));
   return new Response(body, { status, headers: { "Content-Type": type } });
 };
 

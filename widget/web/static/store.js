@@ -94,7 +94,8 @@ export class Store {
         };
         transaction.oncomplete = () => resolve(read.result);
       };
-      transaction.onabort = () => reject(transaction.error ?? new Error("The transaction was aborted."));
+      transaction.onabort = () =>
+        reject(transaction.error ?? new Error("The transaction was aborted."));
     });
   }
 }

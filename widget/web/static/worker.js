@@ -54,7 +54,10 @@ async function start(key, settings) {
 
   self.onmessage = async ({ data: { id, request } }) => {
     try {
-      postMessage({ id, answer: JSON.parse(await answer(request.path, request.token, request.body)) });
+      postMessage({
+        id,
+        answer: JSON.parse(await answer(request.path, request.token, request.body)),
+      });
     } catch (error) {
       fail(error);
     }

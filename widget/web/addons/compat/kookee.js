@@ -17,7 +17,10 @@ export function createKookee(core, chat) {
   /** @param {import("../../loader/tools.js").Definition[]} definitions */
   function check(definitions) {
     if (!Array.isArray(definitions)) throw new TypeError("tools must be a list.");
-    const tools = definitions.map((given) => ({ ...checkTool(given, NAME_PATTERN), atMost: SECONDS }));
+    const tools = definitions.map((given) => ({
+      ...checkTool(given, NAME_PATTERN),
+      atMost: SECONDS,
+    }));
     const count = new Set(tools.map((tool) => tool.name)).size;
     const limit = Number(core.state.tag.maxTools) || MAX_TOOLS;
     if (count > limit) {

@@ -9,7 +9,8 @@ succeed(/** @type {HTMLScriptElement} */ (document.currentScript));
 const core = install();
 // The tag's key wins, so that the site's code, in any language, can keep the key that it had.
 const { init, getInstance } = window.Pagehand;
-window.Pagehand.init = (options) => init({ ...options, apiKey: core.state.tag.key || options?.apiKey });
+window.Pagehand.init = (options) =>
+  init({ ...options, apiKey: core.state.tag.key || options?.apiKey });
 window.Pagehand.getInstance = (key) => getInstance(core.state.tag.key || key);
 window.KookeeChat ??= createKookee(core, window.Pagehand);
 window.tai ??= createTeamAI(core, window.Pagehand);

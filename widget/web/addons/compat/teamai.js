@@ -22,7 +22,11 @@ export function createTeamAI(core, chat) {
     if (core.state.key) observer.disconnect();
   }
   parsed.then(() => {
-    observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-chatbot-id"] });
+    observer.observe(document, {
+      subtree: true,
+      childList: true,
+      attributeFilter: ["data-chatbot-id"],
+    });
     findKey();
   });
 

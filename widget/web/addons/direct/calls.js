@@ -65,7 +65,12 @@ export class DirectCalls {
     const era = host.era.signal;
     const tool = await host.find(name);
     /** @type {Asked} What was checked and allowed must be what runs. */
-    const call = { ...asked, era, id: `page_${newId()}`, expects: (now) => JSON.stringify(now) === JSON.stringify(tool) };
+    const call = {
+      ...asked,
+      era,
+      id: `page_${newId()}`,
+      expects: (now) => JSON.stringify(now) === JSON.stringify(tool),
+    };
     if (!tool) return host.tell(call, toResult(failure("notFound", name)));
     const { confirm, readOnly } = tool.options;
     const take = async () => {
@@ -76,7 +81,10 @@ export class DirectCalls {
       if ((confirm || repeat) && !gone.aborted) {
         host.tell(call, { state: "awaiting_approval" });
         if (!(await ask(tool, call, repeat, gone)) && !gone.aborted) {
-          return host.tell(call, toResult(failure("notRun", name, "the visitor declined it", "declined")));
+          return host.tell(
+            call,
+            toResult(failure("notRun", name, "the visitor declined it", "declined")),
+          );
         }
       }
       return host.call(call);
@@ -88,14 +96,19 @@ export class DirectCalls {
   /** @type {(tool: Declaration, call: Asked) => Promise<Ending | undefined>} */
   async #check({ language, name, parameters }, call) {
     // A browser's agent hands over JavaScript's numbers, so a long one has been rounded already.
-    const rounded = (language === "javascript" || call.caller === "webmcp") && inexact(name, call.arguments);
+    const rounded =
+      (language === "javascript" || call.caller === "webmcp") && inexact(name, call.arguments);
     if (rounded) return toResult(rounded);
     if (language !== "python") {
       const problems = problemsWith(parameters, call.arguments);
       return problems ? toResult(failure("invalid", name, problems)) : undefined;
     }
     // Python checks again as it runs, but the visitor should not be asked about a doomed call.
-    const ending = await this.#page.host.providers.python.run({ ...call, signal: undefined }, { checkOnly: true }, () => {});
+    const ending = await this.#page.host.providers.python.run(
+      { ...call, signal: undefined },
+      { checkOnly: true },
+      () => {},
+    );
     return ending.state === "succeeded" ? undefined : ending;
   }
 }

@@ -50,7 +50,11 @@ export function ask({ name, parameters, options }, call, repeat, signal) {
     element("dd", { dir: "auto" }, shown(value)),
   ]);
 
-  const dialog = element("dialog", { lang, dir: lang === "ar" ? "rtl" : "ltr", role: "alertdialog" });
+  const dialog = element("dialog", {
+    lang,
+    dir: lang === "ar" ? "rtl" : "ltr",
+    role: "alertdialog",
+  });
   // The visitor may be typing as it opens, so a stray key must not allow anything.
   const safe = element("button", { autofocus: true, onclick: () => dialog.close() }, decline);
   /** @param {MouseEvent} event The second click of two could land on the next call's prompt. */

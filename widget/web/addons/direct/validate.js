@@ -42,6 +42,8 @@ export function problemsWith(schema, args) {
  */
 function bare(value) {
   return JSON.parse(JSON.stringify(value), (_, part) =>
-    part && typeof part === "object" && !Array.isArray(part) ? Object.setPrototypeOf(part, null) : part,
+    part && typeof part === "object" && !Array.isArray(part)
+      ? Object.setPrototypeOf(part, null)
+      : part,
   );
 }

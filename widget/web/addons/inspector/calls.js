@@ -9,7 +9,12 @@ import { block, note, pane } from "./parts.js";
  */
 
 const MAX_CALLS = 200;
-const CALLERS = { chat: "from the chat", hand: "by hand", webmcp: "over WebMCP", sandbox: "from run_python" };
+const CALLERS = {
+  chat: "from the chat",
+  hand: "by hand",
+  webmcp: "over WebMCP",
+  sandbox: "from run_python",
+};
 
 export function createCallList() {
   const empty = note("None yet. Ask the assistant, or call a tool below.");
@@ -43,13 +48,26 @@ export function createCallList() {
       if (state === "running") return;
       const known = shown.get(id)?.call;
       const text = known?.result ?? (result == null ? undefined : JSON.stringify(result));
-      show({ id, name, arguments: args, caller: "chat" }, { durationMs: known?.durationMs ?? durationMs, state, result: text });
+      show(
+        { id, name, arguments: args, caller: "chat" },
+        { durationMs: known?.durationMs ?? durationMs, state, result: text },
+      );
     },
   };
 }
 
 /** @param {Row} call */
-function describe({ name, arguments: args, caller, state = "", result, durationMs, fullChars, traceback, displays }) {
+function describe({
+  name,
+  arguments: args,
+  caller,
+  state = "",
+  result,
+  durationMs,
+  fullChars,
+  traceback,
+  displays,
+}) {
   const badge = element("span", { className: "state" }, state.replace("_", " "));
   badge.dataset.state = state;
   const time = typeof durationMs === "number" ? ` · ${Math.round(durationMs)} ms` : "";
@@ -62,7 +80,9 @@ function describe({ name, arguments: args, caller, state = "", result, durationM
   if (result !== undefined) parts.push(field("Result", result));
   if (result && fullChars) {
     const [kept, full] = [[...result].length, fullChars].map((n) => n.toLocaleString("en"));
-    parts.push(element("p", { className: "caution" }, `Truncated from ${full} to ${kept} characters.`));
+    parts.push(
+      element("p", { className: "caution" }, `Truncated from ${full} to ${kept} characters.`),
+    );
   }
   if (displays) parts.push(field("Displays", displays.join(", ")));
   if (traceback) parts.push(field("Traceback", traceback.trimEnd()));
@@ -75,5 +95,10 @@ function describe({ name, arguments: args, caller, state = "", result, durationM
  */
 function field(label, text) {
   const className = `field ${label.toLowerCase()}`;
-  return element("div", { className }, element("span", { className: "note" }, label), block(label, text));
+  return element(
+    "div",
+    { className },
+    element("span", { className: "note" }, label),
+    block(label, text),
+  );
 }

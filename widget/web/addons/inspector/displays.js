@@ -16,8 +16,14 @@ export function createDisplays(page) {
     /** @type {typeof import("../../frame/displays/main.js")} */
     const { draw, sheet } = await chunk("displays.js", core.base);
     const root = place.getRootNode();
-    if (root instanceof ShadowRoot && !root.adoptedStyleSheets.includes(sheet)) root.adoptedStyleSheets.push(sheet);
-    return draw(json, { strings, pageUrl: location.href, imageOrigins: page.imageOrigins ?? [], signal });
+    if (root instanceof ShadowRoot && !root.adoptedStyleSheets.includes(sheet))
+      root.adoptedStyleSheets.push(sheet);
+    return draw(json, {
+      strings,
+      pageUrl: location.href,
+      imageOrigins: page.imageOrigins ?? [],
+      signal,
+    });
   }
 
   return {
@@ -30,7 +36,9 @@ export function createDisplays(page) {
       const signal = AbortSignal.any([latest.signal, host.era.signal]);
       return async (json) => {
         const slot = place.appendChild(element("div", {}));
-        slot.append(await load(json, signal).catch((error) => note(`${strings.display_failed} ${error}`)));
+        slot.append(
+          await load(json, signal).catch((error) => note(`${strings.display_failed} ${error}`)),
+        );
       };
     },
   };

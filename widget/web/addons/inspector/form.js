@@ -13,9 +13,14 @@ const WRITE = "This is a write. Calling it makes a real change, as whoever is si
  * @param {(args: unknown, files: import("../../protocol/types.js").Files) => Promise<{state: string}>} call
  */
 export function createForm({ parameters, options }, call) {
-  const { nodes, read: typed } = createFields(parameters, {}, {
-    note: ({ required }, types) => [types.join(" or "), required && "required"].filter(Boolean).join(", "),
-  });
+  const { nodes, read: typed } = createFields(
+    parameters,
+    {},
+    {
+      note: ({ required }, types) =>
+        [types.join(" or "), required && "required"].filter(Boolean).join(", "),
+    },
+  );
   const controls = element("div", {}, ...nodes.values());
   const json = document.createElement("textarea");
   Object.assign(json, { ariaLabel: "Arguments as JSON", rows: 4, spellcheck: false, hidden: true });
@@ -33,7 +38,12 @@ export function createForm({ parameters, options }, call) {
   const form = document.createElement("form");
   /** @type {import("../../protocol/types.js").Files} */
   const files = {};
-  form.append(controls, json, ...fileInputs(options.files ?? [], files, strings, (ready) => (submit.disabled = !ready)), actions);
+  form.append(
+    controls,
+    json,
+    ...fileInputs(options.files ?? [], files, strings, (ready) => (submit.disabled = !ready)),
+    actions,
+  );
   if (write) actions.before(element("p", { className: "caution" }, WRITE));
 
   // A quick call is over before the second click of two, or before a key that is held repeats.
@@ -53,7 +63,10 @@ export function createForm({ parameters, options }, call) {
     }
     busy = true;
     status.textContent = "Calling…";
-    status.textContent = await call(args, { ...files }).then(({ state }) => `Last call: ${state}`, String);
+    status.textContent = await call(args, { ...files }).then(
+      ({ state }) => `Last call: ${state}`,
+      String,
+    );
     busy = false;
   };
   return form;

@@ -77,5 +77,9 @@ function floating(panes, right) {
     // Where storage is blocked, each page starts afresh.
   }
   const className = right ? "floating right" : "floating";
-  return element("aside", { className, ariaLabel: "Pagehand inspector", lang: "en", dir: "ltr" }, details);
+  return element(
+    "aside",
+    { className, ariaLabel: "Pagehand inspector", lang: "en", dir: "ltr" },
+    details,
+  );
 }

@@ -20,7 +20,10 @@ export function createRoom(chat) {
     // At full height it is a column beside the page. Else the page can scroll its end above it.
     if (top >= 1) return `padding-bottom: ${innerHeight - top}px !important`;
     const [near, far] = left < 1 ? ["left", "right"] : ["right", "left"];
-    const between = chat.dataset.look === "open" && chat.className !== "inline" && innerWidth - width - CHAT_PX >= PAGE_PX;
+    const between =
+      chat.dataset.look === "open" &&
+      chat.className !== "inline" &&
+      innerWidth - width - CHAT_PX >= PAGE_PX;
     return `margin-${near}: ${width}px !important; ${between ? `margin-${far}: ${CHAT_PX}px !important` : ""}`;
   }
 

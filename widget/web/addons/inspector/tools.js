@@ -20,7 +20,9 @@ export function createToolList(call, createDisplays) {
   const list = element("ul", { className: "tools" });
   const failed = element("div", { className: "field traceback" });
   const loading = note("Waiting for the page’s scripts…");
-  const empty = Object.assign(note("No tool is registered. The console shows any error."), { hidden: true });
+  const empty = Object.assign(note("No tool is registered. The console shows any error."), {
+    hidden: true,
+  });
   /** @type {Map<string, HTMLElement>} By the tool's JSON. */
   let rows = new Map();
   const explain = () => (empty.hidden = rows.size > 0 || !loading.hidden);
@@ -30,7 +32,11 @@ export function createToolList(call, createDisplays) {
 
     /** @param {{message: string}[]} failures */
     showFailures(failures) {
-      const caution = element("p", { className: "caution" }, "Python failed, so tools may be missing.");
+      const caution = element(
+        "p",
+        { className: "caution" },
+        "Python failed, so tools may be missing.",
+      );
       const traces = failures.map(({ message }) => block("Traceback", message.trimEnd()));
       failed.replaceChildren(...(traces.length ? [caution, ...traces] : []));
     },

@@ -31,19 +31,32 @@ export function callerFor(host, { era, signal }) {
     if (++count > CALLS) return refuse("notRun", `one run of code can make ${CALLS} calls`);
     const tool = await host.find(name);
     if (!tool) return refuse("notFound");
-    if (!isCallable(tool)) return refuse("notRun", "code can call only read-only tools that need no approval");
+    if (!isCallable(tool))
+      return refuse("notRun", "code can call only read-only tools that need no approval");
     const args = parseExact(json);
     // A Python tool's arguments are validated as it runs.
     const problems = tool.language === "javascript" && problemsWith(tool.parameters, args);
     if (problems) return refuse("invalid", problems);
     const expects = (/** @type {unknown} */ now) => JSON.stringify(now) === JSON.stringify(tool);
     // With no `onDisplay`, what the tool shows is dropped.
-    const asked = { id: `page_${newId()}`, name, arguments: args, era, signal, expects, settings: WHOLE };
+    const asked = {
+      id: `page_${newId()}`,
+      name,
+      arguments: args,
+      era,
+      signal,
+      expects,
+      settings: WHOLE,
+    };
     const ending = await host.call({ ...asked, caller: "sandbox" });
     if (ending.result.length <= RESULT_CHARS) return ending;
-    return refuse("raised", `its result has ${ending.result.length} characters, and code can take ${RESULT_CHARS}; ask for less`);
+    return refuse(
+      "raised",
+      `its result has ${ending.result.length} characters, and code can take ${RESULT_CHARS}; ask for less`,
+    );
   }
 
   // Only code that has tampered with `tools` sends what is not JSON.
-  return (name, json) => call(name, json).catch((error) => toResult(failure("invalid", name, error)));
+  return (name, json) =>
+    call(name, json).catch((error) => toResult(failure("invalid", name, error)));
 }

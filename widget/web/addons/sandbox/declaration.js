@@ -5,7 +5,8 @@ import { CALLS, HEAP_BYTES, SETUP } from "./limits.js";
 /** @typedef {import("../../protocol/types.js").Declaration} Declaration */
 
 export const NAME = "run_python";
-export const GONE = "Python has been restarted: the variables and imports of earlier calls are gone.";
+export const GONE =
+  "Python has been restarted: the variables and imports of earlier calls are gone.";
 // With the rest, well within the server's `limits.schema_chars`.
 const TOOL_CHARS = 12000;
 
@@ -19,7 +20,10 @@ await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raise
 
 /** @type {(tools: Declaration[], shapes: Record<string, string>) => string} The longest shapes give way first, then the last names. */
 function listed(tools, shapes) {
-  const entries = tools.map(({ name }) => ({ name: `\n- ${name}`, shape: Object.hasOwn(shapes, name) ? ` -> ${shapes[name]}` : "" }));
+  const entries = tools.map(({ name }) => ({
+    name: `\n- ${name}`,
+    shape: Object.hasOwn(shapes, name) ? ` -> ${shapes[name]}` : "",
+  }));
   let room = TOOL_CHARS;
   const named = entries.filter(({ name }) => (room -= name.length) >= 0);
   for (const entry of named.toSorted((a, b) => a.shape.length - b.shape.length)) {

@@ -17,9 +17,15 @@ export async function start(page, link) {
   const trial = new Sandbox();
   let left = CHECK_MS;
   // Counted in ticks, so that the time for which Python holds up the page is not the sandbox's.
-  const patience = setInterval(() => (left -= TICK_MS) > 0 || trial.end("sandbox.html did not answer"), TICK_MS);
+  const patience = setInterval(
+    () => (left -= TICK_MS) > 0 || trial.end("sandbox.html did not answer"),
+    TICK_MS,
+  );
   try {
-    const [manifest] = await unless(trial.ended, Promise.all([fetchManifest(base, state.key), trial.open(base, state.key ?? "")]));
+    const [manifest] = await unless(
+      trial.ended,
+      Promise.all([fetchManifest(base, state.key), trial.open(base, state.key ?? "")]),
+    );
     const provider = new SandboxProvider(page, link, manifest);
     // In the page cache it would be frozen, and come back to a conversation that has moved on.
     addEventListener("pagehide", () => provider.end());

@@ -54,7 +54,14 @@ export class SandboxProvider {
     const own = Object.values(this.#manifest).filter(({ file }) => file);
     const modules = own.flatMap(({ imports }) => imports).filter((name) => !name.startsWith("_"));
     const [shapes, seconds] = [(await python.shapes?.()) ?? {}, settings.timeout ?? rules.timeout];
-    return declaration({ tools, shapes, seconds, modules, files: this.#link.files, gone: this.#gone });
+    return declaration({
+      tools,
+      shapes,
+      seconds,
+      modules,
+      files: this.#link.files,
+      gone: this.#gone,
+    });
   }
 
   /** A download on a slow link should not count against the first call. If it fails, `run` tries again and says so. */
@@ -82,7 +89,11 @@ export class SandboxProvider {
     } catch (error) {
       call.signal?.throwIfAborted();
       const text = `The code did not finish: ${/** @type {Error} */ (error).message}. ${this.#gone ? GONE : ""}`;
-      outcome = { state: "failed", reason: late.signal.aborted ? "timedOut" : "raised", value: { error: text.trim() } };
+      outcome = {
+        state: "failed",
+        reason: late.signal.aborted ? "timedOut" : "raised",
+        value: { error: text.trim() },
+      };
     } finally {
       stopTimer();
     }
@@ -110,8 +121,8 @@ export class SandboxProvider {
     if (this.#current && !this.#current.sandbox.ended.aborted) return this.#current;
     const { base, state } = this.#page.core;
     const sandbox = new Sandbox();
-    const booted = Promise.all([fetchRuntime(base), sandbox.open(base, state.key ?? "")]).then(([runtime]) =>
-      sandbox.prepare({ type: "boot", ...runtime }, Object.values(runtime.files)),
+    const booted = Promise.all([fetchRuntime(base), sandbox.open(base, state.key ?? "")]).then(
+      ([runtime]) => sandbox.prepare({ type: "boot", ...runtime }, Object.values(runtime.files)),
     );
     booted.catch((error) => {
       if (!sandbox.ended.aborted) console.error("Pagehand: the sandbox could not start.", error);
@@ -133,7 +144,9 @@ export class SandboxProvider {
 
     const over = new AbortController();
     // Code that is busy hears nothing, so only the end of its worker stops it.
-    signal.addEventListener("abort", () => sandbox.end(signal.reason.message), { signal: over.signal });
+    signal.addEventListener("abort", () => sandbox.end(signal.reason.message), {
+      signal: over.signal,
+    });
     try {
       await unless(sandbox.ended, this.#supply(sandbox, code));
       const callTool = callerFor(this.#page.host, { era, signal: over.signal });
@@ -144,7 +157,11 @@ export class SandboxProvider {
         else sandbox.answer(request.id, await callTool(request.name, request.json));
       });
       if (!error) return { state: "succeeded", value: { ...note, output } };
-      return { state: "failed", reason: "raised", value: { ...note, error, ...(output && { output }) } };
+      return {
+        state: "failed",
+        reason: "raised",
+        value: { ...note, error, ...(output && { output }) },
+      };
     } finally {
       over.abort();
     }
@@ -157,9 +174,17 @@ export class SandboxProvider {
    */
   async #supply(sandbox, code) {
     const [manifest, words] = [this.#manifest, new Set(code.match(/\w+/g))];
-    const names = Object.keys(manifest).filter((name) => manifest[name].imports.some((module) => words.has(module)));
-    const files = await fetchPackages(this.#page.core.base, manifest, names, { except: sandbox.has });
-    if (files.length) await sandbox.prepare({ type: "install", files }, files.map(({ data }) => data.buffer));
+    const names = Object.keys(manifest).filter((name) =>
+      manifest[name].imports.some((module) => words.has(module)),
+    );
+    const files = await fetchPackages(this.#page.core.base, manifest, names, {
+      except: sandbox.has,
+    });
+    if (files.length)
+      await sandbox.prepare(
+        { type: "install", files },
+        files.map(({ data }) => data.buffer),
+      );
     for (const { name } of files) sandbox.has.add(name);
 
     for (const { id, name, size } of this.#link.files.filter(({ id }) => !sandbox.has.has(id))) {

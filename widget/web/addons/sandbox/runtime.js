@@ -22,6 +22,14 @@ export async function get(url) {
 
 /** @type {(base: string) => Promise<Runtime>} */
 export async function fetchRuntime(base) {
-  const files = Object.entries(PATHS).map(async ([name, path]) => [name, await (await get(`${base}runtime/${path}`)).arrayBuffer()]);
-  return { files: Object.fromEntries(await Promise.all(files)), sdkPath: LAYOUT.sdkPath, parts: LAYOUT.parts, lock: LAYOUT.lock };
+  const files = Object.entries(PATHS).map(async ([name, path]) => [
+    name,
+    await (await get(`${base}runtime/${path}`)).arrayBuffer(),
+  ]);
+  return {
+    files: Object.fromEntries(await Promise.all(files)),
+    sdkPath: LAYOUT.sdkPath,
+    parts: LAYOUT.parts,
+    lock: LAYOUT.lock,
+  };
 }

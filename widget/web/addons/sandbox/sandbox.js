@@ -18,7 +18,9 @@ export class Sandbox {
   /** Aborted, with an Error that says why, once it has gone. */
   ended = this.#life.signal;
   #frame = document.createElement("iframe");
-  #swaps = new MutationObserver(() => this.#frame.isConnected || this.end("the page removed its frame"));
+  #swaps = new MutationObserver(
+    () => this.#frame.isConnected || this.end("the page removed its frame"),
+  );
   #channel = new MessageChannel();
   /** @type {((news: Done | Request) => void) | undefined} */
   #listener;
@@ -34,7 +36,9 @@ export class Sandbox {
    * @param {string} key
    */
   async open(base, key) {
-    const sources = ["gate", "runner"].map(async (name) => (await get(`${base}sandbox/${name}.js`)).text());
+    const sources = ["gate", "runner"].map(async (name) =>
+      (await get(`${base}sandbox/${name}.js`)).text(),
+    );
     const [gate, runner] = await Promise.all(sources);
     this.ended.throwIfAborted();
     const frame = this.#frame;
@@ -48,7 +52,8 @@ export class Sandbox {
     };
     // Outside <body>, which Turbo swaps.
     document.documentElement.append(frame);
-    for (const above of [document, document.documentElement]) this.#swaps.observe(above, { childList: true });
+    for (const above of [document, document.documentElement])
+      this.#swaps.observe(above, { childList: true });
     await this.prepare({ type: "check" });
   }
 
@@ -69,7 +74,12 @@ export class Sandbox {
 
   /** @type {(id: string, ending: import("../../page/host/result.js").Ending) => void} */
   answer(id, { state, result }) {
-    this.#channel.port1.postMessage({ type: "answer", id, succeeded: state === "succeeded", result });
+    this.#channel.port1.postMessage({
+      type: "answer",
+      id,
+      succeeded: state === "succeeded",
+      result,
+    });
   }
 
   /** @param {string} why */

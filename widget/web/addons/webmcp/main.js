@@ -41,9 +41,14 @@ async function publish(direct, { name, description, parameters, options }, signa
   const execute = async (args, asked) => {
     // A copy, so that what the visitor allows cannot be changed afterwards.
     const given = parseExact(JSON.stringify(args ?? {}));
-    return (await direct.call({ caller: "webmcp", name, arguments: given, signal: asked?.signal })).result;
+    return (await direct.call({ caller: "webmcp", name, arguments: given, signal: asked?.signal }))
+      .result;
   };
-  const hints = { readOnlyHint: !!readOnly, consequentialHint: !!confirm, untrustedContentHint: true };
+  const hints = {
+    readOnlyHint: !!readOnly,
+    consequentialHint: !!confirm,
+    untrustedContentHint: true,
+  };
   try {
     await Reflect.get(document, "modelContext").registerTool(
       { name, title: label, description, inputSchema: parameters, annotations: hints, execute },

@@ -20,7 +20,9 @@ export function cards({ items }, place) {
       element("p", { className: "title", dir: "auto" }, link(url, place.pageUrl, `${title}`)),
       text ? element("p", { className: "text", dir: "auto" }, `${text}`) : "",
     );
-  return items.length ? element("ul", { className: "cards" }, ...items.map(draw)) : element("div", {});
+  return items.length
+    ? element("ul", { className: "cards" }, ...items.map(draw))
+    : element("div", {});
 }
 
 /**
@@ -30,8 +32,15 @@ export function cards({ items }, place) {
 function picture(address, { pageUrl, imageOrigins }) {
   if (!address || !URL.canParse(address, pageUrl)) return "";
   const { href, origin, protocol } = new URL(address, pageUrl);
-  if (!protocol.startsWith("http") || !isAmong(origin, [new URL(pageUrl).origin, ...imageOrigins])) {
-    if (!refused.has(origin)) console.warn("Pagehand: a card's image was left out, since the site's image_origins lacks %s.", origin);
+  if (
+    !protocol.startsWith("http") ||
+    !isAmong(origin, [new URL(pageUrl).origin, ...imageOrigins])
+  ) {
+    if (!refused.has(origin))
+      console.warn(
+        "Pagehand: a card's image was left out, since the site's image_origins lacks %s.",
+        origin,
+      );
     refused.add(origin);
     return "";
   }

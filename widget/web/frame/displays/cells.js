@@ -20,7 +20,8 @@ export function numberOf(cell) {
 }
 
 /** @type {(rows: Cell[][], column: number) => boolean} */
-export const isNumeric = (rows, column) => rows.every((row) => isEmpty(row[column]) || !Number.isNaN(numberOf(row[column])));
+export const isNumeric = (rows, column) =>
+  rows.every((row) => isEmpty(row[column]) || !Number.isNaN(numberOf(row[column])));
 
 /**
  * Numbers come before text, and empty cells last in either direction.
@@ -30,7 +31,9 @@ export const isNumeric = (rows, column) => rows.every((row) => isEmpty(row[colum
  */
 export async function sortedBy(rows, column, direction) {
   const { compare } = new Intl.Collator(undefined, { numeric: true });
-  const slices = await bySlice(rows, (slice) => slice.map((row) => ({ row, cell: row[column], number: numberOf(row[column]) })));
+  const slices = await bySlice(rows, (slice) =>
+    slice.map((row) => ({ row, cell: row[column], number: numberOf(row[column]) })),
+  );
   const keyed = await sorted(slices.flat(), (a, b) => {
     if (a.cell === b.cell) return 0;
     if (isEmpty(a.cell) || isEmpty(b.cell)) return +isEmpty(a.cell) - +isEmpty(b.cell);
@@ -45,14 +48,16 @@ export async function sortedBy(rows, column, direction) {
 
 /** @param {Cell} cell */
 function field(cell) {
-  const text = typeof cell === "string" && !isNumeral(cell) ? cell.replace(FORMULA, "$&'") : `${cell ?? ""}`;
+  const text =
+    typeof cell === "string" && !isNumeral(cell) ? cell.replace(FORMULA, "$&'") : `${cell ?? ""}`;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** @type {(columns: string[], rows: Cell[][]) => Promise<BlobPart[]>} */
 export async function csv(columns, rows) {
   /** @param {Cell[][]} slice A line with nothing on it would not count as a row. */
-  const lines = (slice) => new Blob([slice.map((row) => `${row.map(field).join(",") || '""'}\r\n`).join("")]);
+  const lines = (slice) =>
+    new Blob([slice.map((row) => `${row.map(field).join(",") || '""'}\r\n`).join("")]);
   // Without the mark, Excel does not read UTF-8.
   return ["\ufeff", lines([columns]), ...(await bySlice(rows, lines, 2000))];
 }

@@ -18,24 +18,47 @@ export async function chart(data, place) {
   const canvas = element("canvas", { role: "img", ariaLabel: strings.display_chart });
   const area = element("div", { className: "plot", dir: "ltr" }, canvas);
   const swatches = series.map((_, at) => element("i", { className: `series${at % COLORS}` }));
-  const legend = element("ul", { className: "legend" }, ...series.map((name, at) => element("li", {}, swatches[at], element("bdi", {}, name))));
+  const legend = element(
+    "ul",
+    { className: "legend" },
+    ...series.map((name, at) => element("li", {}, swatches[at], element("bdi", {}, name))),
+  );
   legend.hidden = series.length < 2 && !data.title;
   const { parts, resize } = grid({ ...data, title }, place);
   const details = element("details", {}, element("summary", {}, strings.chart_data), ...parts);
   try {
-    /** @type {typeof import("./plot.js")} */ (await chunk("chart.js", import.meta.url)).plot(canvas, data, swatches, place.signal);
+    /** @type {typeof import("./plot.js")} */ (await chunk("chart.js", import.meta.url)).plot(
+      canvas,
+      data,
+      swatches,
+      place.signal,
+    );
   } catch (error) {
     console.error("Pagehand: a chart could not be drawn.", error);
     area.hidden = legend.hidden = details.open = true;
   }
-  return enlargeable(element("figure", { ariaLabel: title }, legend, area, details), title, place, resize);
+  return enlargeable(
+    element("figure", { ariaLabel: title }, legend, area, details),
+    title,
+    place,
+    resize,
+  );
 }
 
 /** @type {import("./main.js").Renderer} */
 export async function image({ title, data }, place) {
   const name = title ?? place.strings.display_image;
-  const picture = element("img", { alt: name, src: addressOf(await decode(data), "image/png", place.signal) });
+  const picture = element("img", {
+    alt: name,
+    src: addressOf(await decode(data), "image/png", place.signal),
+  });
   // It has its height before it takes its place.
-  await new Promise((loaded, broken) => Object.assign(picture, { onload: loaded, onerror: broken }));
-  return enlargeable(element("figure", { ariaLabel: name }, element("div", { className: "picture" }, picture)), name, place);
+  await new Promise((loaded, broken) =>
+    Object.assign(picture, { onload: loaded, onerror: broken }),
+  );
+  return enlargeable(
+    element("figure", { ariaLabel: name }, element("div", { className: "picture" }, picture)),
+    name,
+    place,
+  );
 }

@@ -42,9 +42,16 @@ export async function file({ name: given, data }, { signal }) {
   const name = given.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "").trim() || "file";
   const content = await decode(data);
   const bytes = content.reduce((sum, piece) => sum + piece.size, 0);
-  const [amount, unit] = bytes < 1e6 ? [Math.max(bytes / 1e3, 0.1), "kilobyte"] : [bytes / 1e6, "megabyte"];
+  const [amount, unit] =
+    bytes < 1e6 ? [Math.max(bytes / 1e3, 0.1), "kilobyte"] : [bytes / 1e6, "megabyte"];
   const size = amount.toLocaleString(undefined, { style: "unit", unit, maximumFractionDigits: 1 });
   const link = downloadLink(name, content, signal);
   link.append(element("bdi", {}, name));
-  return element("div", { className: "file" }, icon("download"), link, element("bdi", { className: "size" }, size));
+  return element(
+    "div",
+    { className: "file" },
+    icon("download"),
+    link,
+    element("bdi", { className: "size" }, size),
+  );
 }

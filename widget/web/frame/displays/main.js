@@ -33,5 +33,9 @@ sheet.replaceSync(css);
 export async function draw(json, place) {
   const display = await parse(json);
   // In the chat's log, a screen reader would read out each page of a table as it is turned.
-  return element("div", { className: "display", ariaLive: "off" }, await RENDERERS[display.kind](display, place));
+  return element(
+    "div",
+    { className: "display", ariaLive: "off" },
+    await RENDERERS[display.kind](display, place),
+  );
 }

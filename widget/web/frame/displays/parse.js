@@ -17,7 +17,7 @@ export async function parse(json) {
   const key = json.indexOf(ROWS);
   if (key < 0 || !json.endsWith("]]}")) return read(json);
   const slices = [];
-  for (let from = key + ROWS.length; from < json.length - "]}".length; ) {
+  for (let from = key + ROWS.length; from < json.length - "]}".length;) {
     const to = endOfSlice(json, from);
     slices.push(read(`[${json.slice(from, to)}]`));
     from = to + ",".length;

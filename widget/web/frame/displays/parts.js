@@ -67,6 +67,14 @@ export function enlargeable(box, title, { strings, onEnlarge }, resized) {
   // Escape closes the dialog, and must not close the chat as well.
   dialog.onkeydown = (event) => event.stopPropagation();
   box.classList.add("box");
-  box.prepend(element("div", { className: "top" }, element("bdi", { className: "title" }, title), enlarge, shrink));
+  box.prepend(
+    element(
+      "div",
+      { className: "top" },
+      element("bdi", { className: "title" }, title),
+      enlarge,
+      shrink,
+    ),
+  );
   return box;
 }

@@ -19,7 +19,12 @@ const CELL_CHARS = 2000;
 /** @type {import("./main.js").Renderer} */
 export function table(data, place) {
   const { parts, resize } = grid(data, place);
-  return enlargeable(element("div", {}, ...parts), data.title ?? place.strings.display_table, place, resize);
+  return enlargeable(
+    element("div", {}, ...parts),
+    data.title ?? place.strings.display_table,
+    place,
+    resize,
+  );
 }
 
 /**
@@ -36,27 +41,51 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
   const sample = given.slice(0, SAMPLE_ROWS);
   const classes = columns.map((_, column) => (isNumeric(sample, column) ? "number" : ""));
   const heads = columns.map((label, column) =>
-    element("th", { scope: "col", className: classes[column] }, element("button", { onclick: () => (sorting = sort(column)) }, label || "–")),
+    element(
+      "th",
+      { scope: "col", className: classes[column] },
+      element("button", { onclick: () => (sorting = sort(column)) }, label || "–"),
+    ),
   );
   const body = element("tbody", {});
-  const whole = element("table", { ariaLabel: name }, element("thead", {}, element("tr", {}, ...heads)), body);
-  const scroller = element("div", { className: "rows", tabIndex: 0, role: "group", ariaLabel: name }, whole);
+  const whole = element(
+    "table",
+    { ariaLabel: name },
+    element("thead", {}, element("tr", {}, ...heads)),
+    body,
+  );
+  const scroller = element(
+    "div",
+    { className: "rows", tabIndex: 0, role: "group", ariaLabel: name },
+    whole,
+  );
   const range = element("span", { className: "range", ariaLive: "polite" });
   const previous = iconButton("previous", strings.previous_page, () => turn(first - size));
   const next = iconButton("next", strings.next_page, () => turn(first + size));
-  const save = element("button", { className: "save", onclick: download }, icon("download"), strings.download_csv);
+  const save = element(
+    "button",
+    { className: "save", onclick: download },
+    icon("download"),
+    strings.download_csv,
+  );
 
   /** @param {number} to */
   function turn(to) {
     if (to < 0 || to >= Math.max(rows.length, 1)) return;
     first = to;
     const page = rows.slice(first, first + size);
-    body.replaceChildren(...page.map((row) => element("tr", {}, ...classes.map((className, column) => cell(row[column], className)))));
+    body.replaceChildren(
+      ...page.map((row) =>
+        element("tr", {}, ...classes.map((className, column) => cell(row[column], className))),
+      ),
+    );
     scroller.scrollTop = 0;
     /** @type {Record<string, number>} */
     const counts = { first: first + 1, last: first + page.length, total: rows.length };
     const count = (/** @type {string} */ mark) => counts[mark.slice(1, -1)].toLocaleString();
-    range.textContent = rows.length ? strings.rows_shown.replace(/\{(first|last|total)\}/g, count) : strings.no_rows;
+    range.textContent = rows.length
+      ? strings.rows_shown.replace(/\{(first|last|total)\}/g, count)
+      : strings.no_rows;
     previous.hidden = next.hidden = rows.length <= size;
     // A disabled button would drop the keyboard's focus on the last page.
     previous.ariaDisabled = `${first === 0}`;
@@ -72,7 +101,10 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
     if (order !== asked) return;
     rows = found;
     whole.ariaBusy = null;
-    heads.forEach((head, at) => (head.ariaSort = at !== column ? null : direction === 1 ? "ascending" : "descending"));
+    heads.forEach(
+      (head, at) =>
+        (head.ariaSort = at !== column ? null : direction === 1 ? "ascending" : "descending"),
+    );
     turn(0);
   }
 
@@ -86,7 +118,10 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
 
   turn(0);
   return {
-    parts: [columns.length ? scroller : "", element("div", { className: "bottom" }, save, range, previous, next)],
+    parts: [
+      columns.length ? scroller : "",
+      element("div", { className: "bottom" }, save, range, previous, next),
+    ],
     /** @param {boolean} enlarged */
     resize(enlarged) {
       size = enlarged ? ENLARGED_PAGE_ROWS : PAGE_ROWS;
@@ -98,5 +133,13 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
 /** @type {(value: unknown, className: string) => HTMLElement} */
 function cell(value, className) {
   const text = `${value ?? ""}`;
-  return element("td", { className }, element("bdi", { className: text.length > SHORT_CHARS ? "long" : "" }, text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text));
+  return element(
+    "td",
+    { className },
+    element(
+      "bdi",
+      { className: text.length > SHORT_CHARS ? "long" : "" },
+      text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text,
+    ),
+  );
 }

@@ -61,7 +61,8 @@ export class Claims {
     this.#inherited ??= new Set(resumed ? claimed.map(({ id }) => id) : []);
     // Another tab may have answered the card.
     const { asking } = this;
-    if (asking && this.#conversation.call(asking.id)?.state !== "awaiting_approval") asking.answer();
+    if (asking && this.#conversation.call(asking.id)?.state !== "awaiting_approval")
+      asking.answer();
   }
 
   /**
@@ -114,7 +115,11 @@ export class Claims {
     if (!call || !isOpen(call)) return;
     if (call.state === "awaiting_approval" && call.name === "navigate" && !conversation.watch.on) {
       await conversation.pageSettled(signal);
-      const { refusal } = await conversation.page.ask("vet", { id, name: call.name, arguments: call.arguments }, signal);
+      const { refusal } = await conversation.page.ask(
+        "vet",
+        { id, name: call.name, arguments: call.arguments },
+        signal,
+      );
       if (refusal) return void (await this.#post(id, "refuse", refusal, signal));
       if (conversation.call(id)?.state !== call.state || conversation.drafts.length) return;
     }
@@ -131,7 +136,11 @@ export class Claims {
     await conversation.pageSettled(signal, call);
     this.#unstarted.add(id);
     const card = this.#answered?.id === id ? this.#answered : undefined;
-    const claim = { claimant: this.#claimant, approved, arguments: approved && JSON.stringify(card?.edited) };
+    const claim = {
+      claimant: this.#claimant,
+      approved,
+      arguments: approved && JSON.stringify(card?.edited),
+    };
     const accepted = await this.#post(id, "claim", claim, signal).catch((error) => {
       if (!card || error.code !== "bad_arguments") throw error;
       card.refused = error.message;
@@ -158,10 +167,14 @@ export class Claims {
       if (conversation.call(id)?.state === "claimed" && (!held || waited)) {
         await pause(OTHER_TAB_MS, signal);
       }
-      if (!held) return conversation.adopt(await conversation.server.json("conversation", undefined, signal));
+      if (!held)
+        return conversation.adopt(
+          await conversation.server.json("conversation", undefined, signal),
+        );
     }
     // The server refuses if the write is another device's, whose turn it then is.
-    if (!(await this.#post(id, "abandon", {}, signal))) conversation.watch.elsewhere ||= conversation.call(id)?.state === "claimed";
+    if (!(await this.#post(id, "abandon", {}, signal)))
+      conversation.watch.elsewhere ||= conversation.call(id)?.state === "claimed";
   }
 
   /**
@@ -199,13 +212,15 @@ export class Claims {
       conversation.changed();
     };
     conversation.events.started(call);
-    const answered = conversation.page.call(call, { signal, files, onProgress, onShown: () => conversation.changed() }).then((result) => {
-      conversation.events.returned(id, result);
-      // If the wait below has run out, or the post fails, the result is still worth recording.
-      this.undelivered = true;
-      conversation.drive();
-      return result;
-    });
+    const answered = conversation.page
+      .call(call, { signal, files, onProgress, onShown: () => conversation.changed() })
+      .then((result) => {
+        conversation.events.returned(id, result);
+        // If the wait below has run out, or the post fails, the result is still worth recording.
+        this.undelivered = true;
+        conversation.drive();
+        return result;
+      });
     /** @type {ReturnType<typeof setTimeout> | undefined} */
     let timer;
     const silence = new Promise((end) => (timer = setTimeout(end, call.timeout * 1000 + GRACE_MS)));
@@ -223,7 +238,11 @@ export class Claims {
    */
   async #post(id, action, body, signal) {
     this.beforeStart = action === "claim" || action === "decline" || action === "refuse";
-    const { accepted, snapshot } = await this.#conversation.server.json(`calls/${id}/${action}`, { ...body, since: this.#conversation.since }, signal);
+    const { accepted, snapshot } = await this.#conversation.server.json(
+      `calls/${id}/${action}`,
+      { ...body, since: this.#conversation.since },
+      signal,
+    );
     this.beforeStart = false;
     this.#conversation.adopt(snapshot);
     return accepted;

@@ -172,7 +172,8 @@ export class Conversation {
   end() {
     this.#wish = "end";
     this.#controller.abort();
-    if (this.driving && this.server.token && !this.watch.idle) this.server.json("conversation/stop", {}).catch(() => {});
+    if (this.driving && this.server.token && !this.watch.idle)
+      this.server.json("conversation/stop", {}).catch(() => {});
   }
 
   changed() {
@@ -187,7 +188,10 @@ export class Conversation {
     if (news.version < version || (news.since && !known) || this.#wish === "end") return;
     if (news.version > version) this.lock.share(news);
     this.watch.seen(news);
-    const snapshot = (this.snapshot = { ...news, messages: messages.slice(0, known).concat(news.messages) });
+    const snapshot = (this.snapshot = {
+      ...news,
+      messages: messages.slice(0, known).concat(news.messages),
+    });
     this.claims.seen(snapshot, this.#stale);
     /** @param {{id: string}} message */
     const isStored = ({ id }) => snapshot.messages.some((message) => message.id === id);
@@ -217,13 +221,17 @@ export class Conversation {
       else this.download = text;
       this.changed();
     };
-    const analysed = this.snapshot.messages.some(({ calls }) => calls?.some((one) => one.name === "run_python" && !isOpen(one)));
-    return this.page.ask("settled", { tool: call?.name, analysed }, signal, onProgress).finally(() => {
-      clearTimeout(timer);
-      if (call) this.claims.progress.delete(call.id);
-      this.download = "";
-      if (this.preparing) show(false);
-    });
+    const analysed = this.snapshot.messages.some(({ calls }) =>
+      calls?.some((one) => one.name === "run_python" && !isOpen(one)),
+    );
+    return this.page
+      .ask("settled", { tool: call?.name, analysed }, signal, onProgress)
+      .finally(() => {
+        clearTimeout(timer);
+        if (call) this.claims.progress.delete(call.id);
+        this.download = "";
+        if (this.preparing) show(false);
+      });
   }
 
   /** Works until there is nothing left to do. */
@@ -231,7 +239,7 @@ export class Conversation {
     if (this.driving) return this.changed();
     this.driving = true;
     this.problem = undefined;
-    for (let step; (step = this.#step()); ) {
+    for (let step; (step = this.#step());) {
       const controller = (this.#controller = new AbortController());
       this.lock.join(this.snapshot.id);
       this.changed();
@@ -253,11 +261,13 @@ export class Conversation {
   #step() {
     const { server, claims, snapshot } = this;
     // For the agent's own calls there is nothing to do but follow them, in a run.
-    const open = snapshot.messages.at(-1)?.calls?.filter((call) => isOpen(call) && !call.byAgent) ?? [];
+    const open =
+      snapshot.messages.at(-1)?.calls?.filter((call) => isOpen(call) && !call.byAgent) ?? [];
     if (this.#wish === "end") return;
     if (claims.undelivered) return (signal) => claims.deliver(signal);
     if (this.#wish === "stop") return (signal) => this.#stop(signal);
-    if (this.#stale) return async (signal) => this.adopt(await server.json("conversation", undefined, signal));
+    if (this.#stale)
+      return async (signal) => this.adopt(await server.json("conversation", undefined, signal));
     if (this.watch.on) return (signal) => this.watch.step(signal);
     if (!this.drafts.length && snapshot.turn !== "open" && this.#wish !== "retry") return;
     if (!server.token) return (signal) => this.#create(signal);
@@ -267,7 +277,11 @@ export class Conversation {
 
   /** @param {AbortSignal} signal */
   async #create(signal) {
-    const { token, snapshot } = await this.server.json("conversations", { site: this.#site.key }, signal);
+    const { token, snapshot } = await this.server.json(
+      "conversations",
+      { site: this.#site.key },
+      signal,
+    );
     this.server.token = token;
     this.adopt(snapshot);
   }
@@ -282,7 +296,9 @@ export class Conversation {
     const input = {
       threadId: this.snapshot.id,
       runId: newId(),
-      messages: this.drafts.slice(0, 1).map(({ id, text }) => ({ id, role: "user", content: text })),
+      messages: this.drafts
+        .slice(0, 1)
+        .map(({ id, text }) => ({ id, role: "user", content: text })),
       tools: await this.page.tools(),
       context: await this.page.context(this.#site.pageContext),
       forwardedProps: { retry, since: this.since, after: this.snapshot.messages.at(-1)?.id },
@@ -296,7 +312,8 @@ export class Conversation {
     if (type === "STATE_SNAPSHOT") return this.adopt(snapshot);
     if (type === "CUSTOM" && name === "warning") return this.page.tell("warn", { text: value });
     if (type === "RUN_STARTED") this.stream = undefined;
-    else if (type === "TEXT_MESSAGE_START") this.stream = { id: messageId, role: "assistant", text: "" };
+    else if (type === "TEXT_MESSAGE_START")
+      this.stream = { id: messageId, role: "assistant", text: "" };
     else if (type === "TEXT_MESSAGE_CONTENT" && this.stream) this.stream.text += delta;
     else return;
     this.changed();
@@ -336,7 +353,8 @@ export class Conversation {
       return false;
     }
     // A message that can never be sent would hold up all that follow it.
-    if (code === "too_large" && this.drafts[0]?.text.length > LONG_MESSAGE_CHARS) code = "message_too_long";
+    if (code === "too_large" && this.drafts[0]?.text.length > LONG_MESSAGE_CHARS)
+      code = "message_too_long";
     if (["message_too_long", "too_large", "bad_request"].includes(code)) this.#returnDrafts();
     this.problem = code;
     this.events.failed(code, message);
@@ -356,7 +374,9 @@ export class Conversation {
       token: server.token ?? "",
       user,
       drafts: drafts.map((draft) => ({ ...draft, user })),
-      busy: drafts.length > 0 || (this.#stale ? this.#wasBusy : snapshot.turn === "open" && !this.watch.idle),
+      busy:
+        drafts.length > 0 ||
+        (this.#stale ? this.#wasBusy : snapshot.turn === "open" && !this.watch.idle),
     });
   }
 }

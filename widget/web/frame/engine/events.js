@@ -40,7 +40,10 @@ export class Events {
    */
   seen({ messages, since }, quietly) {
     // First, so that a listener finds its message there.
-    this.#page.tell("messages", { since, add: messages.flatMap(({ id, role, text }) => (text ? { id, role, text } : [])) });
+    this.#page.tell("messages", {
+      since,
+      add: messages.flatMap(({ id, role, text }) => (text ? { id, role, text } : [])),
+    });
     /** @param {string} id */
     const isNew = (id) => !this.#told.has(id) && this.#told.add(id) && !quietly;
     for (const { id, role, text, calls = [] } of messages) {
@@ -50,7 +53,14 @@ export class Events {
         const { name, state, durationMs, error } = call;
         const result = this.#results.get(call.id) ?? (error ? { error } : null);
         this.#results.delete(call.id);
-        this.#emit("call", { id: call.id, name, arguments: call.arguments, state, result, durationMs });
+        this.#emit("call", {
+          id: call.id,
+          name,
+          arguments: call.arguments,
+          state,
+          result,
+          durationMs,
+        });
       }
     }
   }

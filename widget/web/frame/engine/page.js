@@ -58,8 +58,11 @@ export class Page {
 
   /** @param {{callId: string, index: number}} which Its JSON, or nothing if this browser lacks it. */
   async display(which) {
-    for (let json = ""; ; ) {
-      const { part, chars } = await this.#peer.request("page/display", { ...which, from: json.length });
+    for (let json = ""; ;) {
+      const { part, chars } = await this.#peer.request("page/display", {
+        ...which,
+        from: json.length,
+      });
       if (!part) return;
       if ((json += part).length >= chars) return json;
     }
@@ -79,8 +82,16 @@ export class Page {
    *   files?: import("../../protocol/types.js").Files}} options
    */
   async call({ id, name, arguments: args, readOnly, approval }, { files, onShown, ...options }) {
-    const params = { name, arguments: args, _meta: { pagehand: { callId: id, readOnly, approved: !!approval, files } } };
+    const params = {
+      name,
+      arguments: args,
+      _meta: { pagehand: { callId: id, readOnly, approved: !!approval, files } },
+    };
     this.#watchers.set(id, onShown);
-    return fromMcp.result(await this.#peer.request("tools/call", params, options).finally(() => this.#watchers.delete(id)));
+    return fromMcp.result(
+      await this.#peer
+        .request("tools/call", params, options)
+        .finally(() => this.#watchers.delete(id)),
+    );
   }
 }

@@ -56,7 +56,11 @@ export class Server {
       };
       try {
         heard();
-        const response = await this.#fetch("runs", input, AbortSignal.any([signal, silence.signal]));
+        const response = await this.#fetch(
+          "runs",
+          input,
+          AbortSignal.any([signal, silence.signal]),
+        );
         for await (const event of events(response, heard)) {
           this.onConnection(false);
           if (event.type === "RUN_ERROR") throw new Refusal(event.code, event.message);
@@ -174,7 +178,7 @@ export function pause(ms, signal) {
 async function* events(response, heard) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
-  for (let chunk; (chunk = (await reader?.read())?.value) !== undefined; ) {
+  for (let chunk; (chunk = (await reader?.read())?.value) !== undefined;) {
     heard();
     const lines = (rest + chunk).split("\n");
     rest = lines.pop() ?? "";

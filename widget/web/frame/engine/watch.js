@@ -12,7 +12,10 @@ const SHORTEST_PAUSE_MS = 1000;
 const LONGEST_PAUSE_MS = 30000;
 
 /** @param {Snapshot} snapshot */
-export const isWriting = ({ messages }) => !!messages.at(-1)?.calls?.some((call) => call.state === "claimed" && !call.readOnly && !call.byAgent);
+export const isWriting = ({ messages }) =>
+  !!messages
+    .at(-1)
+    ?.calls?.some((call) => call.state === "claimed" && !call.readOnly && !call.byAgent);
 
 export class Watch {
   /** Whether an open turn is another tab's. */
@@ -64,7 +67,9 @@ export class Watch {
   async step(signal) {
     const { snapshot, claims, lock } = this.#conversation;
     lock.release();
-    const next = snapshot.messages.at(-1)?.calls?.find((call) => isOpen(call) && !call.byAgent && (call.approval || !call.readOnly));
+    const next = snapshot.messages
+      .at(-1)
+      ?.calls?.find((call) => isOpen(call) && !call.byAgent && (call.approval || !call.readOnly));
     if (next?.state !== "awaiting_approval") return this.#look(signal);
     const card = claims.settle([next], signal);
     while (claims.asking) await Promise.race([card, this.#look(signal)]);
@@ -75,7 +80,11 @@ export class Watch {
   async #look(signal) {
     const conversation = this.#conversation;
     // A turn that was left for good stays open, so it is asked about less and less.
-    await pause(Math.min(SHORTEST_PAUSE_MS + (Date.now() - this.#changedAt) / 10, LONGEST_PAUSE_MS), signal);
-    if (this.on) conversation.adopt(await conversation.server.json("conversation", undefined, signal));
+    await pause(
+      Math.min(SHORTEST_PAUSE_MS + (Date.now() - this.#changedAt) / 10, LONGEST_PAUSE_MS),
+      signal,
+    );
+    if (this.on)
+      conversation.adopt(await conversation.server.json("conversation", undefined, signal));
   }
 }

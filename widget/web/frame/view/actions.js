@@ -6,7 +6,8 @@ import { element } from "./dom.js";
 import { strings } from "./strings.js";
 
 /** @param {import("../../protocol/types.js").Message} message As `core/conversation.py` has it in `rate`. */
-export const isAnswer = ({ role, text, calls, ending }) => role === "assistant" && !!text && calls?.length === 0 && ending !== "cut";
+export const isAnswer = ({ role, text, calls, ending }) =>
+  role === "assistant" && !!text && calls?.length === 0 && ending !== "cut";
 
 /**
  * @param {import("../../protocol/types.js").Message} message
@@ -14,11 +15,18 @@ export const isAnswer = ({ role, text, calls, ending }) => role === "assistant" 
  * @param {import("../../protocol/types.js").Site} site
  */
 export function actions(message, server, site) {
-  const button = element("button", { className: "copy", ariaLabel: strings.copy, title: strings.copy });
+  const button = element("button", {
+    className: "copy",
+    ariaLabel: strings.copy,
+    title: strings.copy,
+  });
   button.onclick = () => copy(button, message.text);
   const row = element("div", { className: "actions", ariaLive: "off" }, button);
   if (!site.feedback) return row;
   // Without the chunk there is nothing to press, and the next answer tries again.
-  chunk("feedback.js", location.href).then(({ addFeedback }) => addFeedback(row, message, server, strings), () => {});
+  chunk("feedback.js", location.href).then(
+    ({ addFeedback }) => addFeedback(row, message, server, strings),
+    () => {},
+  );
   return row;
 }

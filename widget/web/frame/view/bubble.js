@@ -33,7 +33,15 @@ export function bubble(role, siteKey, pageUrl, server) {
     const address = url ?? `articles/${siteKey}/${path}.html${anchor ? `#${anchor}` : ""}`;
     // A path from the root is the site's. Any other starts here, as in the export of a documentation site.
     const isOwn = !/^(?:\/|https?:)/i.test(address);
-    return element("li", {}, signed(link(isOwn ? new URL(address, location.href).href : address, pageUrl, title), source, server));
+    return element(
+      "li",
+      {},
+      signed(
+        link(isOwn ? new URL(address, location.href).href : address, pageUrl, title),
+        source,
+        server,
+      ),
+    );
   }
 
   /** @type {unknown[]} */

@@ -23,13 +23,21 @@ export function card({ label, approval, form, arguments: given }, asking) {
   const { answer, hint, files, refused } = asking;
   const values = asking.edited ?? given;
   const fallback = strings.confirm.replace("{label}", () => label);
-  const question = element("p", { className: "question", dir: "auto" }, approval?.question ?? fallback);
+  const question = element(
+    "p",
+    { className: "question", dir: "auto" },
+    approval?.question ?? fallback,
+  );
   const rows = Object.entries(values).flatMap(([name, value]) => [
     element("dt", {}, name.replaceAll("_", " ")),
     element("dd", { dir: "auto" }, typeof value === "string" ? value : JSON.stringify(value)),
   ]);
   const list = element("dl", { hidden: !rows.length }, ...rows);
-  const problem = element("p", { className: "caution", role: "alert" }, refused ? `${strings.check_values} ${refused}` : "");
+  const problem = element(
+    "p",
+    { className: "caution", role: "alert" },
+    refused ? `${strings.check_values} ${refused}` : "",
+  );
 
   /** @type {Editor | undefined} Allow takes only what is in view. */
   let editor;
@@ -41,14 +49,20 @@ export function card({ label, approval, form, arguments: given }, asking) {
     asking.edited = editor?.read() ?? asking.edited;
     answer(true);
   };
-  const edit = element("button", { hidden: !Object.keys(form?.parameters.properties ?? {}).length }, strings.edit);
+  const edit = element(
+    "button",
+    { hidden: !Object.keys(form?.parameters.properties ?? {}).length },
+    strings.edit,
+  );
   edit.onclick = () => open(true);
   if (opens) open(!!refused);
 
   /** @param {boolean} focus */
   async function open(focus) {
     /** @type {typeof import("./edit.js") | undefined} */
-    const module = await chunk("edit.js", import.meta.url).catch(() => void (problem.textContent = strings.error));
+    const module = await chunk("edit.js", import.meta.url).catch(
+      () => void (problem.textContent = strings.error),
+    );
     if (!module || !form || editor) return;
     const made = editors.get(asking) ?? module.createEditor(form, values, strings);
     editors.set(asking, (editor = made));
@@ -60,10 +74,15 @@ export function card({ label, approval, form, arguments: given }, asking) {
     if (focus) made.focus();
     edit.hidden = true;
     // The log follows its end as it grows, which would leave the top of a long form out of view.
-    requestAnimationFrame(() => setTimeout(() => {
-      const scroller = find("#scroller");
-      scroller.scrollTop += Math.min(0, question.getBoundingClientRect().top - scroller.getBoundingClientRect().top - MARGIN_PX);
-    }));
+    requestAnimationFrame(() =>
+      setTimeout(() => {
+        const scroller = find("#scroller");
+        scroller.scrollTop += Math.min(
+          0,
+          question.getBoundingClientRect().top - scroller.getBoundingClientRect().top - MARGIN_PX,
+        );
+      }),
+    );
   }
 
   return element(
@@ -74,7 +93,19 @@ export function card({ label, approval, form, arguments: given }, asking) {
     problem,
     list,
     ...fileInputs(approval?.files ?? [], files, strings, (ready) => (allow.disabled = !ready)),
-    hint ? element("p", { className: "caution" }, strings.press_allow.replace("{allow}", () => strings.allow)) : "",
-    element("div", { className: "choices" }, element("button", { onclick: () => answer(false) }, strings.decline), edit, allow),
+    hint
+      ? element(
+          "p",
+          { className: "caution" },
+          strings.press_allow.replace("{allow}", () => strings.allow),
+        )
+      : "",
+    element(
+      "div",
+      { className: "choices" },
+      element("button", { onclick: () => answer(false) }, strings.decline),
+      edit,
+      allow,
+    ),
   );
 }

@@ -7,8 +7,10 @@ const failures = {};
  * @param {string} base The address of a file beside it.
  */
 export function chunk(name, base) {
-  return import(new URL(name + (failures[name] ? `?${failures[name]}` : ""), base).href).catch((error) => {
-    failures[name] = (failures[name] ?? 0) + 1;
-    throw error;
-  });
+  return import(new URL(name + (failures[name] ? `?${failures[name]}` : ""), base).href).catch(
+    (error) => {
+      failures[name] = (failures[name] ?? 0) + 1;
+      throw error;
+    },
+  );
 }

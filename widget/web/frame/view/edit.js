@@ -37,7 +37,9 @@ export function createEditor({ parameters, template, asks }, values, strings) {
 
     /** The server checks all the rest, but never runs a page's regular expression. */
     matchesPatterns() {
-      const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (node.querySelectorAll("[data-pattern]"));
+      const inputs = /** @type {NodeListOf<HTMLInputElement>} */ (
+        node.querySelectorAll("[data-pattern]")
+      );
       return [...inputs].every((input) => {
         input.setCustomValidity(input.value && !matches(input) ? strings.bad_format : "");
         input.oninput = () => input.setCustomValidity("");

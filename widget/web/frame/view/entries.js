@@ -47,7 +47,9 @@ export class Entries {
     }
     for (const entry of drawn) {
       const last = this.#drawn.at(-1)?.node;
-      const present = last?.nextSibling ?? (last ? last.parentElement?.nextSibling : this.#root.firstChild)?.firstChild;
+      const present =
+        last?.nextSibling ??
+        (last ? last.parentElement?.nextSibling : this.#root.firstChild)?.firstChild;
       if (!present) this.#lastPart(entry.node).append(entry.node);
       else if (present !== entry.node) present.before(entry.node);
       this.#drawn.push(entry);

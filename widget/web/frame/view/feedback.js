@@ -25,16 +25,34 @@ export function addFeedback(row, { id, rating: stored = null }, server, strings)
   /** One at a time, so that the last choice is the one that stays. */
   let sending = Promise.resolve();
   const status = element("span", { className: "rated", role: "status" });
-  const input = element("input", { ariaLabel: strings.comment, placeholder: strings.comment, maxLength: COMMENT_CHARS, dir: "auto" });
-  const form = element("form", { className: "comment", hidden: true }, input, element("button", {}, strings.submit));
-  const thumbs = { helpful: thumb("helpful", strings.helpful), unhelpful: thumb("unhelpful", strings.not_helpful) };
+  const input = element("input", {
+    ariaLabel: strings.comment,
+    placeholder: strings.comment,
+    maxLength: COMMENT_CHARS,
+    dir: "auto",
+  });
+  const form = element(
+    "form",
+    { className: "comment", hidden: true },
+    input,
+    element("button", {}, strings.submit),
+  );
+  const thumbs = {
+    helpful: thumb("helpful", strings.helpful),
+    unhelpful: thumb("unhelpful", strings.not_helpful),
+  };
 
   /**
    * @param {Rating} rating
    * @param {string} ariaLabel
    */
   function thumb(rating, ariaLabel) {
-    const button = element("button", { className: `thumb ${rating}`, ariaLabel, title: ariaLabel, innerHTML: THUMB });
+    const button = element("button", {
+      className: `thumb ${rating}`,
+      ariaLabel,
+      title: ariaLabel,
+      innerHTML: THUMB,
+    });
     button.onclick = ({ detail }) => {
       // The second click of two would take the rating back.
       if (detail > 1) return;

@@ -26,7 +26,8 @@ const DEEPEST = 4;
 const PICKERS = { date: "date", "date-time": "datetime-local" };
 
 /** @param {unknown} value */
-export const asText = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
+export const asText = (value) =>
+  typeof value === "string" ? value : (JSON.stringify(value) ?? "");
 
 /**
  * @param {any} parameters
@@ -39,12 +40,23 @@ export function createFields(parameters, values, { note, words }) {
     // What the schema does not name would run too, so it must be in view.
     const names = [...new Set([...Object.keys(properties), ...Object.keys(values)])];
     const made = names.map((name) => {
-      const [schema, value] = [properties, values].map((from) => (Object.hasOwn(from, name) ? from[name] : undefined));
-      return { name, ...field({ name, schema, value, required: Array.isArray(required) && required.includes(name) }, depth) };
+      const [schema, value] = [properties, values].map((from) =>
+        Object.hasOwn(from, name) ? from[name] : undefined,
+      );
+      return {
+        name,
+        ...field(
+          { name, schema, value, required: Array.isArray(required) && required.includes(name) },
+          depth,
+        ),
+      };
     });
     return {
       nodes: new Map(made.map(({ name, node }) => [name, node])),
-      read: () => Object.fromEntries(made.map(({ name, read }) => [name, read()]).filter(([, value]) => value !== undefined)),
+      read: () =>
+        Object.fromEntries(
+          made.map(({ name, read }) => [name, read()]).filter(([, value]) => value !== undefined),
+        ),
     };
   }
 
@@ -53,14 +65,28 @@ export function createFields(parameters, values, { note, words }) {
     const { schema, types } = resolve(given.schema, parameters);
     const slot = { ...given, schema };
     const { name, value } = slot;
-    const caption = [element("b", {}, name), " ", element("span", { className: "note" }, note(slot, types))];
+    const caption = [
+      element("b", {}, name),
+      " ",
+      element("span", { className: "note" }, note(slot, types)),
+    ];
     const kind = words && depth < DEEPEST && !schema.enum ? types.join() : "";
-    const isObject = kind === "object" && schema.properties && (value == null || value.constructor === Object);
-    const isList = kind === "array" && !schema.prefixItems && !Array.isArray(schema.items) && Array.isArray(value ?? []);
-    const { node, read } = isObject ? record(slot, depth) : isList ? list(slot, depth) : control(slot, types, words);
-    const whole = isObject || isList
-      ? element("fieldset", { ariaLabel: name }, element("legend", {}, ...caption), node)
-      : element("label", { className: "control" }, element("span", {}, ...caption), node);
+    const isObject =
+      kind === "object" && schema.properties && (value == null || value.constructor === Object);
+    const isList =
+      kind === "array" &&
+      !schema.prefixItems &&
+      !Array.isArray(schema.items) &&
+      Array.isArray(value ?? []);
+    const { node, read } = isObject
+      ? record(slot, depth)
+      : isList
+        ? list(slot, depth)
+        : control(slot, types, words);
+    const whole =
+      isObject || isList
+        ? element("fieldset", { ariaLabel: name }, element("legend", {}, ...caption), node)
+        : element("label", { className: "control" }, element("span", {}, ...caption), node);
     let touched = value === undefined;
     for (const type of ["input", "change"]) whole.addEventListener(type, () => (touched = true));
     return { node: whole, read: () => (touched ? read() : value) };
@@ -69,7 +95,10 @@ export function createFields(parameters, values, { note, words }) {
   /** @type {(slot: Slot, depth: number) => Field} */
   function record({ schema, value, required }, depth) {
     const { nodes, read } = group(schema, value ?? {}, depth + 1);
-    return { node: element("div", {}, ...nodes.values()), read: () => (required || Object.keys(read()).length ? read() : undefined) };
+    return {
+      node: element("div", {}, ...nodes.values()),
+      read: () => (required || Object.keys(read()).length ? read() : undefined),
+    };
   }
 
   /** @type {(slot: Slot, depth: number) => Field} */
@@ -83,8 +112,15 @@ export function createFields(parameters, values, { note, words }) {
     /** @param {unknown} [item] */
     function addRow(item) {
       const label = `${name} ${++made}`;
-      const row = field({ name: label, schema: schema.items, value: item, required: false }, depth + 1);
-      const remove = element("button", { type: "button", className: "remove", ariaLabel: `${words?.remove}: ${label}` }, "×");
+      const row = field(
+        { name: label, schema: schema.items, value: item, required: false },
+        depth + 1,
+      );
+      const remove = element(
+        "button",
+        { type: "button", className: "remove", ariaLabel: `${words?.remove}: ${label}` },
+        "×",
+      );
       const line = element("div", { className: "row" }, row.node, remove);
       remove.onclick = () => {
         rows.delete(row);
@@ -109,7 +145,8 @@ export function createFields(parameters, values, { note, words }) {
 }
 
 /** @param {Element} within */
-export const firstControl = (within) => /** @type {HTMLElement | null} */ (within.querySelector("input, select, textarea"));
+export const firstControl = (within) =>
+  /** @type {HTMLElement | null} */ (within.querySelector("input, select, textarea"));
 
 /**
  * Follows references, and sees through "this or null".
@@ -119,11 +156,22 @@ function resolve(given, root) {
   let schema = Object(given);
   for (let hops = 0; hops < DEEPEST; hops++) {
     const { $ref, anyOf, oneOf, allOf, ...rest } = schema;
-    const branches = [anyOf ?? oneOf ?? allOf ?? []].flat().filter((branch) => branch?.type !== "null");
-    if (typeof $ref === "string") schema = { ...$ref.split("/").slice(1).reduce((node, key) => node?.[key], root), ...rest };
+    const branches = [anyOf ?? oneOf ?? allOf ?? []]
+      .flat()
+      .filter((branch) => branch?.type !== "null");
+    if (typeof $ref === "string")
+      schema = {
+        ...$ref
+          .split("/")
+          .slice(1)
+          .reduce((node, key) => node?.[key], root),
+        ...rest,
+      };
     else if (branches.length === 1) schema = { ...branches[0], ...rest };
   }
-  const types = [schema.anyOf ?? schema.oneOf ?? schema].flat().flatMap((branch) => branch?.type ?? []);
+  const types = [schema.anyOf ?? schema.oneOf ?? schema]
+    .flat()
+    .flatMap((branch) => branch?.type ?? []);
   return { schema, types: types.filter((type) => type !== "null") };
 }
 
@@ -134,22 +182,39 @@ function control({ name, schema, value, required }, types, words) {
   const choices = schema.enum ?? (types.join() === "boolean" ? [true, false] : undefined);
   if (choices) {
     /** @param {unknown} choice */
-    const worded = (choice) => (words && typeof choice === "boolean" ? words[choice ? "yes" : "no"] : asText(choice));
-    const options = choices.map((choice) => new Option(worded(choice), asText(choice), false, JSON.stringify(choice) === JSON.stringify(value)));
+    const worded = (choice) =>
+      words && typeof choice === "boolean" ? words[choice ? "yes" : "no"] : asText(choice);
+    const options = choices.map(
+      (choice) =>
+        new Option(
+          worded(choice),
+          asText(choice),
+          false,
+          JSON.stringify(choice) === JSON.stringify(value),
+        ),
+    );
     const select = Object.assign(document.createElement("select"), common);
     select.append(new Option("", ""), ...options);
     return { node: select, read: () => choices[select.selectedIndex - 1] };
   }
   const isText = types.join() === "string" || (!types.length && typeof value === "string");
   const text = value === null ? "" : asText(value);
-  const picker = words && isText && Object.hasOwn(PICKERS, schema.format) ? dateInput(schema.format, text) : undefined;
+  const picker =
+    words && isText && Object.hasOwn(PICKERS, schema.format)
+      ? dateInput(schema.format, text)
+      : undefined;
   if (picker) return { ...picker, node: Object.assign(picker.node, common) };
   // An input would drop line breaks, and hide the end of what is being approved.
   const node = document.createElement(/[\r\n]|.{41}/.test(text) ? "textarea" : "input");
-  Object.assign(node, common, { value: text, placeholder: asText(schema.default ?? ""), autocomplete: "off" });
+  Object.assign(node, common, {
+    value: text,
+    placeholder: asText(schema.default ?? ""),
+    autocomplete: "off",
+  });
   if (!isText) Object.assign(node, { autocapitalize: "off", spellcheck: false });
   // A phone's number pad has no minus sign.
-  if (types.join() === "integer" && (schema.minimum ?? schema.exclusiveMinimum) >= 0) node.inputMode = "numeric";
+  if (types.join() === "integer" && (schema.minimum ?? schema.exclusiveMinimum) >= 0)
+    node.inputMode = "numeric";
   if (schema.pattern) node.dataset.pattern = schema.pattern;
   /** Text that is not JSON goes as it is, to meet the real validation. */
   function read() {
@@ -171,7 +236,8 @@ function dateInput(format, text) {
   const node = document.createElement("input");
   node.type = PICKERS[format];
   /** @param {Date} time */
-  const local = (time) => new Date(time.getTime() - time.getTimezoneOffset() * 60000).toJSON()?.slice(0, 19) ?? "";
+  const local = (time) =>
+    new Date(time.getTime() - time.getTimezoneOffset() * 60000).toJSON()?.slice(0, 19) ?? "";
   node.value = format === "date" ? text : local(new Date(text));
   if (text && !node.value) return;
   function read() {

@@ -17,7 +17,9 @@ const inputs = new WeakMap();
  */
 export function fileInputs(parameters, files, strings, changed) {
   const fields = parameters.map(({ name, required }) => {
-    const input = inputs.get(files)?.[name] ?? Object.assign(document.createElement("input"), { type: "file", required, ariaLabel: name });
+    const input =
+      inputs.get(files)?.[name] ??
+      Object.assign(document.createElement("input"), { type: "file", required, ariaLabel: name });
     inputs.set(files, { ...inputs.get(files), [name]: input });
     const problem = element("span", { role: "alert" });
     const reader = new FileReader();
@@ -33,8 +35,14 @@ export function fileInputs(parameters, files, strings, changed) {
       reader.abort();
       delete files[name];
       problem.textContent = "";
-      reader.onload = () => (files[name] = { name: file.name, type: file.type, data: `${reader.result}`.split("base64,")[1] ?? "" });
-      if (file?.size > maxFileBytes) refuse(strings.file_too_large.replace("{size}", `${maxFileBytes / 1e6}`));
+      reader.onload = () =>
+        (files[name] = {
+          name: file.name,
+          type: file.type,
+          data: `${reader.result}`.split("base64,")[1] ?? "",
+        });
+      if (file?.size > maxFileBytes)
+        refuse(strings.file_too_large.replace("{size}", `${maxFileBytes / 1e6}`));
       else if (file) reader.readAsDataURL(file);
       report();
     };

@@ -31,11 +31,19 @@ export function showHistory(chat, signal) {
   const list = element("ul", {});
   const status = element("p", { role: "status" });
   const more = element("button", { hidden: true });
-  const section = element("section", { id: "conversations", ariaLabel: strings.history }, heading, list, status, more);
+  const section = element(
+    "section",
+    { id: "conversations", ariaLabel: strings.history },
+    heading,
+    list,
+    status,
+    more,
+  );
 
   /** @param {any} error */
   const say = (error) => (status.textContent = strings[`error_${error.code}`] ?? strings.error);
-  const sayIfEmpty = () => (status.textContent = list.childElementCount || !more.hidden ? "" : strings.history_empty);
+  const sayIfEmpty = () =>
+    (status.textContent = list.childElementCount || !more.hidden ? "" : strings.history_empty);
 
   /** @param {string} before */
   async function load(before) {
@@ -43,14 +51,24 @@ export function showHistory(chat, signal) {
     status.textContent = strings.history_loading;
     try {
       const query = new URLSearchParams({ site: chat.site, before });
-      const { conversations, next } = await chat.current().server.json(`history?${query}`, undefined, signal);
+      const { conversations, next } = await chat
+        .current()
+        .server.json(`history?${query}`, undefined, signal);
       const rows = /** @type {Listed[]} */ (conversations).map(row);
       list.append(...rows);
       if (document.activeElement === more) (rows[0]?.querySelector("button") ?? heading).focus();
-      Object.assign(more, { hidden: !next, textContent: strings.history_more, onclick: () => load(next) });
+      Object.assign(more, {
+        hidden: !next,
+        textContent: strings.history_more,
+        onclick: () => load(next),
+      });
       sayIfEmpty();
     } catch (error) {
-      Object.assign(more, { hidden: false, textContent: strings.retry, onclick: () => load(before) });
+      Object.assign(more, {
+        hidden: false,
+        textContent: strings.retry,
+        onclick: () => load(before),
+      });
       say(error);
     }
   }
@@ -59,11 +77,27 @@ export function showHistory(chat, signal) {
   function row({ id, title, updatedAt }) {
     const isCurrent = () => id === chat.current().snapshot.id;
     const name = element("span", { id: `title-${id}`, dir: "auto" }, title);
-    const open = element("button", { className: "open", ariaCurrent: isCurrent() ? "true" : null }, name, when(updatedAt));
-    const bin = element("button", { className: "icon", ariaLabel: strings.delete, title: strings.delete, innerHTML: BIN });
+    const open = element(
+      "button",
+      { className: "open", ariaCurrent: isCurrent() ? "true" : null },
+      name,
+      when(updatedAt),
+    );
+    const bin = element("button", {
+      className: "icon",
+      ariaLabel: strings.delete,
+      title: strings.delete,
+      innerHTML: BIN,
+    });
     const cancel = element("button", {}, strings.cancel);
     const confirm = element("button", { className: "danger" }, strings.delete);
-    const question = element("div", { className: "sure", hidden: true }, element("p", {}, strings.history_sure), cancel, confirm);
+    const question = element(
+      "div",
+      { className: "sure", hidden: true },
+      element("p", {}, strings.history_sure),
+      cancel,
+      confirm,
+    );
     const item = element("li", {}, open, bin, question);
     for (const button of [bin, confirm]) button.setAttribute("aria-describedby", name.id);
 
@@ -85,7 +119,8 @@ export function showHistory(chat, signal) {
         return say(error);
       }
       if (isCurrent()) chat.open();
-      if (item.contains(document.activeElement)) (item.nextElementSibling?.querySelector("button") ?? heading).focus();
+      if (item.contains(document.activeElement))
+        (item.nextElementSibling?.querySelector("button") ?? heading).focus();
       item.remove();
       sayIfEmpty();
     };

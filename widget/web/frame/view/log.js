@@ -39,38 +39,58 @@ export class Log {
   draw(conversation) {
     const { snapshot, stream, drafts, claims, driving, page } = conversation;
     const settled = this.#settled;
-    const replaced = settled.findIndex(({ message }, index) => message !== snapshot.messages[index]);
+    const replaced = settled.findIndex(
+      ({ message }, index) => message !== snapshot.messages[index],
+    );
     if (replaced >= 0) settled.length = replaced;
     const start = settled.at(-1)?.end ?? 0;
     /** @type {Message[]} */
     const sending = drafts.map((draft) => ({ ...draft, role: "user" }));
     /** @type {Entry[]} */
     const entries = [];
-    for (const message of [...snapshot.messages.slice(settled.length), ...(stream ? [stream] : []), ...sending]) {
+    for (const message of [
+      ...snapshot.messages.slice(settled.length),
+      ...(stream ? [stream] : []),
+      ...sending,
+    ]) {
       const { id, text, sources, ending, calls = [] } = message;
-      if (text.trim() || sources?.length) entries.push(this.#bubble(message, driving && message === stream, conversation.server));
+      if (text.trim() || sources?.length)
+        entries.push(this.#bubble(message, driving && message === stream, conversation.server));
       if (ending) {
         const draw = () => element("p", { className: "activity" }, strings[`ending_${ending}`]);
         entries.push({ key: `${id} ending`, look: ending, draw });
       }
-      if (isAnswer(message)) entries.push({ key: `${id} actions`, look: 0, draw: () => actions(message, conversation.server, this.#site) });
+      if (isAnswer(message))
+        entries.push({
+          key: `${id} actions`,
+          look: 0,
+          draw: () => actions(message, conversation.server, this.#site),
+        });
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
         const asking = claims.asking?.id === call.id ? claims.asking : undefined;
         const progress = claims.progress.get(call.id);
-        const draw = () => (asking ? card(call, asking) : activity(call, progress, this.#site.basic));
-        entries.push({ key: call.id, look: [call.state, progress, asking?.key, asking?.hint], draw });
+        const draw = () =>
+          asking ? card(call, asking) : activity(call, progress, this.#site.basic);
+        entries.push({
+          key: call.id,
+          look: [call.state, progress, asking?.key, asking?.hint],
+          draw,
+        });
         const code = call.name === "run_python" && call.arguments.code;
-        if (typeof code === "string") entries.push({ key: `${call.id} code`, look: 0, draw: () => folded(code) });
+        if (typeof code === "string")
+          entries.push({ key: `${call.id} code`, look: 0, draw: () => folded(code) });
         (page.shown.get(call.id) ?? call.displays)?.forEach((kind, index) => {
           /** @type {Entry["draw"]} */
-          const draw = (signal) => shown(conversation, { callId: call.id, index }, this.#site, this.#pageUrl, signal);
+          const draw = (signal) =>
+            shown(conversation, { callId: call.id, index }, this.#site, this.#pageUrl, signal);
           entries.push({ key: `${call.id} ${index}`, look: kind, draw });
         });
       }
       const done = message === snapshot.messages[settled.length] && !calls.some(isOpen);
-      if (done && message !== snapshot.messages.at(-1)) settled.push({ message, end: start + entries.length });
+      if (done && message !== snapshot.messages.at(-1))
+        settled.push({ message, end: start + entries.length });
     }
     this.#entries.reconcile(entries, start);
   }
@@ -82,13 +102,23 @@ export class Log {
       this.#bubbles.set(node, show);
       return node;
     };
-    return { key: message.id, look: 0, draw, update: (node) => this.#bubbles.get(node)?.(message, streaming) };
+    return {
+      key: message.id,
+      look: 0,
+      draw,
+      update: (node) => this.#bubbles.get(node)?.(message, streaming),
+    };
   }
 }
 
 /** @param {string} code */
 const folded = (code) =>
-  element("details", { className: "code" }, element("summary", {}, strings.code), element("pre", { dir: "ltr" }, code));
+  element(
+    "details",
+    { className: "code" },
+    element("summary", {}, strings.code),
+    element("pre", { dir: "ltr" }, code),
+  );
 
 /**
  * @param {CallView} call

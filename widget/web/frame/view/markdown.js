@@ -65,7 +65,10 @@ export class Markdown {
 
     // The last block may yet turn out to belong to the one before it.
     if (shown.length < 3) return;
-    const done = blocks.slice(0, blocks.indexOf(shown[shown.length - 2])).map(({ raw }) => raw).join("");
+    const done = blocks
+      .slice(0, blocks.indexOf(shown[shown.length - 2]))
+      .map(({ raw }) => raw)
+      .join("");
     if (!rest.startsWith(done)) return;
     this.#settled += done;
     this.#settledBlocks += shown.length - 2;
@@ -98,8 +101,15 @@ function partsOf(tokens, inline, pageUrl) {
       case "heading":
       case "list_item": {
         // An item's text becomes a paragraph when its list gets a blank line. Here it always is one.
-        const blocks = () => token.tokens?.map((each) => (each.type === "text" ? { ...each, type: "paragraph" } : each));
-        return { tag: TAGS[type], source: raw, children: () => inside(type === "list_item" ? { tokens: ticked(blocks()) } : token) };
+        const blocks = () =>
+          token.tokens?.map((each) =>
+            each.type === "text" ? { ...each, type: "paragraph" } : each,
+          );
+        return {
+          tag: TAGS[type],
+          source: raw,
+          children: () => inside(type === "list_item" ? { tokens: ticked(blocks()) } : token),
+        };
       }
       case "blockquote":
       case "strong":
@@ -111,22 +121,39 @@ function partsOf(tokens, inline, pageUrl) {
       case "hr":
         return { tag: type, children: () => inside(token) };
       case "list":
-        return shape(token.ordered ? "ol" : "ul", { start: token.ordered ? token.start : null }, ...inside({ tokens: token.items }));
+        return shape(
+          token.ordered ? "ol" : "ul",
+          { start: token.ordered ? token.start : null },
+          ...inside({ tokens: token.items }),
+        );
       case "table": {
         const head = shape("thead", {}, row("th")(token.header));
         const table = shape("table", {}, head, shape("tbody", {}, ...token.rows.map(row("td"))));
         return shape("div", { class: "table", tabindex: 0 }, table);
       }
       case "code": {
-        const copy = shape("button", { class: "copy", "aria-label": strings.copy_code, title: strings.copy_code });
-        return shape("div", { class: "listing", dir: "ltr" }, shape("pre", {}, shape("code", {}, literal(text))), copy);
+        const copy = shape("button", {
+          class: "copy",
+          "aria-label": strings.copy_code,
+          title: strings.copy_code,
+        });
+        return shape(
+          "div",
+          { class: "listing", dir: "ltr" },
+          shape("pre", {}, shape("code", {}, literal(text))),
+          copy,
+        );
       }
       case "codespan":
         return shape("code", { dir: "ltr" }, literal(text));
       case "link":
       case "image": {
         const href = token.autolink ? literal(token.href) : decoded(token.href);
-        const content = token.autolink ? [literal(text)] : type === "image" ? [decoded(text)] : inside(token);
+        const content = token.autolink
+          ? [literal(text)]
+          : type === "image"
+            ? [decoded(text)]
+            : inside(token);
         const attributes = anchor(href, pageUrl);
         return shape(attributes ? "a" : "span", attributes, ...(text ? content : [href]));
       }

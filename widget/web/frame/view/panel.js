@@ -99,7 +99,10 @@ export class Panel {
     this.#log.draw(conversation);
     if (focusedInLog && document.activeElement === document.body) this.focus();
     find("#suggestions").hidden = !conversation.blank;
-    this.#offer(find("#choices"), (!conversation.drafts.length && conversation.snapshot.messages.at(-1)?.choices) || []);
+    this.#offer(
+      find("#choices"),
+      (!conversation.drafts.length && conversation.snapshot.messages.at(-1)?.choices) || [],
+    );
     // A button that is hidden while it has the focus would leave the keyboard nowhere.
     if (document.activeElement === find(busy ? "#send" : "#stop")) this.focus();
     find("#send").hidden = busy;
@@ -125,13 +128,16 @@ export class Panel {
    * @param {string[]} texts
    */
   #offer(row, texts) {
-    if ([...row.children].map((button) => button.textContent).join("\n") === texts.join("\n")) return;
+    if ([...row.children].map((button) => button.textContent).join("\n") === texts.join("\n"))
+      return;
     /** @param {string} text */
     const send = (text) => {
       this.#actions.send(text);
       this.focus();
     };
-    row.replaceChildren(...texts.map((text) => element("button", { onclick: () => send(text), dir: "auto" }, text)));
+    row.replaceChildren(
+      ...texts.map((text) => element("button", { onclick: () => send(text), dir: "auto" }, text)),
+    );
   }
 
   /** @param {(text: string) => void} send */
@@ -149,7 +155,8 @@ export class Panel {
     input.oninput = () => this.#setText(input.value);
     input.onkeydown = (event) => {
       // Safari ends a composition before its Enter arrives, and marks that key with 229.
-      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+      if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
+        return;
       event.preventDefault();
       form.requestSubmit();
     };
@@ -176,8 +183,18 @@ function noticeOf({ problem, driving, snapshot, watch, claims }, { pythonFailed,
   if (!driving && messages.at(-1)?.ending === "interrupted" && (!problem || problem === "model")) {
     return { text: strings.interrupted, action: "retry" };
   }
-  if (problem) return { text: strings[`error_${problem}`] ?? strings.error, action: FINAL.includes(problem) ? undefined : "retry" };
-  if (watch.on && !claims.asking) return { text: strings.watching, calm: true, action: isWriting(snapshot) ? undefined : "retry", label: strings.continue };
+  if (problem)
+    return {
+      text: strings[`error_${problem}`] ?? strings.error,
+      action: FINAL.includes(problem) ? undefined : "retry",
+    };
+  if (watch.on && !claims.asking)
+    return {
+      text: strings.watching,
+      calm: true,
+      action: isWriting(snapshot) ? undefined : "retry",
+      label: strings.continue,
+    };
   if (!driving && turn === "failed") return { text: strings.error, action: "retry" };
   if (!driving && turn === "stopped") return { text: strings.stopped, calm: true, action: "retry" };
   if (!driving && messages.at(-1)?.ending === "cut") {

@@ -32,7 +32,14 @@ export function shown(conversation, which, { imageOrigins }, pageUrl, signal) {
     } catch (error) {
       if (signal.aborted) return;
       page.tell("warn", { text: `a display could not be drawn. ${error}` });
-      slot.replaceChildren(element("p", { className: "activity" }, `${strings.display_failed} `, element("button", { onclick: fill }, strings.retry)));
+      slot.replaceChildren(
+        element(
+          "p",
+          { className: "activity" },
+          `${strings.display_failed} `,
+          element("button", { onclick: fill }, strings.retry),
+        ),
+      );
     }
     conversation.changed();
   }

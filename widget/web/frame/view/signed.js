@@ -21,8 +21,13 @@ export function signed(link, { id, signature }, server) {
   async function refresh() {
     if (!isStale()) return;
     /** @type {import("../../protocol/types.js").Snapshot | undefined} If it fails, the article's page says what to do. */
-    const snapshot = await server.json("conversation", undefined, AbortSignal.timeout(4000)).catch(() => {});
-    use(snapshot?.messages.flatMap(({ sources = [] }) => sources).find((source) => source.id === id)?.signature);
+    const snapshot = await server
+      .json("conversation", undefined, AbortSignal.timeout(4000))
+      .catch(() => {});
+    use(
+      snapshot?.messages.flatMap(({ sources = [] }) => sources).find((source) => source.id === id)
+        ?.signature,
+    );
   }
 
   use(signature);

@@ -43,7 +43,11 @@ function load(language) {
 }
 
 /** @param {string} text */
-const words = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}👍]+/gu, " ").trim();
+const words = (text) =>
+  text
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}👍]+/gu, " ")
+    .trim();
 
 /** @param {string} text Whether it says no more than yes, in the page's language or in English. */
 export function isAssent(text) {

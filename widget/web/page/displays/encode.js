@@ -1,6 +1,12 @@
 /** Checks what a JavaScript handler shows, and writes the JSON that `_contract/displays.py` writes. */
 
-import { maxCards, maxChartRows, maxDisplayChars, maxFileBytes, maxTableRows } from "../../../../sdk/pagehand/_contract/rules.json";
+import {
+  maxCards,
+  maxChartRows,
+  maxDisplayChars,
+  maxFileBytes,
+  maxTableRows,
+} from "../../../../sdk/pagehand/_contract/rules.json";
 import { need } from "../../loader/tools.js";
 import { isNumeral } from "../../protocol/json.js";
 import { serialize } from "../host/serialize.js";
@@ -25,13 +31,23 @@ function within(holds, limit) {
 /** @param {number} chars */
 function checkSize(chars) {
   const limit = `A display can have at most ${grouped(maxDisplayChars)} characters as JSON`;
-  within(chars <= maxDisplayChars, `${limit}; this one has ${grouped(chars)} or more. Show fewer rows or columns.`);
+  within(
+    chars <= maxDisplayChars,
+    `${limit}; this one has ${grouped(chars)} or more. Show fewer rows or columns.`,
+  );
 }
 
 /** @type {(value: unknown) => Cell} */
 function cell(value) {
-  if (value == null || typeof value === "string" || typeof value === "number" || typeof value === "boolean") return value ?? null;
-  if (typeof value === "bigint") return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
+  if (
+    value == null ||
+    typeof value === "string" ||
+    typeof value === "number" ||
+    typeof value === "boolean"
+  )
+    return value ?? null;
+  if (typeof value === "bigint")
+    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
   const json = serialize(value);
   return /^[[{]/.test(json) ? json : JSON.parse(json);
 }
@@ -41,12 +57,25 @@ const text = (value) => (value == null ? null : String(cell(value)));
 
 /** @type {(rows: any, limit: number, owner: string) => Record<string, unknown>[]} */
 function records(rows, limit, owner) {
-  need(typeof rows === "object" && rows?.[Symbol.iterator] && !(rows instanceof Map), `${owner} takes a list of rows; got ${typeOf(rows)}`);
+  need(
+    typeof rows === "object" && rows?.[Symbol.iterator] && !(rows instanceof Map),
+    `${owner} takes a list of rows; got ${typeOf(rows)}`,
+  );
   const found = [];
   for (const row of rows) {
-    if (found.length >= limit) within(false, `${owner} takes at most ${grouped(limit)} rows; got more. Filter or group them.`);
-    const plain = row?.constructor === Object ? row : row instanceof Map ? Object.fromEntries(row) : (row?.toJSON?.() ?? row);
-    if (typeOf(plain) !== "Object") need(false, `Each row of ${owner} must be an object or a Map; got ${typeOf(row)}`);
+    if (found.length >= limit)
+      within(
+        false,
+        `${owner} takes at most ${grouped(limit)} rows; got more. Filter or group them.`,
+      );
+    const plain =
+      row?.constructor === Object
+        ? row
+        : row instanceof Map
+          ? Object.fromEntries(row)
+          : (row?.toJSON?.() ?? row);
+    if (typeOf(plain) !== "Object")
+      need(false, `Each row of ${owner} must be an object or a Map; got ${typeOf(row)}`);
     found.push(plain);
   }
   return found;
@@ -75,10 +104,21 @@ function titled(title) {
 
 /** @param {unknown} data */
 function base64(data) {
-  const given = typeof data === "string" ? new TextEncoder().encode(data) : data instanceof ArrayBuffer ? new Uint8Array(data) : data;
-  if (!ArrayBuffer.isView(given)) throw new TypeError(`A File's data is text, an ArrayBuffer or a typed array; got ${typeOf(data)}.`);
+  const given =
+    typeof data === "string"
+      ? new TextEncoder().encode(data)
+      : data instanceof ArrayBuffer
+        ? new Uint8Array(data)
+        : data;
+  if (!ArrayBuffer.isView(given))
+    throw new TypeError(
+      `A File's data is text, an ArrayBuffer or a typed array; got ${typeOf(data)}.`,
+    );
   const bytes = new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
-  within(bytes.length <= maxFileBytes, `A file can have at most ${grouped(maxFileBytes)} bytes; got ${grouped(bytes.length)}.`);
+  within(
+    bytes.length <= maxFileBytes,
+    `A file can have at most ${grouped(maxFileBytes)} bytes; got ${grouped(bytes.length)}.`,
+  );
   let encoded = "";
   for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
     encoded += btoa(Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + PIECE_BYTES)));
@@ -95,32 +135,61 @@ const WIRES = {
   },
 
   Chart(given, { x, y: named, kind: type = "bar", title } = {}) {
-    need(CHART_KINDS.includes(type), `A Chart's kind is one of ${CHART_KINDS.join(", ")}; got ${type}`);
+    need(
+      CHART_KINDS.includes(type),
+      `A Chart's kind is one of ${CHART_KINDS.join(", ")}; got ${type}`,
+    );
     const y = [named].flat();
     const columns = [x, ...y];
-    need(y.length && columns.every((key) => typeof key === "string"), "A Chart's x must name a column, and its y at least one column");
+    need(
+      y.length && columns.every((key) => typeof key === "string"),
+      "A Chart's x must name a column, and its y at least one column",
+    );
     const found = records(given, maxChartRows, "Chart");
     const keys = keysOf(found);
-    for (const key of columns) need(!found.length || keys.includes(key), `The Chart's rows have no column '${key}'; they have ${keys.join(", ")}`);
+    for (const key of columns)
+      need(
+        !found.length || keys.includes(key),
+        `The Chart's rows have no column '${key}'; they have ${keys.join(", ")}`,
+      );
     const rows = cells(found, columns);
     y.forEach((key, at) => {
-      const wrong = rows.find((row) => typeof (row[at + 1] ?? 0) !== "number" && !isNumeral(row[at + 1]));
-      need(!wrong, `A Chart's y must hold numbers, but '${key}' has ${JSON.stringify(wrong?.[at + 1])?.slice(0, 60)}`);
+      const wrong = rows.find(
+        (row) => typeof (row[at + 1] ?? 0) !== "number" && !isNumeral(row[at + 1]),
+      );
+      need(
+        !wrong,
+        `A Chart's y must hold numbers, but '${key}' has ${JSON.stringify(wrong?.[at + 1])?.slice(0, 60)}`,
+      );
     });
     return { kind: "chart", title: titled(title), type, x, y, columns, rows };
   },
 
   Cards(given) {
     const items = records(given, maxCards, "Cards").map((item) => {
-      need(text(item.title), `Each of the Cards needs a title; one has only ${Object.keys(item).join(", ")}`);
-      return { title: text(item.title), text: text(item.text), url: text(item.url), image: text(item.image) };
+      need(
+        text(item.title),
+        `Each of the Cards needs a title; one has only ${Object.keys(item).join(", ")}`,
+      );
+      return {
+        title: text(item.title),
+        text: text(item.text),
+        url: text(item.url),
+        image: text(item.image),
+      };
     });
     return { kind: "cards", items };
   },
 
   File(name, data, { type } = {}) {
-    need(typeof name === "string" && name.trim(), `A File needs a name, such as "invoice.pdf"; got ${JSON.stringify(name)}`);
-    need(!type || MEDIA_TYPE.test(type), `A File's type is a media type, such as "text/csv"; got ${type}`);
+    need(
+      typeof name === "string" && name.trim(),
+      `A File needs a name, such as "invoice.pdf"; got ${JSON.stringify(name)}`,
+    );
+    need(
+      !type || MEDIA_TYPE.test(type),
+      `A File's type is a media type, such as "text/csv"; got ${type}`,
+    );
     return { kind: "file", name, type: type || "application/octet-stream", data: base64(data) };
   },
 };
@@ -130,7 +199,10 @@ const WIRES = {
  * @param {any} made What `Pagehand.Table` or one of its like returned.
  */
 export function encode(made) {
-  need(Object.hasOwn(WIRES, made?.display), `show takes a Table, Chart, Cards or File, as Pagehand.Table(rows) makes one; got ${typeOf(made)}`);
+  need(
+    Object.hasOwn(WIRES, made?.display),
+    `show takes a Table, Chart, Cards or File, as Pagehand.Table(rows) makes one; got ${typeOf(made)}`,
+  );
   const json = JSON.stringify(WIRES[made.display](...made.args));
   checkSize(json.length);
   return json;

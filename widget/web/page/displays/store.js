@@ -31,7 +31,9 @@ async function inStorage(use, create) {
   try {
     const opening = indexedDB.open(DISPLAYS);
     opening.onupgradeneeded = () =>
-      create ? opening.result.createObjectStore("displays").createIndex("label", "label") : opening.transaction?.abort();
+      create
+        ? opening.result.createObjectStore("displays").createIndex("label", "label")
+        : opening.transaction?.abort();
     const database = await answer(opening);
     // An open connection would hold up the deletion at a sign-out.
     queueMicrotask(() => database.close());
@@ -101,7 +103,8 @@ export class DisplayStore {
         if (!cursor) return;
         const label = /** @type {Label} */ (cursor.key);
         const [, chars, conversation] = label;
-        if (conversation === ended || !this.#current(label) || (total += chars) > MAX_CHARS) table.delete(cursor.primaryKey);
+        if (conversation === ended || !this.#current(label) || (total += chars) > MAX_CHARS)
+          table.delete(cursor.primaryKey);
         cursor.continue();
       };
     });

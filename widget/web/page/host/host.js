@@ -66,13 +66,20 @@ export class Host {
   }
 
   async tools() {
-    return (await Promise.all(Object.values(this.providers).map((provider) => provider.list()))).flat();
+    return (
+      await Promise.all(Object.values(this.providers).map((provider) => provider.list()))
+    ).flat();
   }
 
   /** @param {string} name One that nobody has registered may be a built-in. */
   async find(name) {
     const built = await this.providers.sandbox?.find(name);
-    return built ?? this.providers[typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"].find(name);
+    return (
+      built ??
+      this.providers[
+        typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"
+      ].find(name)
+    );
   }
 
   /** @type {(name: string, onProgress?: Asked["onProgress"]) => Promise<void>} Fetches what a tool needs. */
@@ -109,7 +116,8 @@ export class Host {
    * @param {string} result
    */
   presume(id, result) {
-    for (const call of this.#open) if (call.id === id) this.#keep(call, { state: "succeeded", result });
+    for (const call of this.#open)
+      if (call.id === id) this.#keep(call, { state: "succeeded", result });
   }
 
   /** The conversation has gone. Its calls that wait do not start, and none leaves a result behind. */
@@ -146,7 +154,8 @@ export class Host {
     const cancelled = (why) => toResult(failure("notRun", name, why, "cancelled"));
     // A handler acts with whatever login the browser has at that moment.
     this.#user.sync();
-    if (signal?.aborted || call.era?.aborted || !this.#open.has(call)) return cancelled("it was cancelled");
+    if (signal?.aborted || call.era?.aborted || !this.#open.has(call))
+      return cancelled("it was cancelled");
     if (expects && !expects(tool)) return cancelled("it changed or was removed meanwhile");
     if (!tool) return toResult(failure("notFound", name));
     const { readOnly } = tool.options;
@@ -155,7 +164,8 @@ export class Host {
     /** @param {Ending} late */
     const onLate = (late) => {
       this.#user.sync();
-      if (call.caller === "chat" && !readOnly && forgotten === this.#forgotten) this.undelivered.add(call.id, forServer(late));
+      if (call.caller === "chat" && !readOnly && forgotten === this.#forgotten)
+        this.undelivered.add(call.id, forServer(late));
     };
     const shown = collectDisplays(call.onDisplay, () => {
       this.#user.sync();
@@ -164,7 +174,11 @@ export class Host {
     let ending;
     try {
       const provider = /** @type {Provider} */ (this.providers[tool.language]);
-      ending = await provider.run({ ...call, show: shown.add }, { ...this.settings, ...call.settings }, onLate);
+      ending = await provider.run(
+        { ...call, show: shown.add },
+        { ...this.settings, ...call.settings },
+        onLate,
+      );
     } catch (error) {
       if (!signal?.aborted) throw error;
       const outcome = unfinished("interrupted", tool, "it was cancelled");
@@ -188,12 +202,24 @@ export class Host {
 
   /** @type {(call: Asked, ending: Ending, readOnly?: boolean) => void} */
   #keep(call, ending, readOnly) {
-    if (call.caller === "chat" && this.#open.has(call)) this.undelivered.add(call.id, forServer(ending), readOnly);
+    if (call.caller === "chat" && this.#open.has(call))
+      this.undelivered.add(call.id, forServer(ending), readOnly);
   }
 }
 
 const error = errors.unknown.replace("{detail}", "The tool failed as the visitor left the page.");
-const LOST = toResult({ state: "unknown", reason: "interrupted", value: { error, outcome: "unknown" } });
+const LOST = toResult({
+  state: "unknown",
+  reason: "interrupted",
+  value: { error, outcome: "unknown" },
+});
 
 /** @param {Ending} ending A traceback never leaves the page. */
-export const forServer = ({ state, result, reason, notice, durationMs, displays }) => ({ state, result, reason, notice, durationMs, displays });
+export const forServer = ({ state, result, reason, notice, durationMs, displays }) => ({
+  state,
+  result,
+  reason,
+  notice,
+  durationMs,
+  displays,
+});

@@ -38,5 +38,12 @@ export function toResult({ value, ...rest }, limit = maxResultChars) {
 export function inexact(name, args) {
   let number;
   forScripts(args, (digits) => (number ??= digits));
-  return number && failure("invalid", name, `JavaScript cannot hold ${number} exactly; the tool must take it as a string`);
+  return (
+    number &&
+    failure(
+      "invalid",
+      name,
+      `JavaScript cannot hold ${number} exactly; the tool must take it as a string`,
+    )
+  );
 }

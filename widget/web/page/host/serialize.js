@@ -20,8 +20,10 @@ function plain(value, depth) {
   }
   if (value instanceof Date) return JSON.parse(JSON.stringify(value));
   // What every array, string or object inherits is an old library's, and returns JSON.
-  const { toJSON } = typeof value === "object" && value && !Array.isArray(value) ? value : { toJSON: null };
-  if (typeof toJSON === "function" && toJSON !== /** @type {any} */ ({}).toJSON) value = value.toJSON();
+  const { toJSON } =
+    typeof value === "object" && value && !Array.isArray(value) ? value : { toJSON: null };
+  if (typeof toJSON === "function" && toJSON !== /** @type {any} */ ({}).toJSON)
+    value = value.toJSON();
   if (value == null) return null;
   if (typeof value === "bigint") return String(value);
   if (["string", "boolean", "number"].includes(typeof value)) return value;

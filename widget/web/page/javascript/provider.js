@@ -18,7 +18,13 @@ import { serialize } from "../host/serialize.js";
 export function javascriptProvider(core) {
   const { registry } = core;
   /** @type {(tool: Tool) => import("../../protocol/types.js").Declaration} */
-  const declared = ({ name, description, parameters, options }) => ({ name, description, parameters, options, language: "javascript" });
+  const declared = ({ name, description, parameters, options }) => ({
+    name,
+    description,
+    parameters,
+    options,
+    language: "javascript",
+  });
   /** @param {string} name */
   const own = (name) => /** @type {Tool} */ (registry.tools.get(name));
   return {
@@ -28,9 +34,15 @@ export function javascriptProvider(core) {
       const [tool, started] = [own(call.name), performance.now()];
       const seconds = tool.options.timeout ?? Math.min(timeout, tool.atMost ?? Infinity);
       /** @param {Outcome} outcome */
-      const ended = (outcome) => ({ ...toResult(outcome, maxResultChars), durationMs: performance.now() - started });
+      const ended = (outcome) => ({
+        ...toResult(outcome, maxResultChars),
+        durationMs: performance.now() - started,
+      });
       const refusal = inexact(tool.name, call.arguments);
-      return ended(refusal ?? (await execute(tool, call, seconds, core.maskErrors, (late) => onLate(ended(late)))));
+      return ended(
+        refusal ??
+          (await execute(tool, call, seconds, core.maskErrors, (late) => onLate(ended(late)))),
+      );
     },
   };
 }
@@ -39,23 +51,38 @@ export function javascriptProvider(core) {
  * JavaScript cannot be interrupted, so a handler learns of Stop and its deadline by `call.signal`.
  * @type {(tool: Tool, call: import("../host/host.js").Running, seconds: number, masked: boolean, onLate: (outcome: Outcome) => void) => Promise<Outcome>}
  */
-function execute(tool, { id, arguments: args, signal, onProgress, show: pass }, seconds, masked, onLate) {
+function execute(
+  tool,
+  { id, arguments: args, signal, onProgress, show: pass },
+  seconds,
+  masked,
+  onLate,
+) {
   const controller = new AbortController();
   /** @param {unknown} text */
   const progress = (text) => void onProgress?.(String(text));
   let shown = 0;
   /** @param {unknown} display */
   function show(display) {
-    if (shown >= rules.maxDisplays) throw new RangeError(`A call can show at most ${rules.maxDisplays} displays.`);
+    if (shown >= rules.maxDisplays)
+      throw new RangeError(`A call can show at most ${rules.maxDisplays} displays.`);
     const json = encode(display);
     shown++;
     pass?.(json);
   }
   return new Promise((resolve, reject) => {
     signal?.addEventListener("abort", () => controller.abort(reject(signal.reason)));
-    const stop = timer(() => controller.abort(resolve(unfinished("timedOut", tool, seconds))), seconds * 1000);
+    const stop = timer(
+      () => controller.abort(resolve(unfinished("timedOut", tool, seconds))),
+      seconds * 1000,
+    );
     // A copy, so that the handler cannot change what its caller holds.
-    run(tool, structuredClone(args ?? {}), { id, progress, show, signal: controller.signal }, masked).then((outcome) => {
+    run(
+      tool,
+      structuredClone(args ?? {}),
+      { id, progress, show, signal: controller.signal },
+      masked,
+    ).then((outcome) => {
       stop();
       if (!signal?.aborted) resolve(outcome);
       else if (outcome.state === "succeeded") onLate(outcome);

@@ -29,7 +29,9 @@ export function takePackages(config) {
   /** @type {string[]} */
   const all = [config.packages ?? []].flat().map(String);
   // These PyScript hands straight to Pyodide, which fetches them from where the site says.
-  const direct = all.filter((entry) => config.packages_cache === "passthrough" && entry.endsWith(".whl"));
+  const direct = all.filter(
+    (entry) => config.packages_cache === "passthrough" && entry.endsWith(".whl"),
+  );
   config.packages = direct.length ? direct : undefined;
   return all.filter((entry) => !direct.includes(entry));
 }

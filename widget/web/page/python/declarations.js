@@ -14,11 +14,14 @@ const FETCH_MS = 5000;
 /** @param {unknown} data As JSON, whatever the order of its keys. */
 const canonical = (data) =>
   JSON.stringify(data, (_, value) =>
-    value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value,
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
   );
 
 /** @param {Declaration} tool */
-const whole = ({ description, parameters, options }) => canonical([description, parameters, options]);
+const whole = ({ description, parameters, options }) =>
+  canonical([description, parameters, options]);
 
 /**
  * Whether a call that was chosen and approved as `declared` means the same to `tool`. That may have
@@ -28,8 +31,17 @@ const whole = ({ description, parameters, options }) => canonical([description, 
 function meansTheSame(declared, tool) {
   const names = Object.keys(declared.parameters.properties ?? {});
   /** @param {Declaration} each */
-  const meaning = ({ parameters: { properties, ...schema }, options: { readOnly, confirm, files } }) =>
-    canonical([readOnly, confirm, files, names.map((name) => properties?.[name]), { ...schema, required: undefined }]);
+  const meaning = ({
+    parameters: { properties, ...schema },
+    options: { readOnly, confirm, files },
+  }) =>
+    canonical([
+      readOnly,
+      confirm,
+      files,
+      names.map((name) => properties?.[name]),
+      { ...schema, required: undefined },
+    ]);
   return meaning(declared) === meaning(tool);
 }
 
@@ -68,12 +80,17 @@ export class Declarations {
     if (file.builtInTools.analysis ?? on.analysis) return;
     const wanted = wantedBuiltIns(this.#core, { ...on, ...file.builtInTools });
     const names = wanted.filter((name) => !file.tools.some((tool) => tool.name === name));
-    if (names.length) this.#builtIns ??= get(`${base}built-ins.json`).then((response) => response.json()).catch(() => {});
+    if (names.length)
+      this.#builtIns ??= get(`${base}built-ins.json`)
+        .then((response) => response.json())
+        .catch(() => {});
     const builtIns = names.length ? await this.#builtIns : {};
     if (!builtIns) return;
     const tools = [...file.tools, ...names.map((name) => builtIns[name])];
     // Of two tools with one name, only running the scripts tells which stays.
-    return tools.some(({ name }) => typeof registry.tools.get(name) === "object") ? undefined : tools;
+    return tools.some(({ name }) => typeof registry.tools.get(name) === "object")
+      ? undefined
+      : tools;
   }
 
   /** @param {import("../host/host.js").Host} host What the model may choose from now. */
@@ -81,7 +98,9 @@ export class Declarations {
     const declared = await (this.#offered = this.ahead());
     if (!declared && this.#core.options.declarations) await this.#python.settled();
     const tools = await host.tools();
-    return declared ? [...declared, ...tools.filter(({ language }) => language !== "python")] : tools;
+    return declared
+      ? [...declared, ...tools.filter(({ language }) => language !== "python")]
+      : tools;
   }
 
   /**
@@ -90,14 +109,20 @@ export class Declarations {
    */
   async guard(name) {
     // A call that an earlier page has left may have been chosen from the file.
-    const declared = (this.#offered ? await this.#offered : (await this.#file())?.tools)?.find((tool) => tool.name === name);
+    const declared = (this.#offered ? await this.#offered : (await this.#file())?.tools)?.find(
+      (tool) => tool.name === name,
+    );
     return (tool) => !declared || meansTheSame(declared, tool);
   }
 
   #file() {
     const url = this.#core.options.declarations;
     if (!url) return;
-    if (!this.#files.has(url)) this.#files.set(url, this.#core.parsed.then(() => read(url)));
+    if (!this.#files.has(url))
+      this.#files.set(
+        url,
+        this.#core.parsed.then(() => read(url)),
+      );
     return this.#files.get(url);
   }
 
@@ -116,7 +141,10 @@ export class Declarations {
     }
     if (!differences.length) return;
     const advice = "Write it again with `pagehand check --declarations`.";
-    console.warn("Pagehand: %s", `${this.#core.options.declarations} is stale: ${differences.join(", ")}. ${advice}`);
+    console.warn(
+      "Pagehand: %s",
+      `${this.#core.options.declarations} is stale: ${differences.join(", ")}. ${advice}`,
+    );
   }
 }
 
@@ -133,13 +161,18 @@ async function read(url) {
     }
     return { ...file, edited: await editedSince(response) };
   } catch (error) {
-    console.error("Pagehand: %s", `data-declarations=${url} is of no use, so messages wait for Python. ${error}`);
+    console.error(
+      "Pagehand: %s",
+      `data-declarations=${url} is of no use, so messages wait for Python. ${error}`,
+    );
   }
 }
 
 /** @param {Response} file Whoever edits a script and reloads expects their new tool in the next answer. */
 async function editedSince(file) {
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
   if (load?.type !== "reload") return false;
   /** @param {Response | void} response */
   const modified = (response) => Date.parse(response?.headers.get("Last-Modified") ?? "");

@@ -18,8 +18,25 @@ sys.meta_path.append(pagehand._host.imports.Advice)
 gc.freeze()
 gc.enable()`;
 // The large imports of the start, leaves first, so that the page can breathe between them.
-const PYODIDES = ["typing", "inspect", "traceback", "logging", "socket", "subprocess", "asyncio", "pathlib", "zipfile", "tempfile"];
-const OURS = ["dataclasses", "pagehand._contract.declaration", "pagehand._runtime.tool", "pagehand", "pagehand._host.browser"];
+const PYODIDES = [
+  "typing",
+  "inspect",
+  "traceback",
+  "logging",
+  "socket",
+  "subprocess",
+  "asyncio",
+  "pathlib",
+  "zipfile",
+  "tempfile",
+];
+const OURS = [
+  "dataclasses",
+  "pagehand._contract.declaration",
+  "pagehand._runtime.tool",
+  "pagehand",
+  "pagehand._host.browser",
+];
 const BREATH_MS = 25;
 
 const parts = new Parts(LAYOUT.parts.map(({ path }) => new URL(path, import.meta.url).href));
@@ -101,7 +118,8 @@ async function boot(fresh) {
 async function inSteps(names, step) {
   let since = performance.now();
   for (const name of names) {
-    if (performance.now() - since > BREATH_MS) since = await breathe().then(() => performance.now());
+    if (performance.now() - since > BREATH_MS)
+      since = await breathe().then(() => performance.now());
     step(name);
   }
 }

@@ -17,7 +17,8 @@ export async function afterFirstAnswer(core, started, work) {
   let timer;
   function watch() {
     clearTimeout(timer);
-    if (core.state.status === "idle") timer = setTimeout(work, called ? AFTER_ANSWER_MS : AFTER_START_MS);
+    if (core.state.status === "idle")
+      timer = setTimeout(work, called ? AFTER_ANSWER_MS : AFTER_START_MS);
   }
   core.listeners.add((event) => {
     called ||= event === "call";

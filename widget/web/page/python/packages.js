@@ -10,7 +10,12 @@ const IMPORTS = "pagehand._host.imports";
 const PERCENT_STEP = 10;
 
 /** @param {string} requirement */
-const nameOf = (requirement) => requirement.trim().split(/[\s[<>=!~;(]/)[0].toLowerCase().replace(/[-_.]+/g, "-");
+const nameOf = (requirement) =>
+  requirement
+    .trim()
+    .split(/[\s[<>=!~;(]/)[0]
+    .toLowerCase()
+    .replace(/[-_.]+/g, "-");
 
 export class Packages {
   /** When a load was last under way. */
@@ -53,7 +58,9 @@ export class Packages {
     const interpreter = await this.#interpreter();
     if (!interpreter) return;
     const pyodide = await interpreter.loadPyodide();
-    const { modules, parts } = JSON.parse(pyodide.pyimport(IMPORTS).missing(JSON.stringify(sources)));
+    const { modules, parts } = JSON.parse(
+      pyodide.pyimport(IMPORTS).missing(JSON.stringify(sources)),
+    );
     await interpreter.fetchParts(parts);
     if (!(modules.length || named.length)) return;
     const unlisted = await this.#load(interpreter, named, modules);
@@ -78,7 +85,9 @@ export class Packages {
 
   /** @param {string[]} named Why a tool with these packages cannot run now, if it cannot. */
   problem(named) {
-    return named.length ? (this.#problems.get(`${named}`) ?? "its packages have not loaded yet") : "";
+    return named.length
+      ? (this.#problems.get(`${named}`) ?? "its packages have not loaded yet")
+      : "";
   }
 
   /**
@@ -94,13 +103,17 @@ export class Packages {
       const { base, state } = this.#core;
       // A browser remembers a failed import, so each new attempt needs a new URL.
       /** @type {typeof import("./wheels.js")} */
-      const wheels = await import(`${base}wheels.js${this.#attempts ? `?${this.#attempts}` : ""}`).catch((error) => {
+      const wheels = await import(
+        `${base}wheels.js${this.#attempts ? `?${this.#attempts}` : ""}`
+      ).catch((error) => {
         this.#attempts++;
         throw error;
       });
       const manifest = await wheels.fetchManifest(base, state.key);
       const names = Object.keys(manifest).filter(
-        (name) => named.some((text) => nameOf(text) === name) || manifest[name].imports.some((m) => modules?.includes(m)),
+        (name) =>
+          named.some((text) => nameOf(text) === name) ||
+          manifest[name].imports.some((m) => modules?.includes(m)),
       );
       /** @param {number} share */
       const onProgress = (share) => {
@@ -121,9 +134,12 @@ export class Packages {
         this.#installed.add(name);
         imports.installed(JSON.stringify(manifest[name].imports));
       }
-      if (!modules) for (const name of names) imports.warm(name, JSON.stringify(manifest[name].imports));
+      if (!modules)
+        for (const name of names) imports.warm(name, JSON.stringify(manifest[name].imports));
       const unlisted = named.filter((text) => !manifest[nameOf(text)]);
-      return unlisted.length ? `\`packages\` of this site in pagehand.toml does not list ${unlisted.join(", ")}` : "";
+      return unlisted.length
+        ? `\`packages\` of this site in pagehand.toml does not list ${unlisted.join(", ")}`
+        : "";
     };
     const loaded = this.#queue.then(load).finally(() => {
       this.busyAt = performance.now();

@@ -11,7 +11,9 @@ const FETCH_MS = 60000;
 export function findParts(pyodide, parts, take) {
   /** @type {(index: number, path: string) => void} */
   const write = (index, path) => pyodide.FS.writeFile(path, take(index), { canOwn: true });
-  pyodide.pyimport("pagehand._host.parts").install(JSON.stringify(parts.map(({ modules }) => modules)), write);
+  pyodide
+    .pyimport("pagehand._host.parts")
+    .install(JSON.stringify(parts.map(({ modules }) => modules)), write);
 }
 
 export class Parts {
@@ -36,7 +38,8 @@ export class Parts {
     };
     /** @type {(url: string, index: number) => unknown} */
     const once = (url, index) =>
-      this.#here[index] ?? (this.#coming[index] ??= download(url, index).catch(() => void delete this.#coming[index]));
+      this.#here[index] ??
+      (this.#coming[index] ??= download(url, index).catch(() => void delete this.#coming[index]));
     await Promise.all(this.#urls.slice(0, count).map(once));
   }
 

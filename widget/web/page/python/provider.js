@@ -31,16 +31,25 @@ export function pythonProvider(core, presume, packages) {
       postMessage: (data) => queueMicrotask(() => ends[1 - side].onmessage({ data })),
     }));
     core.python(ends[1], { ...helpers, presume });
-    return (peer = new Peer(ends[0], { "pagehand/display": ({ requestId, display }) => peer?.optionsOf(requestId)?.show?.(display) }));
+    return (peer = new Peer(ends[0], {
+      "pagehand/display": ({ requestId, display }) => peer?.optionsOf(requestId)?.show?.(display),
+    }));
   }
   core.registry.watchers.add(connect);
 
   async function list() {
     const { version } = core.registry;
-    const asked = connect()?.request("tools/list", {}, { signal: AbortSignal.timeout(LIST_WAIT_MS) });
+    const asked = connect()?.request(
+      "tools/list",
+      {},
+      { signal: AbortSignal.timeout(LIST_WAIT_MS) },
+    );
     /** @type {unknown[]} */
     const tools = (await asked?.catch(() => {}))?.tools ?? [];
-    listed = { version, tools: tools.map((tool) => ({ ...fromMcp.tool(tool), language: "python" })) };
+    listed = {
+      version,
+      tools: tools.map((tool) => ({ ...fromMcp.tool(tool), language: "python" })),
+    };
     return listed.tools;
   }
 
@@ -53,14 +62,25 @@ export function pythonProvider(core, presume, packages) {
       const known = listed?.version === core.registry.version && lastListed(name);
       return known || (await list()).find((tool) => tool.name === name);
     },
-    shapes: async () => connect()?.request("pagehand/shapes", {}, { signal: AbortSignal.timeout(LIST_WAIT_MS) }).catch(() => {}),
-    prepare: ({ options }, onProgress) => packages.watch(packages.forTool(options.packages ?? []), onProgress),
+    shapes: async () =>
+      connect()
+        ?.request("pagehand/shapes", {}, { signal: AbortSignal.timeout(LIST_WAIT_MS) })
+        .catch(() => {}),
+    prepare: ({ options }, onProgress) =>
+      packages.watch(packages.forTool(options.packages ?? []), onProgress),
     async run(call, settings) {
       // No download starts here, where the call's time is already running.
-      const problem = !settings.checkOnly && packages.problem(lastListed(call.name)?.options.packages ?? []);
+      const problem =
+        !settings.checkOnly && packages.problem(lastListed(call.name)?.options.packages ?? []);
       if (problem) return toResult(failure("notRun", call.name, problem));
       const _meta = { pagehand: { ...settings, callId: call.id, files: call.files } };
-      return fromMcp.result(await peer?.request("tools/call", { name: call.name, arguments: call.arguments, _meta }, call));
+      return fromMcp.result(
+        await peer?.request(
+          "tools/call",
+          { name: call.name, arguments: call.arguments, _meta },
+          call,
+        ),
+      );
     },
   };
 }

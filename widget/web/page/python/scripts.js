@@ -22,11 +22,16 @@ async function source(url) {
  */
 export function readSources(tags, files = {}) {
   /** @type {(url: string) => string} */
-  const filled = (url) => url.replace(/\{.*?\}/g, (name) => (files[name] === undefined ? name : filled(files[name])));
-  const modules = Object.keys(files).filter((url) => [url, files[url]].some((name) => /\.py(\?|$)/.test(name)));
+  const filled = (url) =>
+    url.replace(/\{.*?\}/g, (name) => (files[name] === undefined ? name : filled(files[name])));
+  const modules = Object.keys(files).filter((url) =>
+    [url, files[url]].some((name) => /\.py(\?|$)/.test(name)),
+  );
   // PyScript reports a file that is missing.
   const read = (/** @type {string} */ url) => source(url).catch(() => "");
-  const scripts = tags.map((tag) => (tag.hasAttribute("src") ? read(tag.getAttribute("src") ?? "") : tag.textContent));
+  const scripts = tags.map((tag) =>
+    tag.hasAttribute("src") ? read(tag.getAttribute("src") ?? "") : tag.textContent,
+  );
   return Promise.all([...scripts, ...modules.map((url) => read(filled(url)))]);
 }
 
@@ -50,7 +55,9 @@ export function watchScripts(onFailure, prepare) {
     const run = (wrap.runAsync = (code) => original(src ? `\n${code}` : code, { filename }));
     const again = () => {
       rerun = again;
-      return src ? source(src).then((code) => prepare([code]).then(() => run(code)), wrap.io.stderr) : run(tag.textContent);
+      return src
+        ? source(src).then((code) => prepare([code]).then(() => run(code)), wrap.io.stderr)
+        : run(tag.textContent);
     };
     rerun = again;
     if (watched) return;

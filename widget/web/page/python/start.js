@@ -26,7 +26,10 @@ const reload = () => location.reload();
  */
 export function wantedBuiltIns({ state, registry }, on = state.builtInTools) {
   const { store } = Object.assign(state, { store: detectStore() });
-  const names = [...(on.catalog && store ? ["search_products"] : []), ...(on.navigate ? ["navigate"] : [])];
+  const names = [
+    ...(on.catalog && store ? ["search_products"] : []),
+    ...(on.navigate ? ["navigate"] : []),
+  ];
   return names.filter((name) => !registry.tools.has(name));
 }
 
@@ -157,7 +160,11 @@ export class Python {
     }
     if (this.#core.python) return;
     // The site's config has stopped PyScript, or the page's own PyScript has no SDK.
-    await this.#wait(this.#interpreter().then(async ({ loadPyodide }) => (await loadPyodide()).runPython(START_SDK)));
+    await this.#wait(
+      this.#interpreter().then(async ({ loadPyodide }) =>
+        (await loadPyodide()).runPython(START_SDK),
+      ),
+    );
   }
 
   /** Resolves once its module is here, after any number of retries. */
@@ -166,11 +173,17 @@ export class Python {
       const load = () => {
         // A browser remembers a failed import, so each new attempt needs a new URL.
         const url = `${this.#core.base}runtime/interpreter.js${this.#attempts++ ? `?${this.#attempts}` : ""}`;
-        import(url).then((module) => {
-          const watch = () => void module.attempt().catch((/** @type {unknown} */ error) => this.#failToLoad(error, watch));
-          watch();
-          resolve({ ...module, url });
-        }, (error) => this.#failToLoad(error, load));
+        import(url).then(
+          (module) => {
+            const watch = () =>
+              void module
+                .attempt()
+                .catch((/** @type {unknown} */ error) => this.#failToLoad(error, watch));
+            watch();
+            resolve({ ...module, url });
+          },
+          (error) => this.#failToLoad(error, load),
+        );
       };
       load();
     }));
@@ -184,14 +197,21 @@ export class Python {
    */
   #prepare(sources, named) {
     return new Promise((resolve) => {
-      const load = () => void this.packages.forScripts(sources, named).then(resolve, (error) => this.#failToLoad(error, load));
+      const load = () =>
+        void this.packages
+          .forScripts(sources, named)
+          .then(resolve, (error) => this.#failToLoad(error, load));
       load();
     });
   }
 
   /** Rejects if PyScript cannot start; by itself it would only fall silent. Never resolves. */
   async #startPyScript() {
-    const [{ pyscript, url }, site] = await Promise.all([this.#interpreter(), readConfig(pyTags()), standInForBlockedStorage()]);
+    const [{ pyscript, url }, site] = await Promise.all([
+      this.#interpreter(),
+      readConfig(pyTags()),
+      standInForBlockedStorage(),
+    ]);
     const tags = pyTags();
     // Without `interpreter` PyScript goes to a CDN, and its error plugin paints on the site's page.
     const config = { ...site, interpreter: url, plugins: [...(site.plugins ?? []), "!error"] };
@@ -208,7 +228,12 @@ export class Python {
       await (prepared ??= this.#prepare(sources, named));
       if (!tags.includes(tag)) await this.#prepare(await readSources([tag]));
     });
-    hooks.main.onReady.add(watchScripts((message, again) => this.#fail(message, again), (fresh) => this.#prepare(fresh)));
+    hooks.main.onReady.add(
+      watchScripts(
+        (message, again) => this.#fail(message, again),
+        (fresh) => this.#prepare(fresh),
+      ),
+    );
     await new Promise((_, reject) =>
       addEventListener("unhandledrejection", (event) => {
         if (!String(event.reason?.stack).includes(pyscript)) return;

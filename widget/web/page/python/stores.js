@@ -12,7 +12,8 @@ const WOOCOMMERCE_MARKERS =
 
 /** @returns {Store | undefined} */
 export function detectStore() {
-  const { Shopify, woocommerce_params, wc_add_to_cart_params } = /** @type {Record<string, any>} */ (window);
+  const { Shopify, woocommerce_params, wc_add_to_cart_params } =
+    /** @type {Record<string, any>} */ (window);
   // A headless storefront or a Buy Button has the global too, but neither routes nor the API.
   if (typeof Shopify?.routes?.root === "string") {
     return { kind: "shopify", root: Shopify.routes.root, currency: Shopify.currency?.active };

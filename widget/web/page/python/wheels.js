@@ -54,7 +54,8 @@ export async function fetchPackages(base, manifest, names, { except, onProgress 
     let data = await download(url, "default", (bytes) => count?.(bytes));
     // A wrong answer would otherwise stay in the browser's cache for a year.
     if (data.length !== file.bytes) data = await download(url, "reload");
-    if (data.length !== file.bytes) throw new Error(`${url} has ${data.length} bytes, not ${file.bytes}.`);
+    if (data.length !== file.bytes)
+      throw new Error(`${url} has ${data.length} bytes, not ${file.bytes}.`);
     return { ...file, data };
   });
   return Promise.all(fetched).finally(() => (count = undefined));
@@ -65,7 +66,8 @@ export async function fetchPackages(base, manifest, names, { except, onProgress 
  * @param {Fetched[]} files
  */
 export async function installPackages(pyodide, files) {
-  for (const { path, data, sharedLibrary } of files) await installWheel(pyodide, path, data, sharedLibrary);
+  for (const { path, data, sharedLibrary } of files)
+    await installWheel(pyodide, path, data, sharedLibrary);
   pyodide.pyimport("importlib").invalidate_caches();
 }
 
@@ -79,7 +81,7 @@ async function download(url, cache, count) {
     if (!response.ok || !response.body) throw new Error(`It answered ${response.status}.`);
     const reader = response.body.getReader();
     const chunks = [];
-    for (let read; !(read = await reader.read()).done; ) {
+    for (let read; !(read = await reader.read()).done;) {
       clearTimeout(timer);
       timer = watch();
       chunks.push(read.value);
@@ -87,7 +89,9 @@ async function download(url, cache, count) {
     }
     return new Uint8Array(await new Blob(chunks).arrayBuffer());
   } catch (cause) {
-    throw new Error(`${url} could not be downloaded. ${/** @type {Error} */ (cause).message}`, { cause });
+    throw new Error(`${url} could not be downloaded. ${/** @type {Error} */ (cause).message}`, {
+      cause,
+    });
   } finally {
     clearTimeout(timer);
   }

@@ -15,7 +15,8 @@ import { FILES, FILES_BYTES } from "../limits.js";
  * @property {(text: string) => void} send
  */
 
-const CLIP = "M19 11.5l-7.1 7.1a4.6 4.6 0 0 1-6.5-6.5l7.3-7.3a3.1 3.1 0 0 1 4.4 4.4l-7.2 7.2a1.6 1.6 0 0 1-2.3-2.3L14 7.7";
+const CLIP =
+  "M19 11.5l-7.1 7.1a4.6 4.6 0 0 1-6.5-6.5l7.3-7.3a3.1 3.1 0 0 1 4.4 4.4l-7.2 7.2a1.6 1.6 0 0 1-2.3-2.3L14 7.7";
 const NAME_CHARS = 150;
 
 /** @type {Attachments | undefined} */
@@ -24,11 +25,15 @@ let only;
 export const attachments = (frame) => (only ??= new Attachments(frame));
 
 /** @type {(text: string, values: Record<string, unknown>) => string} */
-const filled = (text, values) => text.replace(/\{(\w+)\}/g, (whole, key) => `${values[key] ?? whole}`);
+const filled = (text, values) =>
+  text.replace(/\{(\w+)\}/g, (whole, key) => `${values[key] ?? whole}`);
 
 /** @param {string} name As one step of a path, spelled as a model would spell it. The end has the extension. */
 function fileName(name) {
-  const plain = name.normalize().replace(/[/\\\p{Cc}\p{Cs}]/gu, "_").replace(/^\.{0,2}$/, "_");
+  const plain = name
+    .normalize()
+    .replace(/[/\\\p{Cc}\p{Cs}]/gu, "_")
+    .replace(/^\.{0,2}$/, "_");
   return [...plain].slice(-NAME_CHARS).join("");
 }
 
@@ -45,7 +50,12 @@ export class Attachments {
   constructor(frame) {
     this.#frame = frame;
     const { attach } = frame.strings;
-    const input = element("input", { type: "file", multiple: true, ariaLabel: attach, title: attach });
+    const input = element("input", {
+      type: "file",
+      multiple: true,
+      ariaLabel: attach,
+      title: attach,
+    });
     input.onchange = () => {
       this.#problem = "";
       for (const file of input.files ?? []) this.#add(file);
@@ -63,7 +73,9 @@ export class Attachments {
       form.before(this.#tray);
       form.prepend(this.#control);
     };
-    document.head.append(element("link", { rel: "stylesheet", href: "sandbox/attach.css", onload, onerror: onload }));
+    document.head.append(
+      element("link", { rel: "stylesheet", href: "sandbox/attach.css", onload, onerror: onload }),
+    );
   }
 
   /** @param {boolean} on Whether the page offers `run_python` now. */
@@ -76,11 +88,15 @@ export class Attachments {
   sendWith(text) {
     const going = this.#pending;
     if (!going.length) return text;
-    this.#files = this.#files.filter((file) => !file.sent || !going.some(({ name }) => name === file.name));
+    this.#files = this.#files.filter(
+      (file) => !file.sent || !going.some(({ name }) => name === file.name),
+    );
     for (const file of going) file.sent = true;
     this.#problem = "";
     this.#changed();
-    return [text, ...going.map((file) => filled(this.#frame.strings.attached, file))].join("\n").trim();
+    return [text, ...going.map((file) => filled(this.#frame.strings.attached, file))]
+      .join("\n")
+      .trim();
   }
 
   clear() {
@@ -108,12 +124,21 @@ export class Attachments {
     const { strings } = this.#frame;
     const name = fileName(file.name);
     const others = this.#files.filter((other) => other.name !== name);
-    if (others.length >= FILES || others.reduce((sum, { size }) => sum + size, file.size) > FILES_BYTES) {
+    if (
+      others.length >= FILES ||
+      others.reduce((sum, { size }) => sum + size, file.size) > FILES_BYTES
+    ) {
       this.#problem = filled(strings.attach_limit, { name, count: FILES, size: FILES_BYTES / 1e6 });
       return;
     }
     // Read now: the file on disk may have changed, or gone, by the time that code asks for it.
-    const held = { id: newId(), name, type: file.type || "application/octet-stream", size: file.size, data: file.arrayBuffer() };
+    const held = {
+      id: newId(),
+      name,
+      type: file.type || "application/octet-stream",
+      size: file.size,
+      data: file.arrayBuffer(),
+    };
     held.data.catch(() => this.#remove(held, strings.file_unreadable));
     this.#files = [...this.#files.filter((other) => other.sent || other.name !== name), held];
   }
@@ -126,7 +151,9 @@ export class Attachments {
   }
 
   #changed() {
-    const files = this.#files.filter(({ sent }) => sent).map(({ id, name, type, size }) => ({ id, name, type, size }));
+    const files = this.#files
+      .filter(({ sent }) => sent)
+      .map(({ id, name, type, size }) => ({ id, name, type, size }));
     this.#frame.page.tell("attached", { files });
     this.#draw();
   }
@@ -138,7 +165,11 @@ export class Attachments {
         this.#remove(file);
         find("textarea").focus();
       };
-      const remove = element("button", { ariaLabel: filled(strings.attach_remove, file), onclick }, "×");
+      const remove = element(
+        "button",
+        { ariaLabel: filled(strings.attach_remove, file), onclick },
+        "×",
+      );
       return element("li", {}, element("bdi", {}, file.name), remove);
     });
     this.#control.hidden = !this.#on;

@@ -72,7 +72,8 @@ export function stripGlobals() {
   /** @type {unknown} Ports need this part of the chain. */
   const shared = EventTarget.prototype;
   for (let scope = globalThis; scope !== shared; scope = Object.getPrototypeOf(scope)) {
-    for (const name of Object.getOwnPropertyNames(scope)) if (!KEPT.has(name)) Reflect.deleteProperty(scope, name);
+    for (const name of Object.getOwnPropertyNames(scope))
+      if (!KEPT.has(name)) Reflect.deleteProperty(scope, name);
   }
   Object.assign(globalThis, { navigator: { userAgent, language } });
 }

@@ -1,6 +1,10 @@
 /** What the sandbox may show: the kinds that hold no address, with only the fields that each should have. */
 
-import { maxChartRows, maxFileBytes, maxTableRows } from "../../../../../sdk/pagehand/_contract/rules.json";
+import {
+  maxChartRows,
+  maxFileBytes,
+  maxTableRows,
+} from "../../../../../sdk/pagehand/_contract/rules.json";
 
 /** @typedef {(value: any) => boolean} Test */
 
@@ -11,7 +15,10 @@ const isTitle = (value) => value === null || isText(value);
 /** @type {Test} */
 const isCell = (value) => value === null || typeof value !== "object";
 /** @type {(test: Test, most?: number) => Test} */
-const listOf = (test, most = Infinity) => (value) => Array.isArray(value) && value.length <= most && value.every(test);
+const listOf =
+  (test, most = Infinity) =>
+  (value) =>
+    Array.isArray(value) && value.length <= most && value.every(test);
 /** @type {Test} */
 const isBytes = (value) => isText(value) && atob(value).length <= maxFileBytes;
 
@@ -33,7 +40,12 @@ const KINDS = {
 /** @param {string} json Throws if it is not such a display. */
 export function inert(json) {
   const given = JSON.parse(json);
-  const fields = isText(given.kind) && Object.hasOwn(KINDS, given.kind) ? Object.entries(KINDS[given.kind]) : [];
-  if (!fields.length || !fields.every(([name, test]) => test(given[name]))) throw new Error("it showed what it may not");
-  return JSON.stringify({ kind: given.kind, ...Object.fromEntries(fields.map(([name]) => [name, given[name]])) });
+  const fields =
+    isText(given.kind) && Object.hasOwn(KINDS, given.kind) ? Object.entries(KINDS[given.kind]) : [];
+  if (!fields.length || !fields.every(([name, test]) => test(given[name])))
+    throw new Error("it showed what it may not");
+  return JSON.stringify({
+    kind: given.kind,
+    ...Object.fromEntries(fields.map(([name]) => [name, given[name]])),
+  });
 }

@@ -11,7 +11,8 @@ import { workerOf } from "./worker.js";
 
 /** @type {(value: unknown, chars: number) => string} */
 function text(value, chars) {
-  if (typeof value !== "string" || value.length > chars) throw new Error("it sent a message that is malformed or too large");
+  if (typeof value !== "string" || value.length > chars)
+    throw new Error("it sent a message that is malformed or too large");
   return value;
 }
 
@@ -38,9 +39,16 @@ onmessage = ({ data: source, ports: [page] }) => {
       return { type, output: text(output, TEXT_CHARS * 2), error: text(error, TEXT_CHARS * 2) };
     }
     if (job !== "run") return;
-    if (type === "call") return { type, id: text(id, 20), name: text(name, 200), json: text(json, ARGUMENT_CHARS * 2) };
+    if (type === "call")
+      return {
+        type,
+        id: text(id, 20),
+        name: text(name, 200),
+        json: text(json, ARGUMENT_CHARS * 2),
+      };
     displayChars += text(json, maxDisplayChars * 2).length;
-    if (++displays > maxDisplays || displayChars > maxDisplayChars * 2) throw new Error("it showed too much");
+    if (++displays > maxDisplays || displayChars > maxDisplayChars * 2)
+      throw new Error("it showed too much");
     return { type: "show", json: inert(json) };
   }
 

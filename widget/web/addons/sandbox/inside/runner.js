@@ -24,9 +24,18 @@ async function boot({ files, sdkPath, parts, lock }) {
   capMemory(wasm, HEAP_BYTES);
   silenceConsole();
   globalThis.fetch = async (url) =>
-    `${url}`.endsWith(".wasm") ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } }) : new Response(files.stdlib);
-  const [{ loadPyodide }, emscripten] = await Promise.all([load(files.loader, "pyodide.mjs"), load(files.emscripten, "pyodide.asm.mjs")]);
-  pyodide = await loadPyodide({ indexURL: "sandbox:/", lockFileContents: lock, createPyodideModule: emscripten.default });
+    `${url}`.endsWith(".wasm")
+      ? new Response(wasm, { headers: { "Content-Type": "application/wasm" } })
+      : new Response(files.stdlib);
+  const [{ loadPyodide }, emscripten] = await Promise.all([
+    load(files.loader, "pyodide.mjs"),
+    load(files.emscripten, "pyodide.asm.mjs"),
+  ]);
+  pyodide = await loadPyodide({
+    indexURL: "sandbox:/",
+    lockFileContents: lock,
+    createPyodideModule: emscripten.default,
+  });
   onFatal(pyodide, () => post({ type: "crashed" }));
   pyodide.FS.writeFile(sdkPath, new Uint8Array(files.sdk));
   pyodide.pyimport("sys").path.append(sdkPath);
@@ -34,7 +43,11 @@ async function boot({ files, sdkPath, parts, lock }) {
   pyodide.FS.mkdir("/files");
   const globals = pyodide.toPy({ __name__: "notebook" });
   pyodide.runPython(source, { globals, filename: "notebook.py" });
-  notebook = globals.get("Notebook")((/** @type {string} */ json) => post(JSON.parse(json)), TEXT_CHARS, ARGUMENT_CHARS);
+  notebook = globals.get("Notebook")(
+    (/** @type {string} */ json) => post(JSON.parse(json)),
+    TEXT_CHARS,
+    ARGUMENT_CHARS,
+  );
   stripGlobals();
 }
 

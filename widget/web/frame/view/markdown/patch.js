@@ -41,7 +41,8 @@ function joined(parts) {
   /** @type {Part[]} */
   const whole = [];
   for (const part of parts) {
-    if (typeof part === "string" && typeof whole.at(-1) === "string") whole[whole.length - 1] += part;
+    if (typeof part === "string" && typeof whole.at(-1) === "string")
+      whole[whole.length - 1] += part;
     else if (part) whole.push(part);
   }
   return whole;

@@ -7,10 +7,16 @@ import { Lexer, Tokenizer } from "marked";
 const CJK = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\p{sc=Thai}\uff00-\uffef]`;
 // CommonMark wants a space outside `**Note:**`, and these scripts put none between words. A
 // noncharacter on each side of the mark counts as a letter there. `http/dialect.py` does the same.
-const BESIDE_CJK = RegExp(String.raw`(?<=${CJK})(\*+|~~)(?=[^\s*~])|(?<=[^\s*~\\])(\*+|~~)(?=${CJK})`, "gu");
+const BESIDE_CJK = RegExp(
+  String.raw`(?<=${CJK})(\*+|~~)(?=[^\s*~])|(?<=[^\s*~\\])(\*+|~~)(?=${CJK})`,
+  "gu",
+);
 const PAD = "\ufdd0";
 // Nor does a space end an address. One may have such letters of its own, after a slash or the like.
-const AFTER_ADDRESS = RegExp(String.raw`${PAD}|[“”]|(?=\p{P}|\p{S})${CJK}|(?<=[a-z\d)])${CJK}`, "iu");
+const AFTER_ADDRESS = RegExp(
+  String.raw`${PAD}|[“”]|(?=\p{P}|\p{S})${CJK}|(?<=[a-z\d)])${CJK}`,
+  "iu",
+);
 const FORMULA = /^(?:\$\$([^$]{1,2000})\$\$|\\\(([^]{1,500}?)\\\)|\\\[([^]{1,2000}?)\\\])/;
 // Two more stand in for characters that the parser would take as markup, and lose.
 const [PIPE, MORE_THAN] = ["\ufdd1", "\ufdd2"];
@@ -19,7 +25,9 @@ const [PIPE, MORE_THAN] = ["\ufdd1", "\ufdd2"];
 export const prepare = (text) =>
   text
     .replace(/\r\n?/g, "\n")
-    .replace(/^ *\|.*`.*/gm, (row) => row.replace(/`[^`]+`/g, (code) => code.replace(/(?<!\\)\|/g, PIPE)))
+    .replace(/^ *\|.*`.*/gm, (row) =>
+      row.replace(/`[^`]+`/g, (code) => code.replace(/(?<!\\)\|/g, PIPE)),
+    )
     .replace(/^( *(?:[-*+]|\d+[.)]) +)>(?==? ?[$€£¥]?\d)/gm, `$1${MORE_THAN}`);
 
 class Dialect extends Tokenizer {
@@ -45,7 +53,9 @@ class Dialect extends Tokenizer {
 
   /** @type {Tokenizer["emStrong"]} One star between digits is a product. */
   emStrong(source, masked, before = "") {
-    return /\d/.test(before) && /^\*\d/.test(source) ? undefined : super.emStrong(source, masked, before);
+    return /\d/.test(before) && /^\*\d/.test(source)
+      ? undefined
+      : super.emStrong(source, masked, before);
   }
 
   /** @param {string} source */
@@ -66,7 +76,8 @@ function formula(source) {
 
 /** @this {{lexer: Lexer}} @param {string} source */
 function script(source) {
-  const [raw, tag, inner, note] = /^<(su[bp])>([^<]{1,80})<\/\1>|^\[\^([\w-]{1,20})\](?::(?= ))?/.exec(source) ?? [];
+  const [raw, tag, inner, note] =
+    /^<(su[bp])>([^<]{1,80})<\/\1>|^\[\^([\w-]{1,20})\](?::(?= ))?/.exec(source) ?? [];
   if (raw) return { type: tag ?? "sup", raw, tokens: this.lexer.inlineTokens(inner ?? note) };
 }
 
@@ -79,20 +90,28 @@ export function parse(text) {
     gfm: true,
     breaks: true,
     tokenizer: new Dialect(),
-    extensions: { renderers: {}, childTokens: {}, inline: [formula, script], startInline: [(rest) => rest.indexOf("$$")] },
+    extensions: {
+      renderers: {},
+      childTokens: {},
+      inline: [formula, script],
+      startInline: [(rest) => rest.indexOf("$$")],
+    },
   });
   const blocks = lexer.blockTokens(text, lexer.tokens);
   const waiting = new Map(lexer.inlineQueue.map(({ src, tokens }) => [tokens, src]));
   /** @param {Token[]} tokens A token's own. */
   const inline = (tokens) => {
     const source = waiting.get(tokens);
-    return source === undefined ? tokens : lexer.inlineTokens(source.replace(BESIDE_CJK, `${PAD}$&${PAD}`), [...tokens]);
+    return source === undefined
+      ? tokens
+      : lexer.inlineTokens(source.replace(BESIDE_CJK, `${PAD}$&${PAD}`), [...tokens]);
   };
   return { blocks, inline };
 }
 
 /** @param {string} text A token's, as it was written. */
-export const literal = (text) => text.replaceAll(PAD, "").replaceAll(PIPE, "|").replaceAll(MORE_THAN, ">");
+export const literal = (text) =>
+  text.replaceAll(PAD, "").replaceAll(PIPE, "|").replaceAll(MORE_THAN, ">");
 
 /** @param {string} text A token's, with references such as `&amp;` resolved. */
 export const decoded = (text) =>

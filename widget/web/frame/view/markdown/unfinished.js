@@ -44,7 +44,8 @@ function close(line) {
     if (unclosed !== undefined) open.unshift(ticks);
     else if (ticks || mark[0] === "\\") continue;
     else if (before !== " " && open[0]?.[0] === mark[0] && mark.length >= open[0].length) {
-      for (let left = mark.length; left > 0 && open[0]?.[0] === mark[0]; ) left -= open.shift()?.length ?? 0;
+      for (let left = mark.length; left > 0 && open[0]?.[0] === mark[0];)
+        left -= open.shift()?.length ?? 0;
     } else if (after !== " " && (mark.length > 1 || before === " ")) open.unshift(mark);
   }
   return shown + open.join("");
