@@ -5,7 +5,7 @@ import { userOf } from "../protocol/identity.js";
 import { newId } from "../protocol/id.js";
 import { isAmong } from "../protocol/origins.js";
 import { Conversation } from "./engine/conversation.js";
-import { chunk } from "./view/chunk.js";
+import { chunk } from "../protocol/chunk.js";
 import { element, find } from "./view/dom.js";
 import { HistoryButton } from "./view/history-button.js";
 import { Page } from "./engine/page.js";

@@ -133,6 +133,8 @@ export function createApi(core) {
 
     reset: user.reset,
 
+    destroy: () => core.stop(),
+
     open: () => core.show(true),
     close: () => core.show(false),
   };

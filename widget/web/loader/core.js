@@ -1,6 +1,7 @@
 /** The chat's state in the page. The API, the launcher and page.js share it. */
 
 import { maxTools } from "../../../sdk/pagehand/_contract/rules.json";
+import { chunk } from "../protocol/chunk.js";
 import { createLauncher } from "./launcher.js";
 import { whenParsed } from "./parsed.js";
 import { createRegistry } from "./registry.js";
@@ -47,7 +48,6 @@ export class Core {
   /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
   focusWanted = false;
   #waking = false;
-  #attempts = 0;
   #stopped = false;
 
   /** @param {Tag} script */
@@ -146,9 +146,7 @@ export class Core {
     if (this.#waking) return;
     this.#waking = true;
     try {
-      // A browser remembers a failed import, so each new attempt needs a new URL.
-      const url = `${this.base}page.js${this.#attempts++ ? `?${this.#attempts}` : ""}`;
-      this.link = /** @type {Link} */ ((await import(url)).connect(this));
+      this.link = /** @type {Link} */ ((await chunk("page.js", this.base)).connect(this));
       this.link.update();
     } catch (error) {
       this.fail(error);

@@ -217,12 +217,3 @@ export function connect(core) {
     notify: (method, params) => peer?.notify(method, params),
   };
 }
-
-/**
- * What the loader in a saved react.js calls. Today's loader takes its place, and connects anew.
- * @param {{base: string}} old
- */
-export function link({ base }) {
-  import(`${base}successor.js`);
-  return { update() {}, reset() {}, notify() {} };
-}

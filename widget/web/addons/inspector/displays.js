@@ -1,7 +1,7 @@
 /** What a call by hand shows, below its form. The chat's calls show theirs in the chat. */
 
 import strings from "../../../pagehand_server/strings/en.json";
-import { chunk } from "../../frame/view/chunk.js";
+import { chunk } from "../../protocol/chunk.js";
 import { element } from "../../frame/view/dom.js";
 import { note } from "./parts.js";
 

@@ -1,6 +1,6 @@
 /** A chart, with its data as a table for whoever cannot see it; and a picture that a tool has drawn. */
 
-import { chunk } from "../view/chunk.js";
+import { chunk } from "../../protocol/chunk.js";
 import { element } from "../view/dom.js";
 import { addressOf, decode } from "./files.js";
 import { enlargeable } from "./parts.js";

@@ -1,6 +1,6 @@
 /** The row of buttons under a finished answer. */
 
-import { chunk } from "./chunk.js";
+import { chunk } from "../../protocol/chunk.js";
 import { copy } from "./copy.js";
 import { element } from "./dom.js";
 import { strings } from "./strings.js";

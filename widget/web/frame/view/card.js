@@ -1,6 +1,6 @@
 /** The card on which the visitor allows, edits or declines a call. */
 
-import { chunk } from "./chunk.js";
+import { chunk } from "../../protocol/chunk.js";
 import { element, find } from "./dom.js";
 import { fileInputs } from "./file-input.js";
 import { strings } from "./strings.js";

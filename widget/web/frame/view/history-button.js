@@ -1,7 +1,7 @@
 /** The button History, which only a signed-in user has. The list itself is `history.js`. */
 
 import { userOf } from "../../protocol/identity.js";
-import { chunk } from "./chunk.js";
+import { chunk } from "../../protocol/chunk.js";
 import { find } from "./dom.js";
 import { strings } from "./strings.js";
 

@@ -1,6 +1,6 @@
 /** A display's place in the log. The page holds its content, and displays.js draws it. */
 
-import { chunk } from "./chunk.js";
+import { chunk } from "../../protocol/chunk.js";
 import { element } from "./dom.js";
 import { strings } from "./strings.js";
 
