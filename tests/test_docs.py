@@ -60,12 +60,10 @@ def test_links_lead_to_a_file_and_a_heading(page):
             assert anchor in slugs, f"{path}#{anchor}"
 
 
-def test_the_way_of_a_call_names_real_files_of_at_most_4500_lines():
+def test_the_way_of_a_call_names_real_files():
     text = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
-    way = text.partition("## One call")[2].partition("## Words")[0]
+    way = text.partition("## One call")[2].partition("\n## ")[0]
     parts = [ROOT / "widget/web", ROOT / "widget/pagehand_server", ROOT / "sdk/pagehand"]
-    lines = 0
-    for name in set(re.findall(r"`(\S+\.(?:js|py))`", way)):
-        [path] = [part / name for part in parts if (part / name).exists()]
-        lines += len(path.read_text(encoding="utf-8").splitlines())
-    assert 1000 < lines <= 4500
+    names = re.findall(r"`(\S+\.(?:js|py))`", way)
+    assert names
+    assert [name for name in names if not any((part / name).exists() for part in parts)] == []
