@@ -5,9 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tooling.chromium import SETTING
-from tooling.commands import BuildError, say, succeeds
+from tooling.commands import ROOT, BuildError, say, succeeds
 from tooling.environment import EXE, PYTHON, SCRIPTS
 from tooling.node import MODULES
+
+WEB_TESTS = "tests/web/**/*.test.mjs"
 
 
 def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
@@ -24,6 +26,7 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
         "ESLint": [node, MODULES / "eslint/bin/eslint.js", "--max-warnings=0"],
         "Prettier": [node, MODULES / "prettier/bin/prettier.cjs", "--check", "**/*.{js,mjs,ts}"],
         "tsc": [node, MODULES / "typescript/bin/tsc"],
+        "node --test": [node, "--import=./tooling/web-imports.mjs", "--test", *_web_tests()],
         "pytest": [PYTHON, "-m", "pytest", *workers, *pytest_arguments],
     }
     with ThreadPoolExecutor() as meanwhile:
@@ -34,6 +37,14 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
     if failed := [name for name in passed if not passed[name]]:
         raise BuildError(f"These checks failed: {', '.join(failed)}. See their output above.")
     say("All checks passed")
+
+
+def _web_tests() -> list[Path]:
+    """Node 20 expands no pattern, and would pass with no test at all."""
+    found = sorted(path.relative_to(ROOT) for path in ROOT.glob(WEB_TESTS))
+    if not found:
+        raise BuildError(f"No file matches {WEB_TESTS}. Restore the tests of the web code.")
+    return found
 
 
 def _passes(name: str, *command: str | Path) -> bool:

@@ -34,6 +34,8 @@ class Checkout:
         for name in ("pyproject.toml", "requirements.txt", "requirements-dev.txt"):
             (root / name).write_text("")
         self.lock("1")
+        (root / "tests/web/deep").mkdir(parents=True)
+        (root / "tests/web/deep/a.test.mjs").touch()
         (root / "node_modules").mkdir()
         self.program("bin/node", "echo v20.0.0")
         self.program("bin/npm", f"{CP} package-lock.json node_modules/.package-lock.json")
@@ -185,6 +187,17 @@ def test_every_check_runs_and_a_failure_fails_the_command(checkout):
     for check in (*linters, "bin/tsc", "requirements-dev"):
         assert check in checkout.log
     assert "-m pytest --numprocesses=2 --dist=loadfile -k cart\n" in checkout.log
+
+
+def test_the_web_tests_are_a_check_and_must_exist(checkout):
+    checkout.program("bin/chromium")
+    checkout.program("bin/node", 'case "$*" in *--test*) exit 1;; *) echo v20.0.0;; esac')
+    (checkout.root / "tests/web/helper.mjs").touch()
+    assert "These checks failed: node --test." in checkout.build("test", status=1)
+    assert " --test tests/web/deep/a.test.mjs\n" in checkout.log
+
+    (checkout.root / "tests/web/deep/a.test.mjs").unlink()
+    assert "No file matches tests/web/" in checkout.build("test", status=1)
 
 
 def test_the_chromium_setting_comes_before_path(checkout):
