@@ -1,5 +1,6 @@
 """Speaks to the server as the chat frame does. docs/protocol.md describes the routes."""
 
+import copy
 import json
 import uuid
 from dataclasses import dataclass
@@ -63,6 +64,9 @@ class Client:
     into the request that creates the conversation.
     """
 
+    #: The tab that it names, if any.
+    tab = None
+
     def __init__(self, http, site="shop", tools=(), **creation):
         self.http, self.tools, self.token = http, list(tools), None
         created = self.request("POST", "conversations", {"site": site, **creation})
@@ -70,7 +74,14 @@ class Client:
 
     @property
     def headers(self):
-        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        named = {} if self.tab is None else {"Pagehand-Tab": self.tab}
+        return named | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
+
+    def in_tab(self, tab):
+        """The same conversation, from a tab of this name."""
+        other = copy.copy(self)
+        other.tab = tab
+        return other
 
     def request(self, method, path, body=None):
         content = None if body is None else json.dumps(body)
@@ -114,6 +125,9 @@ class Client:
         return [call["state"] for call in self.calls()]
 
     # Each of these returns whether the server accepted it.
+
+    def take(self, gone):
+        return self.request("POST", "conversation/take", {"from": gone})["accepted"]
 
     def claim(self, id, claimant="frame", approved=False):
         return self._act(id, "claim", claimant=claimant, approved=approved)

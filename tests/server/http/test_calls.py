@@ -20,7 +20,7 @@ def told(server, client):
 
 def test_each_state_is_stored(server, client):
     [id] = client.ask(calling(CANCEL)).pending
-    assert client.calls()[0]["approval"] == {"question": "Cancel order 7?"}
+    assert client.calls()[0]["approval"]["question"] == "Cancel order 7?"
     assert not client.claim(id)
     assert server.stored(id)["state"] == "awaiting_approval"
     assert client.claim(id, approved=True)

@@ -35,7 +35,7 @@ def claim(client, id, arguments, claimant="frame", approved=True):
 def test_the_edit_runs_and_the_model_sees_its_own_call_and_the_change(start, wire):
     server = start(wire=wire)
     client, id = waiting(server)
-    assert client.calls()[0]["form"]["parameters"] == SCHEMA
+    assert client.calls()[0]["approval"]["form"]["parameters"] == SCHEMA
     assert claim(client, id, EDIT | {"amount": 20})
     [call] = client.calls()
     assert call["arguments"] == {"to": "savings", "amount": 20}

@@ -96,8 +96,8 @@ def test_a_bad_request_is_named(server):
 @pytest.mark.parametrize("swap", [False, True])
 def test_another_device_neither_repeats_nor_ends_a_running_write(server, swap):
     laptop = User(server, "ann")
-    [id] = laptop.ask(calling(("pay", {}))).pending
     first, second = (laptop, laptop.opening(laptop.id))[:: -1 if swap else 1]
+    [id] = first.ask(calling(("pay", {}))).pending
     assert first.claim(id)
     for other in (second, laptop.opening(laptop.id, "tablet")):
         assert not other.claim(id)

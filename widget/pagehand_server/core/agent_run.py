@@ -38,7 +38,9 @@ class AgentRun(Run):
         self._round: Message | None = None
         self._abandoned = False
         try:
-            if await self._change(lambda c: lease.take(c, holder, time.time())):
+            if await self._change(
+                lambda c: c.owner == self._tab and lease.take(c, holder, time.time())
+            ):
                 async with aclosing(super()._step()) as events:
                     async for event in events:
                         yield event

@@ -53,6 +53,8 @@ class Conversation:
     messages: list[Message] = field(default_factory=list)
     #: While an agent takes a step: its `holder`, `since` and `until` when, and whether it `acted`.
     lease: dict[str, Any] | None = None
+    #: The tab that carries the turn, if any has it. `turns.py` has the rules.
+    owner: str | None = None
 
     def admit(self, subject: str | None) -> None:
         """A visitor who signs in keeps the conversation, and from then on it is theirs alone."""
@@ -128,12 +130,17 @@ class Conversation:
             self.turn = "open"
 
     def rate(self, id: str, rating: Rating | None, comment: str | None) -> None:
-        """Replaces what the visitor said of this answer before. No rating takes it back."""
+        """Replaces what the visitor said of this answer before. No rating takes it back.
+
+        The same rating keeps its comment unless it brings another, since a second device that
+        sends it has not seen the comment.
+        """
         for message in self.messages:
             finished = message.text and not message.calls and message.ending != "cut"
             if message.id == id and message.role == "assistant" and finished:
+                kept = message.comment if rating == message.rating else None
                 message.rating = rating
-                message.comment = (storable(comment or "").strip() or None) if rating else None
+                message.comment = (storable(comment or "").strip() or kept) if rating else None
                 return
         raise Refusal(404, "no_answer", "This conversation has no finished answer with this id.")
 

@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from . import turns
 from .contract import Outcome, dumps, returned, truncate
 from .conversation import Conversation
 from .errors import Refusal
@@ -28,6 +29,7 @@ _ID_CHARS = 100
 
 def accept(
     conversation: Conversation,
+    tab: str,
     run: Wire,
     outcomes: Mapping[str, Outcome | None],
     site: "Site",
@@ -51,15 +53,25 @@ def accept(
         raise Refusal(413, "too_large", f"{reason} Start a new one.")
     for unknown in outcomes.keys() - {call.id for call in conversation.calls()}:
         conversation.call(unknown)
+    props = forwarded(run)
+    if questions or props.get("retry"):
+        turns.take(conversation, tab, now)
+    else:
+        turns.go_on(conversation, tab)
     # Writes are claimed in the order of their calls, whatever order their results come in.
     for call in conversation.open_calls():
         if call.id in outcomes:
-            _take_result(conversation, call.id, outcomes[call.id], site, now)
+            _take_result(conversation, tab, call.id, outcomes[call.id], site, now)
     conversation.expire(now)
     for question in questions:
         conversation.ask(question["id"], _text(question, limits), now)
-    if isinstance(props := run.get("forwardedProps"), dict) and props.get("retry"):
+    if props.get("retry"):
         conversation.retry(props.get("after"))
+
+
+def forwarded(run: Wire) -> Wire:
+    """AG-UI lets a run's `forwardedProps` be anything. Only an object says something here."""
+    return props if isinstance(props := run.get("forwardedProps"), dict) else {}
 
 
 def check_size(size: int, limits: "Limits") -> None:
@@ -68,7 +80,7 @@ def check_size(size: int, limits: "Limits") -> None:
 
 
 def body_text(data: bytes, limits: "Limits") -> str:
-    """A request's body, as JSON that can be stored."""
+    """A request's body, as JSON that can be stored. An absent one is an empty object."""
     check_size(len(data), limits)
     if has_more_items(data, limits.body_items):
         reason = f"The body has more items than limits.body_items, {limits.body_items}."
@@ -76,7 +88,7 @@ def body_text(data: bytes, limits: "Limits") -> str:
     try:
         # Arguments and results are strings here. What is left, such as a schema's bounds, is
         # compared with floats.
-        return storable(dumps(parse_json(data.decode("utf-8-sig"), inexact=float)))
+        return storable(dumps(parse_json(data.decode("utf-8-sig") or "{}", inexact=float)))
     except ValueError as error:
         raise Refusal(400, "bad_request", f"The body is not JSON: {error}") from None
 
@@ -117,13 +129,13 @@ def read_outcomes(run: Wire, site: "Site", limits: "Limits") -> dict[str, Outcom
 
 
 def _take_result(
-    conversation: Conversation, id: str, result: Outcome | None, site: "Site", now: float
+    conversation: Conversation, tab: str, id: str, result: Outcome | None, site: "Site", now: float
 ) -> None:
     """For clients that know only AG-UI, and so never claim."""
     if result is None:
         raise Refusal(400, "bad_request", "A tool message's content must be a string of JSON.")
     if conversation.call(id).state == "pending":
-        conversation.claim(id, "ag-ui", False, now)
+        turns.claim(conversation, tab, id, "ag-ui", False, now)
     conversation.report(id, result, site.max_result_chars, None)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from . import intake, openings
+from . import intake, turns
 from .agent_run import AgentRun
 from .backend import Backend, Result
 from .contract import ArgumentError
@@ -25,6 +25,7 @@ class Incoming:
 
     backend: Backend
     token: str
+    tab: str
     body: Json
     call_id: str = ""
     subject: str | None = None
@@ -42,6 +43,11 @@ class Incoming:
         conversation, accepted = await self.change(action)
         return {"accepted": accepted, "snapshot": snapshot(conversation, self.body.get("since"))}
 
+    async def act_as_owner(self, action: Callable[[Conversation], bool]) -> Json:
+        return await self.act(
+            lambda c: turns.as_owner(c, self.tab, self.call_id, lambda: action(c))
+        )
+
 
 async def _create(request: Incoming) -> Json:
     token, conversation = await request.backend.create(request.body["site"], request.subject)
@@ -49,11 +55,15 @@ async def _create(request: Incoming) -> Json:
 
 
 async def _show(request: Incoming, change: Callable[[Conversation], None]) -> Json:
-    return snapshot((await request.change(change))[0])
+    return snapshot((await request.change(change))[0], request.body.get("since"))
 
 
 async def _stop(request: Incoming) -> Json:
-    return await _show(request, lambda c: openings.stop(c, request.token, time.time()))
+    return await _show(request, lambda c: turns.stop(c, request.tab))
+
+
+async def _take(request: Incoming) -> Json:
+    return await request.act(lambda c: turns.inherit(c, request.tab, request.body["from"]))
 
 
 async def _run(request: Incoming) -> Run:
@@ -61,33 +71,33 @@ async def _run(request: Incoming) -> Run:
     site, limits = backend.site(request.site), backend.limits
     check_count(given.get("tools") or [], site)
     outcomes = await backend.work(lambda: intake.read_outcomes(given, site, limits))
-    sent = {message["id"] for message in given["messages"] if message["role"] == "user"}
-
-    def accept(conversation: Conversation) -> None:
-        if sent - {message.id for message in conversation.messages}:
-            openings.check_free(conversation, request.token, time.time())
-        intake.accept(conversation, given, outcomes, site, limits)
-
-    conversation, _ = await request.change(accept)
+    conversation, _ = await request.change(
+        lambda c: intake.accept(c, request.tab, given, outcomes, site, limits)
+    )
     kind = AgentRun if backend.site(conversation.site).agent else Run
-    return await backend.work(lambda: kind(backend, request.token, conversation, given))
+    return await backend.work(
+        lambda: kind(backend, request.token, request.tab, conversation, given)
+    )
 
 
 def _claim(conversation: Conversation, request: Incoming) -> bool:
     id, body = request.call_id, request.body
-    claimant = openings.marked(body["claimant"], request.token)
+    claimant, approved = body["claimant"], bool(body.get("approved"))
     conversation.expire(now := time.time())
     try:
         written = body.get("arguments")
         given = None if written is None else CallRequest("", written).parsed()
-        return conversation.claim(id, claimant, bool(body.get("approved")), now, given)
+        return turns.claim(conversation, request.tab, id, claimant, approved, now, given)
     except ArgumentError as error:
         raise Refusal(400, "bad_arguments", str(error)[:500]) from None
 
 
-def _abandon(conversation: Conversation, request: Incoming) -> bool:
-    elsewhere = openings.writes_elsewhere(conversation, request.token, time.time())
-    return not elsewhere and conversation.abandon(request.call_id)
+async def _decline(request: Incoming) -> Json:
+    return await request.act(lambda c: turns.decline(c, request.tab, request.call_id, time.time()))
+
+
+async def _abandon(request: Incoming) -> Json:
+    return await request.act_as_owner(lambda c: c.abandon(request.call_id))
 
 
 async def _report(request: Incoming) -> Json:
@@ -112,7 +122,9 @@ async def _rate(request: Incoming) -> Json:
 async def _refuse(request: Incoming) -> Json:
     backend, site = request.backend, request.backend.site(request.site)
     outcome = await backend.work(lambda: intake.outcome(request.body, site, backend.limits))
-    return await request.act(lambda c: c.refuse(request.call_id, outcome, site.max_result_chars))
+    return await request.act_as_owner(
+        lambda c: c.refuse(request.call_id, outcome, site.max_result_chars)
+    )
 
 
 #: By path below api/: the method, and what answers, with JSON or with a run's events.
@@ -120,11 +132,12 @@ ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
     "conversations": ("POST", _create),
     "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
     "conversation/stop": ("POST", _stop),
+    "conversation/take": ("POST", _take),
     "runs": ("POST", _run),
     "feedback": ("POST", _rate),
     "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r))),
-    "calls/{id}/decline": ("POST", lambda r: r.act(lambda c: c.decline(r.call_id))),
+    "calls/{id}/decline": ("POST", _decline),
     "calls/{id}/refuse": ("POST", _refuse),
-    "calls/{id}/abandon": ("POST", lambda r: r.act(lambda c: _abandon(c, r))),
+    "calls/{id}/abandon": ("POST", _abandon),
     "calls/{id}/result": ("POST", _report),
 }

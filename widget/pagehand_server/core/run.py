@@ -16,6 +16,7 @@ from .context import read_context
 from .contract import dumps
 from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
+from .intake import forwarded
 from .model import CallRequest, Prompt, StepEvent
 from .offer import Offer
 from .prompt import CHARS_PER_TOKEN, aside, estimated_tokens, instructions, trimmed
@@ -30,16 +31,20 @@ Events = AsyncGenerator[Event]
 
 class Run:
     def __init__(
-        self, backend: Backend, token: str, conversation: Conversation, given: Mapping[str, Any]
+        self,
+        backend: Backend,
+        token: str,
+        tab: str,
+        conversation: Conversation,
+        given: Mapping[str, Any],
     ) -> None:
         """`given` is a RunAgentInput that `intake.accept` has taken into the conversation."""
         self._backend = backend
         self._model = backend.model
-        self._token = token
+        self._token, self._tab = token, tab
         self.conversation = conversation
         self._ids = {"threadId": given["threadId"], "runId": given["runId"]}
-        props = given.get("forwardedProps")
-        self._since = props.get("since") if isinstance(props, dict) else None
+        self._since = forwarded(given).get("since")
         self._site = site = backend.site(conversation.site)
         self._limits = limits = backend.limits
         articles = backend.articles.get(conversation.site)
@@ -53,7 +58,7 @@ class Run:
             yield {"type": "CUSTOM", "name": "warning", "value": warning}
         yield self._snapshot()
         try:
-            while self.conversation.needs_model:
+            while self.conversation.needs_model and self.conversation.owner == self._tab:
                 async with aclosing(self._step()) as events:
                     async for event in events:
                         yield event

@@ -19,6 +19,7 @@ def snapshot(conversation: Conversation, since: object = None) -> dict[str, Any]
         "id": conversation.id,
         "version": conversation.version,
         "turn": conversation.turn,
+        "owner": conversation.owner,
         **({"since": since} if known else {}),
         "messages": list(_messages(conversation, known)),
     }
@@ -55,8 +56,6 @@ def _call(call: CallRecord) -> dict[str, Any]:
         bare = CallRecord(call.id, call.name, call.label, {}, False, 0, 0, 0, call.state)
         return _call(bare) | {"byAgent": True}
     result = json.loads(call.result) if call.result and call.state != "succeeded" else None
-    approval = dict(call.approval or {})
-    form = approval.pop("form", None)
     return {
         "id": call.id,
         "name": call.name,
@@ -65,8 +64,7 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "state": call.state,
         "readOnly": call.read_only,
         "timeout": call.timeout,
-        "approval": call.approval and approval,
-        **({"form": form} if form else {}),
+        "approval": call.approval,
         "error": result.get("error") if isinstance(result, dict) else None,
         "reason": call.reason,
         "notice": call.notice,

@@ -7,6 +7,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ..core.errors import Refusal
+from ..core.openings import TAB_HEADER, read_tab
 from ..core.routes import ROUTES, Incoming, Json
 from ..core.run import Run
 from . import history
@@ -46,7 +47,7 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
     creates = path == "conversations"
     token = "" if creates else _token(request)
     identity = assistant.identities.verify(request.headers.get(HEADER))
-    subject = identity.user
+    subject, tab = identity.user, read_tab(request.headers.get(TAB_HEADER), token)
     visit.token, visit.visitor = token, subject or token
 
     def admit() -> str:
@@ -67,11 +68,11 @@ async def _answer(assistant: Assistant, visit: Visit, path: str, request: Reques
             assistant.quotas.count_visitor(visit.visitor)
         return body
 
-    site, body = await visit.work(admit), {}
+    site, body = await visit.work(admit), dict(request.query_params)
     visit.site_key = site
     if path in BODIES:
         body = await visit.work(partial(read, await receive(request, assistant.limits)))
-    incoming = Incoming(visit, token, body, request.path_params.get("id", ""), subject, site)
+    incoming = Incoming(visit, token, tab, body, request.path_params.get("id", ""), subject, site)
     answer = await ROUTES[path][1](incoming)
     if not isinstance(answer, Run):
         return JSONResponse(answer, 201 if creates else 200, _PRIVATE)

@@ -28,6 +28,10 @@ class _Act(BaseModel):
     since: str | None = None
 
 
+class _Take(_Act):
+    gone: Annotated[str | None, Field(alias="from")]
+
+
 class _Claim(_Act):
     claimant: Annotated[str, Field(pattern=r"^[\w-]{1,100}$")]
     approved: bool = False
@@ -51,6 +55,10 @@ class _Feedback(BaseModel):
 
 BODIES: dict[str, type[BaseModel]] = {
     "conversations": _Create,
+    "conversation/stop": _Act,
+    "conversation/take": _Take,
+    "calls/{id}/decline": _Act,
+    "calls/{id}/abandon": _Act,
     "runs": RunAgentInput,
     "feedback": _Feedback,
     "calls/{id}/claim": _Claim,

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Protocol, cast
+from urllib.parse import parse_qsl
 
 from ..articles.search.tools import ArticleTools
 from ..core.contract import dumps
@@ -13,6 +14,7 @@ from ..core.errors import Refusal
 from ..core.intake import body_text
 from ..core.model import Model
 from ..core.offer import Articles
+from ..core.openings import read_tab
 from ..core.routes import ROUTES, Incoming
 from ..core.run import Run, event_line
 from ..models.basic.model import BasicModel
@@ -35,7 +37,7 @@ class Browser(Storage, Protocol):
 
 def start(
     browser: Browser, settings: str, key: str, library: str
-) -> Callable[[str, str, str], Awaitable[str]]:
+) -> Callable[[str, str, str, str], Awaitable[str]]:
     return Worker(browser, json.loads(settings), key, Path(library)).answer
 
 
@@ -64,17 +66,22 @@ class Worker:
     async def charge(self, site: str, tokens: int, *, check: bool) -> None:
         """The visitor's own machine does the work, so there is nothing to pay."""
 
-    async def answer(self, path: str, token: str, body: str) -> str:
+    async def answer(self, path: str, token: str, tab: str, body: str) -> str:
         """The status, type and body of the response, as JSON."""
         status, kind = 200, "application/json"
+        path, _, query = path.partition("?")
         try:
             route, call_id = path, ""
             if len(parts := path.split("/")) == 3:
                 route, call_id = f"{parts[0]}/{{id}}/{parts[2]}", parts[1]
             if route not in ROUTES:
                 raise Refusal(404, "no_route", f"A static export does not answer api/{path}.")
-            given = json.loads(body_text(body.encode(), self.limits))
-            answer = await ROUTES[route][1](Incoming(self, token, given, call_id))
+            if ROUTES[route][0] == "GET":
+                given = dict(parse_qsl(query))
+            else:
+                given = json.loads(body_text(body.encode(), self.limits))
+            tab = read_tab(tab or None, token)
+            answer = await ROUTES[route][1](Incoming(self, token, tab, given, call_id))
             if isinstance(answer, Run):
                 # The whole stream at once: the `basic` model does not write piece by piece.
                 kind = "text/event-stream"

@@ -46,6 +46,7 @@ conversations = sa.Table(
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("updated_at", sa.Double, nullable=False, index=True),
     sa.Column("lease", _JSON),
+    sa.Column("owner", _Text),
     sa.Column("tokens", sa.BigInteger),
     # The version that `digests`, `questions` and `uses` were written from.
     sa.Column("digested", sa.Integer),
