@@ -5,15 +5,15 @@ in visitors' caches. What few pages import is in *parts*, which a page fetches a
 """
 
 import json
-import re
 import sys
 from typing import Any
 
 from tooling.bytecode import Group, precompiled, stored
-from tooling.commands import ROOT, BuildError, output
+from tooling.commands import BuildError, output
 from tooling.files import Files, digest
 from tooling.node import MODULES, PYODIDE
 from tooling.page_zip import page_files, zipped
+from tooling.patches import patched
 
 PYSCRIPT = MODULES / "@pyscript" / "core"
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
@@ -53,7 +53,7 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
     # core.js loads the other scripts as it needs them.
     for path in [*(PYSCRIPT / "dist").glob("*.js"), PYSCRIPT / "dist" / "core.css"]:
         python[f"pyscript/{path.name}"] = path.read_bytes()
-    python |= {name: _with_sound_built_ins(python[name]) for name in python if name.endswith("js")}
+    python |= patched({name: python[name] for name in python if name.endswith("js")})
 
     sources = zipped(page_files() | _pyscript_modules(node))
     [own] = precompiled(node, sources, SDK_PATH, Group((), bytecode=True))
@@ -80,17 +80,6 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
         for name, content in group.items()
     }
     return files | {"built-ins.json": _built_ins()}, layout
-
-
-def _with_sound_built_ins(module: bytes) -> bytes:
-    """As `build.mjs` does for our own code. An old library would stop Pyodide's start."""
-    source = (ROOT / "widget/web/protocol/built-ins.js").read_bytes()
-    functions, _, exports = source.partition(b"export {")
-    # MooTools takes the name `Event`, and PyScript would never say that it is done.
-    changed = module.replace(b'new Event("py:', b'new CustomEvent("py:')
-    for stand_in, built_in in re.findall(rb'(\w+) as "([\w.]+)"', exports):
-        changed = re.sub(rb"(?<![\w$])(?<!\w\.)" + re.escape(built_in) + rb"\b", stand_in, changed)
-    return module if changed == module else functions + changed
 
 
 def _folder(files: Files) -> str:
