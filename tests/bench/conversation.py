@@ -47,7 +47,7 @@ def script(request):
 
 
 class Talk(Client):
-    """Takes turns as the frame does, or with `whole` as the released one did."""
+    """Takes turns as the frame does, or with `whole` as a client that takes whole snapshots."""
 
     def __init__(self, http, turns, whole=False):
         super().__init__(http, tools=TOOLS)
@@ -102,7 +102,7 @@ def in_the_frame(rounds):
         tempfile.TemporaryDirectory() as folder,
         staged(Path(folder), limits=LIMITS) as stage,
         sync_playwright() as playwright,
-        Rig(stage, None, playwright, None, None).browser() as context,
+        Rig(stage, None, playwright, None).browser() as context,
     ):
         stage.script, url = script, stage.publish(javascript=SCRIPT)
 

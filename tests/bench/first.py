@@ -4,7 +4,6 @@ import time
 from collections import defaultdict
 from statistics import median
 
-from bench.release import COMMIT
 from bench.rig import CALL, PAGES
 from bench.start import in_turn
 from bench.tables import show, spread, verdict
@@ -18,7 +17,7 @@ OPEN = """() => {
   document.querySelector("pagehand-chat").shadowRoot.querySelector("button").click();
   return performance.now();
 }"""
-TITLES = {"declared": "Pagehand, with `data-declarations`", "released": COMMIT}
+TITLES = {"declared": "Pagehand, with `data-declarations`"}
 
 
 def _slow_model(request):
@@ -45,7 +44,7 @@ def _first_visit(rig, runtime, *, calls):
 
 def first_answer(rig, rounds):
     word, call, python = defaultdict(list), defaultdict(list), []
-    for runtime in in_turn(["declared", "pagehand", "released", "javascript"], rounds):
+    for runtime in in_turn(["declared", "pagehand", "javascript"], rounds):
         took, alone = _first_visit(rig, runtime, calls=False)
         word[runtime].append(took)
         if alone:
@@ -71,19 +70,17 @@ def first_answer(rig, rounds):
 
 
 def page_load(rig, rounds):
-    rows = []
-    for runtime, title in (("pagehand", "Pagehand"), ("released", COMMIT)):
-        url, starts, freezes = rig.publish(runtime, eager=False), 0, []
-        with rig.browser() as context:
-            visitor = Visitor(context.new_page(), rig.stage).open(url)
-            visitor.ask(CALL)
-            for _ in range(rounds):
-                visitor.requests.clear()
-                visitor.page.goto(url)
-                visitor.page.wait_for_timeout(WATCH_MS)
-                freezes.append(visitor.page.evaluate("longestFreeze()"))
-                starts += any("/runtime/" in request for request in visitor.requests)
-        target = f"Never, {verdict(starts, 0)}" if runtime == "pagehand" else ""
-        rows.append([title, f"{starts} of {rounds}", spread(freezes, "ms"), target])
+    url, starts, freezes = rig.publish("pagehand", eager=False), 0, []
+    with rig.browser() as context:
+        visitor = Visitor(context.new_page(), rig.stage).open(url)
+        visitor.ask(CALL)
+        for _ in range(rounds):
+            visitor.requests.clear()
+            visitor.page.goto(url)
+            visitor.page.wait_for_timeout(WATCH_MS)
+            freezes.append(visitor.page.evaluate("longestFreeze()"))
+            starts += any("/runtime/" in request for request in visitor.requests)
     heads = ["Nothing under way", "Python starts", "Longest freeze", "Target"]
-    show("A page load with the chat open", heads, rows)
+    target = f"Never, {verdict(starts, 0)}"
+    row = ["Pagehand", f"{starts} of {rounds}", spread(freezes, "ms"), target]
+    show("A page load with the chat open", heads, [row])

@@ -6,21 +6,18 @@ import os
 import shutil
 import tempfile
 import time
-from contextlib import ExitStack, chdir, contextmanager, redirect_stdout
-from functools import cached_property
+from contextlib import chdir, contextmanager, redirect_stdout
 from pathlib import Path
 from unittest import mock
 
 from playwright.sync_api import sync_playwright
 from starlette.responses import Response
 
-from bench.release import released
 from pagehand_server import create_app
 from pagehand_server.cli.check import run_check
 from pagehand_server.http.assets import _Files
 from support import stage as staging
 from support.script import calling
-from support.servers import serving
 from support.wheels import NO_MIRROR
 from tooling.compress import compressed_copies
 from tooling.files import mirror
@@ -50,8 +47,8 @@ class Link:
         self.app = create_app(config)
         return self
 
-    async def __call__(self, scope, receive, send, app=None):
-        app = app or self.app
+    async def __call__(self, scope, receive, send):
+        app = self.app
         if scope["type"] != "http":
             return await app(scope, receive, send)
         path = scope["path"]
@@ -84,19 +81,9 @@ def _stock_files():
 
 
 class Rig:
-    def __init__(self, stage, link, playwright, folder, stack):
+    def __init__(self, stage, link, playwright, folder):
         self.stage, self.link, self.playwright = stage, link, playwright
-        self._folder, self._stack = folder, stack
-
-    @cached_property
-    def released(self):
-        """The earlier release's address, behind the same link."""
-        app = self._stack.enter_context(released(self._folder, self.stage.config))
-
-        async def linked(scope, receive, send):
-            await self.link(scope, receive, send, app)
-
-        return self._stack.enter_context(serving(linked)).replace("127.0.0.1", "localhost")
+        self._folder = folder
 
     def publish(self, runtime, *, eager, script="", edit=lambda tools: tools):
         """A page with `pages/tools.py`, on one of these.
@@ -104,7 +91,6 @@ class Rig:
         pagehand     Today's runtime
         declared     The same, with `data-declarations`
         jsonschema   The same, on a page whose schemas need that library
-        released     The earlier release
         stock        npm's PyScript, with the SDK and jsonschema as source
         bare         npm's PyScript, uncompressed, with no chat and a script that imports nothing
         javascript   No Python: `pages/tools.js`
@@ -123,7 +109,7 @@ class Rig:
         if runtime == "declared":
             stage.site.files["/tools.json"] = self._declarations(tools)
             attributes += ' data-declarations="tools.json"'
-        assistant = self.released if runtime == "released" else stage.assistant
+        assistant = stage.assistant
         head = f'<script src="{assistant}/pagehand.js" {attributes}></script>'
         if runtime == "bare":
             head = script = ""
@@ -176,7 +162,6 @@ def rigged(*, stock=True, packages=()):
             mock.patch.object(staging, "create_app", link.before),
             chdir(folder),
             staging.staged(folder, site, packages_url=NO_MIRROR) as stage,
-            ExitStack() as stack,
             sync_playwright() as playwright,
         ):
-            yield Rig(stage, link, playwright, folder, stack)
+            yield Rig(stage, link, playwright, folder)

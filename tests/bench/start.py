@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from statistics import median
 
-from bench.release import COMMIT
 from bench.rig import CALL
 from bench.tables import show, spread, verdict
 from support.budgets import UNTIL_FIRST_CALL
@@ -13,7 +12,6 @@ from support.visitor import Visitor
 RUNTIMES = {
     "pagehand": "Pagehand",
     "jsonschema": "The same, if a schema needs jsonschema",
-    "released": COMMIT,
     "stock": "Stock PyScript, with the same tools",
     "bare": "Stock PyScript, uncompressed, importing nothing",
     "javascript": "JavaScript tools",
