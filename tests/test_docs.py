@@ -9,7 +9,7 @@ from pagehand.testing import load
 from pagehand_server.core.config import Config, Limits, Site, parse_config
 from support.shared import ROOT
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(page, language):

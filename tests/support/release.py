@@ -1,4 +1,4 @@
-"""Serves a site from tests/released/, through public names alone, so that any release can."""
+"""Serves the site in tests/released/, through public names alone, so that any release can."""
 
 import shutil
 import sqlite3
@@ -16,29 +16,29 @@ from support.script import obey
 from support.servers import PAGEHAND, serving
 from support.stage import Stage
 
-RELEASE = Path(__file__).parents[1] / "released" / "2ca55df"
+RELEASED = Path(__file__).parents[1] / "released"
 SECRET = "not a secret: it signs these tests' users"
 
 
 @contextmanager
 def released_site(folder, dump=None):
-    """Its page, scripts and config, with only the addresses changed. `dump` is its database."""
+    """Its page, scripts and config, with only the addresses changed. `dump` is its SQL."""
     stage = Stage()
-    shutil.copytree(RELEASE / "help", folder / "help")
+    shutil.copytree(RELEASED / "help", folder / "help")
     if dump:
         with closing(sqlite3.connect(folder / "pagehand.db")) as database:
-            database.executescript(dump.read_text(encoding="utf-8"))
+            database.executescript(dump)
     with ExitStack() as stack:
         stage.origin = stack.enter_context(serving(stage.site.app))
         stage.model = stack.enter_context(mock_provider("chat", obey, key=None))
-        config = (RELEASE / "pagehand.toml").read_text(encoding="utf-8")
+        config = (RELEASED / "pagehand.toml").read_text(encoding="utf-8")
         config = config.replace("https://shop.example", stage.origin)
         config = config.replace("https://model.example/v1", stage.model.base_url)
         config = config.replace("the-model", stage.model.model)
         (folder / "pagehand.toml").write_text(config, encoding="utf-8")
         origin = stack.enter_context(serving(create_app(folder / "pagehand.toml")))
         stage.assistant = origin.replace("127.0.0.1", "localhost")
-        for file in (RELEASE / "site").iterdir():
+        for file in (RELEASED / "site").iterdir():
             text = file.read_text(encoding="utf-8")
             text = text.replace("https://assistant.example", stage.assistant)
             stage.site.files[f"/{file.name}"] = text
@@ -56,8 +56,8 @@ def signed_in(stage, user):
 @contextmanager
 def static_site(folder):
     """Yields the origin of an export, with `static.html` beside it."""
-    shutil.copy(RELEASE / "site/static.html", folder)
-    options = ["--config", RELEASE / "static.toml", "--out", folder / "assistant"]
+    shutil.copy(RELEASED / "site/static.html", folder)
+    options = ["--config", RELEASED / "static.toml", "--out", folder / "assistant"]
     subprocess.run([*PAGEHAND, "export", *options], check=True)
     with serving(Starlette(routes=[Mount("/", StaticFiles(directory=folder))])) as origin:
         yield origin

@@ -29,7 +29,6 @@ const translation = (language) => [
 /** @type {Entry[]} */
 const ENTRIES = [
   ["pagehand.js", "loader/main.js", { format: "iife", plugins: [cssAsText] }],
-  ["successor.js", "loader/successor.js", { plugins: [cssAsText] }],
   ["compat.js", "addons/compat/main.js", { format: "iife", plugins: [cssAsText] }],
   [
     "react.js",

@@ -1,29 +1,31 @@
-"""Writes `stored/` in tests/released/, by using a release as a visitor does.
+"""Writes `COMMIT/stored/` in tests/released/, by using that release as a visitor does.
 
-Run it once, with the Python of a built checkout of that release:
+Run it once, with the Python of a built checkout of the release:
 
-    PYTHONPATH=RELEASE/tests:tests/support RELEASE/.venv/bin/python THIS_FILE
+    PYTHONPATH=CHECKOUT/tests:tests/support CHECKOUT/.venv/bin/python THIS_FILE COMMIT
 """
 
 import json
 import os
 import shutil
 import sqlite3
+import sys
 import tempfile
+import time
 from contextlib import closing
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
-from release import RELEASE, SECRET, released_site, signed_in, static_site
+from release import RELEASED, SECRET, released_site, signed_in, static_site
 
 from support.script import calling
 from support.visitor import Visitor
 
-STORED = RELEASE / "stored"
-
 
 def save(name, value):
-    with (STORED / name).open("x", encoding="utf-8") as file:
+    path = RELEASED / sys.argv[1] / "stored" / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8") as file:
         file.write(value if isinstance(value, str) else json.dumps(value, indent=1) + "\n")
 
 
@@ -32,11 +34,19 @@ def tab_storage(page, origin):
     return page.evaluate("({...sessionStorage})")
 
 
+def origin_storage(context, origin):
+    """The site's localStorage and IndexedDB."""
+    origins = context.storage_state(indexed_db=True)["origins"]
+    (stored,) = (each for each in origins if each["origin"] == origin)
+    return stored | {"origin": None}
+
+
 def write_server(page, folder):
     with released_site(folder) as stage:
         visitor = Visitor(page, stage).open(signed_in(stage, "user-7"))
         visitor.ask("say Grüß dich, 世界.")
         visitor.call("get_stock", sku="tea")
+        expect(visitor.log).to_contain_text("Gang 12")
         # The write runs, but its result never leaves, and the next message waits behind it.
         page.route("**/result", lambda route: route.abort())
         visitor.send(calling(("pay", {"sum": 9.5})))
@@ -46,6 +56,13 @@ def write_server(page, folder):
         visitor.wait(lambda: "The draft" in page.evaluate("sessionStorage['pagehand:shop']"))
         stage.site.files["/no-chat"] = "<h1>No chat</h1>"
         save("tab.json", tab_storage(page, stage.origin))
+
+        second = Visitor(page.context.new_page(), stage).open(signed_in(stage, "user-7"))
+        second.send(calling(("pay", {"sum": 4})))
+        expect(second.button("Allow")).to_be_visible()
+        save("card.json", tab_storage(second.page, stage.origin))
+        save("origin.json", origin_storage(page.context, stage.origin))
+        save("time.json", int(time.time()))
     with closing(sqlite3.connect(folder / "pagehand.db")) as database:
         save("database.sql", "\n".join(database.iterdump()) + "\n")
 
@@ -60,8 +77,7 @@ def write_static(page, folder):
         expect(visitor.log).to_contain_text("Watered 1 times")
         visitor.until_idle()
         tab = tab_storage(page, origin)
-        (stored,) = page.context.storage_state(indexed_db=True)["origins"]
-        save("static.json", {"tab": tab, "origin": stored | {"origin": None}})
+        save("static.json", {"tab": tab, "origin": origin_storage(page.context, origin)})
 
 
 if __name__ == "__main__":

@@ -45,6 +45,6 @@ export function install(script = /** @type {HTMLScriptElement} */ (document.curr
     Object.defineProperty(window, "__pagehand", { value: createBridge(core) });
     window.Pagehand = createApi(core);
     core.start();
-  } else if ("launcher" in window.__pagehand) import(new URL("successor.js", script.src).href);
+  }
   return window.__pagehand;
 }

@@ -1,11 +1,9 @@
 /** compat.js: pagehand.js, and the globals that code written for Kookee or TeamAI expects. */
 
 import { install } from "../../loader/install.js";
-import { succeed } from "../../loader/succeed.js";
 import { createKookee } from "./kookee.js";
 import { createTeamAI } from "./teamai.js";
 
-succeed(/** @type {HTMLScriptElement} */ (document.currentScript));
 const core = install();
 // The tag's key wins, so that the site's code, in any language, can keep the key that it had.
 const { init, getInstance } = window.Pagehand;

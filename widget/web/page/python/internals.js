@@ -28,9 +28,7 @@ export const installWheel = ({ _api }, name, data, sharedLibrary) =>
  * `callPromising` posts a message to wait for an empty stack, but a microtask has one too.
  * @type {(pyodide: any, callable: import("pyodide/ffi").PyCallable, data: unknown) => void}
  */
-export function callPromisingNow(pyodide, callable, data) {
-  // A site's copy of an earlier SDK hands over the private part itself.
-  const _api = pyodide._api ?? pyodide;
+export function callPromisingNow({ _api }, callable, data) {
   const { scheduleCallback } = _api;
   _api.scheduleCallback = (/** @type {() => void} */ resume) => resume();
   callable.callPromising(data);
