@@ -67,6 +67,22 @@ def test_a_rating_is_stored_changed_and_taken_back(start):
     assert "Left over" not in get(server.http, f"conversations/{client.id}")
 
 
+def test_the_same_rating_keeps_its_comment_and_another_drops_it(start):
+    server = start(sites=SITES)
+    client = server.client()
+    answer = client.ask("Hello").snapshot["messages"][-1]
+    for rating, more, comment in [
+        ("unhelpful", {"comment": "Wrong"}, "Wrong"),
+        ("unhelpful", {}, "Wrong"),
+        ("unhelpful", {"comment": " "}, "Wrong"),
+        ("unhelpful", {"comment": "Too short"}, "Too short"),
+        ("helpful", {}, None),
+    ]:
+        rate(client, answer, rating, **more)
+        [record] = exported(server.http)
+        assert record["messages"][-1]["feedback"] == {"rating": rating, "comment": comment}
+
+
 def test_only_a_finished_answer_of_ones_own_can_be_rated(start):
     server = start(sites=SITES)
     client, other, elsewhere = server.client(), server.client(), server.client("blog")

@@ -6,6 +6,7 @@ import threading
 
 import pytest
 
+from pagehand_server import sign_identity
 from support.client import Run, question
 from support.provider_mocks import KEY, WIRES, Cut, Failure
 from support.script import DONE, calling, obey
@@ -191,3 +192,47 @@ def test_of_two_runs_at_once_only_one_is_kept(held):
     release()
     assert Run(list(events)).pending == [id]
     assert client.states() == ["pending"]
+
+
+def test_a_run_that_loses_the_turn_stores_nothing_and_takes_no_further_step(held):
+    client, _, events, release = held
+    assert client.in_tab("other").take("")
+    release()
+    run = Run(list(events))
+    assert (run.pending, run.error, client.calls()) == ([], None, [])
+    assert (run.snapshot["turn"], run.snapshot["owner"]) == ("open", "other")
+
+
+def test_a_failure_that_comes_after_the_turn_has_moved_fails_nothing(start):
+    def script(request):
+        assert client.in_tab("other").take("")
+        return Failure(400, "Refused.")
+
+    client = start(script, sockets=True).client()
+    run = client.ask("Hello")
+    assert (run.error, run.snapshot["turn"]) == (None, "open")
+
+
+@pytest.mark.parametrize("meanwhile", ["sign in", "rate", "report late"])
+def test_what_the_step_does_not_answer_cannot_throw_it_away(start, monkeypatch, meanwhile):
+    monkeypatch.setenv("PAGEHAND_IDENTITY_SECRET", "s" * 32)
+    steps = []
+
+    def script(request):
+        if request.messages[-1].content == "say Kept.":
+            steps.append(request)
+            if meanwhile == "sign in":
+                client.http.headers["Pagehand-Identity"] = sign_identity("ann", site="shop")
+                client.snapshot()
+            elif meanwhile == "rate":
+                client.request("POST", "feedback", {"messageId": answer, "rating": "helpful"})
+            else:
+                client.report(call, "paid")
+        return obey(request)
+
+    client = start(script, sites={"shop": {"feedback": True}}, sockets=True).client()
+    [call] = client.ask(calling(("pay", {}))).pending
+    assert client.claim(call) and client.abandon(call)
+    answer = client.run().snapshot["messages"][-1]["id"]
+    run = client.ask("say Kept.")
+    assert (run.text, run.snapshot["messages"][-1]["text"], len(steps)) == ("Kept.", "Kept.", 1)

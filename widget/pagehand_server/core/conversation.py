@@ -48,7 +48,7 @@ class Conversation:
     #: The signed-in user, if the site has named one. Then it opens for nobody else.
     subject: str | None = None
     turn: Turn = "closed"
-    #: Grows with each stored change. An answer to an older version is thrown away.
+    #: Tells the later of two snapshots. `versions.py` says what raises it.
     version: int = 0
     messages: list[Message] = field(default_factory=list)
     #: While an agent takes a step: its `holder`, `since` and `until` when, and whether it `acted`.

@@ -14,10 +14,6 @@ def take(conversation: Conversation, holder: str, now: float) -> bool:
     return free
 
 
-def is_held_by(conversation: Conversation, holder: str) -> bool:
-    return conversation.lease is not None and conversation.lease["holder"] == holder
-
-
 def renew(conversation: Conversation, now: float, *, acted: bool) -> None:
     assert conversation.lease is not None
     # Not at every pulse, since each renewal is a write.
@@ -34,8 +30,9 @@ def renew(conversation: Conversation, now: float, *, acted: bool) -> None:
         call.deadline = until
 
 
-def record(conversation: Conversation, message: Message) -> None:
+def record(conversation: Conversation, message: Message, now: float) -> None:
     """Add a message that has an agent's own calls, or bring it up to date."""
     ids = [other.id for other in conversation.messages]
     at = ids.index(message.id) if message.id in ids else len(ids)
     conversation.messages[at : at + 1] = [message]
+    renew(conversation, now, acted=True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import intake, turns
-from .agent_run import AgentRun
 from .backend import Backend, Result
 from .contract import ArgumentError
 from .conversation import Conversation
@@ -74,10 +73,7 @@ async def _run(request: Incoming) -> Run:
     conversation, _ = await request.change(
         lambda c: intake.accept(c, request.tab, given, outcomes, site, limits)
     )
-    kind = AgentRun if backend.site(conversation.site).agent else Run
-    return await backend.work(
-        lambda: kind(backend, request.token, request.tab, conversation, given)
-    )
+    return await backend.work(lambda: Run(backend, request.token, request.tab, conversation, given))
 
 
 def _claim(conversation: Conversation, request: Incoming) -> bool:

@@ -2,14 +2,20 @@
 
 Each step is stored before the client hears of its calls, so nothing waits in memory, and any
 replica can take the next run.
+
+A model's step does nothing, so two runs may take the same one, and the first to finish is kept.
+An agent's step may run tools. So a run takes the conversation's lease before it starts the agent,
+and stores each call of the agent's as soon as it is seen.
 """
 
 import logging
+import secrets
 import time
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Mapping
-from contextlib import aclosing
-from typing import Any
+from contextlib import aclosing, suppress
+from typing import Any, cast
 
+from . import lease, turns
 from .backend import Backend, Result
 from .calls import CallRecord
 from .context import read_context
@@ -17,16 +23,21 @@ from .contract import dumps
 from .conversation import Conversation, Message
 from .errors import ModelFailure, Refusal
 from .intake import forwarded
-from .model import CallRequest, Prompt, StepEvent
+from .model import Agent, AgentCall, CallRequest, Prompt, Pulse, StepEvent
 from .offer import Offer
 from .prompt import CHARS_PER_TOKEN, aside, estimated_tokens, instructions, trimmed
+from .rounds import Rounds
 from .snapshot import snapshot
-from .step import Event, Step
+from .step import Event
 from .visitor import Visitor
 
 logger = logging.getLogger("pagehand")
 
 Events = AsyncGenerator[Event]
+
+
+class _Overtaken(Exception):
+    """The step is no longer wanted: a Stop, a message, another run or another tab came first."""
 
 
 class Run:
@@ -51,6 +62,9 @@ class Run:
         self.offer = Offer(given.get("tools") or [], site, limits, articles)
         told = given.get("context") or []
         self._context = read_context(told, limits, with_page=site.page_context)
+        #: For `turns.may_commit`: in whose name the run stores its step, and after which message.
+        self._holder = secrets.token_hex(12) if site.agent else tab
+        self._after = ""
 
     async def events(self) -> Events:
         yield {"type": "RUN_STARTED", **self._ids}
@@ -58,50 +72,90 @@ class Run:
             yield {"type": "CUSTOM", "name": "warning", "value": warning}
         yield self._snapshot()
         try:
-            while self.conversation.needs_model and self.conversation.owner == self._tab:
-                async with aclosing(self._step()) as events:
-                    async for event in events:
-                        yield event
-                yield self._snapshot()
-        except Exception as error:
-            refusal = self._explain(error)
-            if refusal.code == "unavailable":
-                # The database is down. The frame tries again after a stream that just ends.
-                return
-            if refusal.code != "no_conversation":
-                await self._commit(_fail)
-                yield self._snapshot()
-            yield {"type": "RUN_ERROR", "code": refusal.code, "message": str(refusal)}
+            async with aclosing(self._steps()) as events:
+                async for event in events:
+                    yield event
+        except Refusal as refusal:
+            # While the database is down the stream just ends, and the frame tries again.
+            if refusal.code != "unavailable":
+                yield {"type": "RUN_ERROR", "code": refusal.code, "message": str(refusal)}
             return
         pending = [call.id for call in self.conversation.open_calls()]
         outcome = {"type": "success", **({"pendingToolCallIds": pending} if pending else {})}
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
+    async def _steps(self) -> Events:
+        """Raises Refusal, once the turn has been stored as failed if that was possible."""
+        try:
+            while self.conversation.needs_model and self.conversation.owner == self._tab:
+                with suppress(_Overtaken):
+                    if await self._begin():
+                        async with aclosing(self._step()) as events:
+                            async for event in events:
+                                yield event
+                yield self._snapshot()
+        except Exception as error:
+            refusal = self._explain(error)
+            if refusal.code in ("unavailable", "no_conversation"):
+                raise
+            try:
+                await self._commit(_fail)
+            except _Overtaken:
+                # The turn has moved on, so the failure is no longer the visitor's concern.
+                yield self._snapshot()
+                return
+            yield self._snapshot()
+            raise refusal from None
+        finally:
+            if self.conversation.lease:
+                # The client may have hung up mid-step. If the database is down, the lease expires.
+                with suppress(_Overtaken, Refusal):
+                    await self._commit(lambda c: c.break_off("the chat's connection closed"))
+
+    async def _begin(self) -> bool:
+        """Whether this run may take the next step. Only an agent's step costs a write here."""
+
+        def take_lease(conversation: Conversation) -> bool:
+            is_ours = conversation.owner == self._tab
+            return is_ours and lease.take(conversation, self._holder, time.time())
+
+        if self._site.agent and not await self._change(take_lease):
+            await self._wait()
+            return False
+        self._after = self.conversation.messages[-1].id
+        return True
+
+    async def _wait(self) -> None:
+        """Until there is news of the agent's step that another run is taking."""
+        version = self.conversation.version
+        while self.conversation.lease and self.conversation.version == version:
+            await cast(Agent, self._model).pause()
+            await self._change(lambda conversation: conversation.expire(time.time()))
+
     async def _step(self) -> Events:
-        """Every step, whoever takes it. `AgentRun` adds to `_take`, `_finish` and `_answer`."""
-        self._current, prompt, site = Step(self._limits), self._prompt(), self.conversation.site
-        #: Tokens by estimate so far, and characters in an agent's earlier rounds.
-        self._charged = self._written = 0
+        rounds, prompt, site = Rounds(self._limits), self._prompt(), self.conversation.site
+        #: Tokens by estimate, so far in this step.
+        self._charged = 0
         await self._charge_for(prompt)
         try:
             async with aclosing(self._model.step(prompt)) as events:
                 async for event in events:
-                    for told in await self._take(event):
+                    for told in await self._take(rounds, event):
                         yield told
-                    if self._current.message.ending:
+                    if rounds.current.message.ending:
                         break
         except ModelFailure as failure:
             if failure.unbilled:
                 await self._backend.charge(site, -self._charged, check=False)
             raise
-        step, written = self._current, self._written + self._current.written
-        rest = step.tokens - self._charged if step.tokens else written // CHARS_PER_TOKEN
+        step = rounds.current
+        rest = step.tokens - self._charged if step.tokens else rounds.written // CHARS_PER_TOKEN
         await self._backend.charge(site, rest, check=False)
         for told in step.close_text():
             yield told
-        if await self._finish(step):
-            for told in _call_events(step.message):
-                yield told
+        await self._finish(rounds)
+        for told in _call_events(step.message):
+            yield told
 
     async def _charge_for(self, prompt: Prompt) -> None:
         """Charged first, since a client that hangs up would otherwise pay nothing."""
@@ -109,20 +163,35 @@ class Run:
         await self._backend.charge(self.conversation.site, estimate, check=True)
         self._charged += estimate
 
-    async def _take(self, event: StepEvent) -> Iterable[Event]:
-        return self._current.take(event)
+    async def _take(self, rounds: Rounds, event: StepEvent) -> Iterable[Event]:
+        now = time.time()
+        if isinstance(event, Pulse):
+            await self._commit(lambda c: lease.renew(c, now, acted=event.may_have_acted))
+            return ()
+        if not isinstance(event, AgentCall):
+            return rounds.current.take(event)
+        news = rounds.take(event, now)
+        await self._commit(lambda c: lease.record(c, news.message, now))
+        told = [*news.events, self._snapshot()] if news.is_visible else news.events
+        if news.ends_round:
+            await self._charge_for(self._prompt())
+        return told
 
-    async def _finish(self, step: Step) -> bool:
-        """Returns whether the step's message was stored."""
-        message = step.message
-        if step.requests:
-            message.calls = await self._backend.work(lambda: self._calls(step.requests))
+    async def _finish(self, rounds: Rounds) -> None:
+        if rounds.awaits_correction:
+            await self._commit(_release)
+            return
+        message, requests = rounds.current.message, rounds.current.requests
+        if requests:
+            message.calls = await self._backend.work(lambda: self._calls(requests))
         elif not (message.text or message.ending or self.conversation.may_end_in_silence):
             raise ModelFailure("The model answered with neither text nor a call.")
-        return await self._answer(message)
 
-    async def _answer(self, message: Message) -> bool:
-        return await self._commit(lambda conversation: conversation.answer(message))
+        def answer(conversation: Conversation) -> None:
+            _release(conversation)
+            conversation.answer(message)
+
+        await self._commit(answer)
 
     def _prompt(self) -> Prompt:
         limits, conversation = self._limits, self.conversation
@@ -142,16 +211,17 @@ class Run:
         ask = self._model.asks_before_writes
         return [self.offer.call(r, time.time(), ask_before_writes=ask) for r in requests]
 
-    async def _commit(self, change: Callable[[Conversation], None]) -> bool:
-        """Store `change`, unless a Stop or another tab's run got there first."""
-        version = self.conversation.version
+    async def _commit(self, change: Callable[[Conversation], None]) -> None:
+        """Store a part of the step. Raises _Overtaken, and stores nothing, if it is too late."""
 
-        def if_unchanged(conversation: Conversation) -> bool:
-            if unchanged := conversation.version == version:
+        def guarded(conversation: Conversation) -> bool:
+            if allowed := turns.may_commit(conversation, self._holder, self._after):
                 change(conversation)
-            return unchanged
+            return allowed
 
-        return await self._change(if_unchanged)
+        if not await self._change(guarded):
+            raise _Overtaken
+        self._after = self.conversation.messages[-1].id
 
     async def _change(self, change: Callable[[Conversation], Result]) -> Result:
         self.conversation, result = await self._backend.change(self._token, change)
@@ -176,7 +246,12 @@ def event_line(event: Event) -> str:
     return f"data: {dumps(event)}\n\n"
 
 
+def _release(conversation: Conversation) -> None:
+    conversation.end_lease("the agent reached a limit")
+
+
 def _fail(conversation: Conversation) -> None:
+    conversation.break_off("the agent's run failed")
     conversation.turn = "failed"
 
 

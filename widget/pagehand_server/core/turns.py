@@ -17,6 +17,18 @@ def may_carry(conversation: Conversation, tab: str) -> bool:
     return conversation.owner in (None, tab)
 
 
+def may_commit(conversation: Conversation, holder: str, after: str) -> bool:
+    """Whether a step that follows the message `after` may still be stored.
+
+    The turn must still wait for a step at that place, and from this holder: the run that has an
+    agent's lease, or else the owning tab. Nothing else that changes meanwhile, such as the
+    conversation's user, a rating or a late result, is part of what the step answers.
+    """
+    entitled = conversation.lease["holder"] if conversation.lease else conversation.owner
+    is_next = conversation.turn == "open" and conversation.messages[-1].id == after
+    return is_next and holder == entitled
+
+
 def go_on(conversation: Conversation, tab: str) -> None:
     """For a run that brings nothing of the visitor's. It takes only a turn that nobody has."""
     if conversation.owner is None and conversation.turn == "open":

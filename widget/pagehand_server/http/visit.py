@@ -13,20 +13,20 @@ from ..core.model import Model, Prompt, StepEvent
 from . import tracing
 from .assistant import Assistant
 
-StepEvents = AsyncGenerator[StepEvent]
-
 
 class _Watched:
     """A model, or an agent, whose steps pass through `watch`."""
 
-    def __init__(self, model: Model, watch: Callable[[StepEvents], StepEvents]) -> None:
+    def __init__(
+        self, model: Model, watch: Callable[[AsyncGenerator[StepEvent]], AsyncGenerator[StepEvent]]
+    ) -> None:
         self._model, self._watch = model, watch
         self.asks_before_writes, self.close = model.asks_before_writes, model.close
 
     def __getattr__(self, name: str) -> object:
         return getattr(self._model, name)
 
-    def step(self, prompt: Prompt) -> StepEvents:
+    def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         return self._watch(self._model.step(prompt))
 
 
@@ -48,7 +48,7 @@ class Visit:
     def model(self) -> Model:
         return _Watched(self._assistant.models[self.site_key], self._watch)
 
-    def _watch(self, events: StepEvents) -> StepEvents:
+    def _watch(self, events: AsyncGenerator[StepEvent]) -> AsyncGenerator[StepEvent]:
         if tracing.is_on():
             name = None if self.site(self.site_key).agent else self._assistant.config.model
             events = tracing.traced_step(events, name)

@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 import httpx2
 import pytest
 
+from pagehand_server import sign_identity
 from support import agents
 from support.agents import HOLD, done, gate, plan, requests
 from support.client import Client, question, tool
@@ -106,6 +107,18 @@ class TestAnyAgent:
             *_, theirs, last = waiting
         assert ours == theirs and last["type"] == "RUN_FINISHED"
         assert (ours["snapshot"]["messages"][-1]["text"], len(done)) == ("Paid.", 1)
+
+    def test_the_step_goes_on_once_while_its_turn_changes_hands(self, server):
+        first = server.client("shop").in_tab("one")
+        second = first.in_tab("two")
+        with held(first, plan([SLOW], ["Paid."]), ["claimed"]) as events:
+            assert len(second.run().events) == 3
+            first.http.headers["Pagehand-Identity"] = sign_identity("ann", site="shop")
+            assert second.take("one") and second.states() == ["claimed"]
+            gate.opened.set()
+            assert second.run().snapshot["messages"][-1]["text"] == "Paid."
+            assert list(events)[-1]["type"] == "RUN_FINISHED"
+        assert (first.states(), len(done)) == (["succeeded"], 1)
 
     def test_runs_that_start_together_take_one_step(self, server):
         client, message = server.client("shop"), question(plan([QUICK], ["Paid."]))

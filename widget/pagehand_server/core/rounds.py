@@ -1,0 +1,121 @@
+"""The rounds within one step, in which a site's agent runs tools of its own.
+
+Each round of the agent's calls is one message, and counts against the limits as a model's step
+does. A model runs no tools, so its step has just one round.
+"""
+
+import secrets
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from .calls import CallRecord
+from .citations import without_markers
+from .contract import dumps, failure, returned
+from .conversation import Message
+from .model import AgentCall
+from .step import Event, Step
+from .text import parse_json, storable
+
+if TYPE_CHECKING:
+    from .config import Limits
+
+_NAME_CHARS = 200
+
+
+@dataclass(frozen=True)
+class News:
+    """What follows from an event about one of the agent's own calls."""
+
+    #: A copy of the call's message as it now stands, to be stored.
+    message: Message
+    #: What the client is told.
+    events: list[Event]
+    #: Whether the visitor would see a change.
+    is_visible: bool
+    #: Whether the agent now goes back to its model, with all of the history.
+    ends_round: bool
+
+
+class Rounds:
+    def __init__(self, limits: "Limits") -> None:
+        self._limits = limits
+        #: Gathers what the model has written since the agent's last calls.
+        self.current = Step(limits)
+        self._written_earlier = 0
+        #: By the position of each of the agent's calls, the message that holds it and its record.
+        self._own: dict[int, tuple[Message, CallRecord]] = {}
+        self._calling: Message | None = None
+        self._abandoned = False
+
+    @property
+    def written(self) -> int:
+        """Characters, in all rounds."""
+        return self._written_earlier + self.current.written
+
+    @property
+    def awaits_correction(self) -> bool:
+        """Whether the agent asked for a tool that nobody has, and only waits to be told so."""
+        step = self.current
+        return self._abandoned and not (step.message.text or step.message.ending or step.requests)
+
+    def take(self, event: AgentCall, now: float) -> News:
+        events: list[Event] = []
+        if is_new := event.position not in self._own:
+            events = self._add(event, now)
+        message, call = self._own[event.position]
+        state, was_calling = call.state, self._is_calling()
+        self._update(call, event, now)
+        self._abandoned |= event.abandoned
+        if self._calling and len(self._calling.calls) > self._limits.calls_per_step:
+            self.current.message.ending, self.current.requests = "cut", []
+        return News(
+            replace(message, calls=[replace(one) for one in message.calls]),
+            events,
+            is_visible=is_new or call.state != state,
+            ends_round=was_calling and not self._is_calling() and not self._abandoned,
+        )
+
+    def _add(self, event: AgentCall, now: float) -> list[Event]:
+        """The first call of a round ends the text before it, and shares that text's message."""
+        events: list[Event] = []
+        if self._calling is None or not self._is_calling():
+            events, self._calling = list(self.current.close_text()), self.current.message
+            self._written_earlier += self.current.written
+            self.current = Step(self._limits)
+        self._calling.calls.append(call := _begun(event, now))
+        self._own[event.position] = self._calling, call
+        return events
+
+    def _update(self, call: CallRecord, event: AgentCall, now: float) -> None:
+        call.arguments, call.memo = _arguments(event.arguments), event.memo
+        if call.is_open and event.abandoned:
+            call.settle(failure("notFound", call.name))
+        elif call.is_open and event.result is not None:
+            outcome = returned(without_markers(_parsed(event.result)))
+            call.settle(outcome, self._limits.history_chars)
+            call.duration_ms = (now - call.created_at) * 1000
+        if event.failed and call.state == "succeeded":
+            call.state = "failed"  # An agent may say so only after the result.
+
+    def _is_calling(self) -> bool:
+        return self._calling is not None and any(call.is_open for call in self._calling.calls)
+
+
+def _begun(event: AgentCall, now: float) -> CallRecord:
+    """Nobody has said that the agent's tool only reads."""
+    name, id = storable(event.name)[:_NAME_CHARS], f"call_{secrets.token_hex(12)}"
+    call = CallRecord(id, name, name, {}, False, 0, now, now, by_agent=True)
+    call.claim("agent", now)
+    return call
+
+
+def _parsed(text: str) -> object:
+    """It has been run already, so a number that cannot be held is kept as its text."""
+    try:
+        return parse_json(storable(dumps(parse_json(text, inexact=str))))
+    except ValueError:
+        return storable(text)
+
+
+def _arguments(text: str) -> dict[str, object]:
+    return value if isinstance(value := _parsed(text), dict) else {}
