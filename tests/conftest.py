@@ -1,3 +1,7 @@
+import asyncio
+import gc
+from contextlib import contextmanager
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -9,13 +13,46 @@ pytest_plugins = ["support.skips"]
 expect.set_options(timeout=30_000)
 
 
-# Not for the whole session: while Playwright runs, its event loop keeps `asyncio.run` out.
-@pytest.fixture(scope="module")
-def browser():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What the tests import stays to the end, so the garbage collector need not search it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@contextmanager
+def _as_running_loop(loop):
+    """Playwright marks its event loop as running between calls, which keeps `asyncio.run` out."""
+    before = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(before)
+
+
+@pytest.fixture(scope="session")
+def _launched():
+    """One Chromium for each worker, and the event loop that drives it."""
     with sync_playwright() as playwright:
-        browser = lightest(playwright)
-        yield browser
+        browser, loop = lightest(playwright), asyncio.get_running_loop()
+        with _as_running_loop(None):
+            yield browser, loop
         browser.close()
+
+
+@pytest.fixture(scope="module")
+def browser(_launched):
+    """A module that uses it cannot call `asyncio.run`. The other modules can."""
+    browser, loop = _launched
+    with _as_running_loop(loop):
+        yield browser
+        for context in browser.contexts:
+            context.close()
 
 
 @pytest.fixture

@@ -17,8 +17,9 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
     os.environ[SETTING] = chromium
     # The tests start Python many times. Container images often set this.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    # A file's tests stay on one worker, because they share costly fixtures.
-    workers = ["--numprocesses=2", "--dist=loadfile"]
+    # A file's tests stay on one worker, because they share costly fixtures. Files go in the order
+    # of their paths, so the slow ones in tests/browser come first, and the workers end together.
+    workers = ["--numprocesses=2", "--dist=loadfile", "--no-loadscope-reorder"]
     checks: dict[str, list[str | Path]] = {
         "ruff check": [PYTHON, "-m", "ruff", "check"],
         "ruff format": [PYTHON, "-m", "ruff", "format", "--check"],

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -186,7 +187,7 @@ def test_every_check_runs_and_a_failure_fails_the_command(checkout):
     linters = ("ruff check", "ruff format --check", "lint-imports", "eslint.js")
     for check in (*linters, "bin/tsc", "requirements-dev"):
         assert check in checkout.log
-    assert "-m pytest --numprocesses=2 --dist=loadfile -k cart\n" in checkout.log
+    assert re.search(r"-m pytest --numprocesses=2 .* -k cart\n", checkout.log)
 
 
 def test_the_web_tests_are_a_check_and_must_exist(checkout):

@@ -4,7 +4,18 @@ import os
 import shutil
 from pathlib import Path
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+#: Switches off the work that no test needs.
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    # With no graphics card, plain drawing costs less than the emulation of one.
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    # A test's Python is gone before it gains from V8's optimizer, which is then a quarter of the
+    # test's cost. With this budget, only WebAssembly that runs for long is optimized.
+    "--js-flags=--wasm-tiering-budget=1000000000 --wasm-lazy-validation",
+]
 
 
 def chromium():

@@ -16,10 +16,12 @@ PAGEHAND = [sys.executable, "-m", "pagehand_server"]
 
 def eventually(condition, pause=time.sleep, seconds=30):
     """Wait until `condition()` is true, and return it."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, "The condition never came true"
-        pause(0.02)
+        waited = time.monotonic() - start
+        assert waited < seconds, "The condition never came true"
+        # Looking takes processor time from what is awaited, so a long wait looks less often.
+        pause(min(max(0.02, waited / 10), 0.1))
     return value
 
 

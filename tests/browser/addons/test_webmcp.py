@@ -1,13 +1,12 @@
 """The page's tools over WebMCP, in Chromium's own implementation."""
 
 import json
-import os
-import shutil
 
 import pytest
 from playwright.sync_api import expect
 
 from support.axe import violations
+from support.chromium import QUIET, chromium
 from support.desk import (
     JAVASCRIPT_TOOLS,
     PYTHON_TOOLS,
@@ -56,8 +55,8 @@ class Agent(Visitor):
 
 @pytest.fixture(scope="module")
 def agentic(browser):
-    path = os.environ.get("PAGEHAND_CHROMIUM") or shutil.which("chromium")
-    agentic = browser.browser_type.launch(executable_path=path, args=["--enable-features=WebMCP"])
+    switches = [*QUIET, "--enable-features=WebMCP"]
+    agentic = browser.browser_type.launch(executable_path=chromium(), args=switches)
     yield agentic
     agentic.close()
 
