@@ -177,16 +177,15 @@ def _public(site: Site) -> dict[str, Any]:
 
 
 def _frame(template: str, policy: str, settings: dict[str, Any]) -> str:
-    """The server's frame, with its policy as a tag, and a script to stand in for the server."""
+    """The server's frame, with its policy as a tag, and the script that needs no server."""
     head = f"""
     <meta http-equiv="Content-Security-Policy" content="{policy}" />
     <link rel="stylesheet" href="static/download.css" />
-    <script type="module" src="static/main.js"></script>
     <script type="application/json" id="static">{htmlsafe_json_dumps(settings)}</script>"""
     for mark, addition in (("<main>", _PROGRESS), ('<meta charset="utf-8" />', head)):
         before, after = template.split(mark)
         template = before + mark + addition + after
-    return template
+    return template.replace('src="frame.js"', 'src="static/main.js"')
 
 
 def _zip(files: Files) -> bytes:

@@ -22,17 +22,13 @@ const display =
 
 /** @param {import("./core.js").Core} core */
 export function createApi(core) {
-  const { state, registry, saved, user } = core;
+  const { state, registry } = core;
 
   /** @param {unknown} key */
   function setKey(key) {
     if (key == null || key === state.key) return;
     if (state.key) throw new Error(`This page's chat has the key "${state.key}", not "${key}".`);
-    const early = saved.take();
-    state.key = String(key);
-    saved.write(early);
-    core.start();
-    core.link?.update();
+    core.setKey(String(key));
   }
 
   const api = {
@@ -81,11 +77,11 @@ export function createApi(core) {
      */
     sendMessage(text) {
       need(isText(text), "A message needs text");
-      user.sync();
+      // First, since finding that the user has changed also resets the status.
+      const { session } = core;
       if (state.status === "thinking" || state.status === "answering") return "busy";
       const draft = { id: newId(), text: text.trim() };
-      saved.write({ busy: true, drafts: [...(saved.read().drafts ?? []), draft] });
-      core.early.push(draft);
+      session.queue(draft);
       core.link?.notify("frame/send", draft);
       core.show(true);
       core.setStatus("thinking");
@@ -110,14 +106,14 @@ export function createApi(core) {
 
     /** @param {unknown} context Anything that has a JSON form. */
     setContext(context) {
-      core.context = JSON.stringify(context ?? undefined);
+      core.session.context = JSON.stringify(context ?? undefined);
     },
 
     /** @param {string | null | (() => unknown)} token Or a function that gives a fresh one, or its promise. */
     identify(token) {
-      user.sync();
-      user.source = typeof token === "function" ? token : undefined;
-      if (user.source) core.renew();
+      const isSource = typeof token === "function";
+      core.session.source = isSource ? token : undefined;
+      if (isSource) core.renew();
       else core.identify(token);
     },
 
@@ -126,12 +122,9 @@ export function createApi(core) {
     Cards: display("Cards"),
     File: display("File"),
 
-    getMessages() {
-      user.sync();
-      return core.link?.messages() ?? [];
-    },
+    getMessages: () => core.link?.messages() ?? [],
 
-    reset: user.reset,
+    reset: () => core.user.reset(),
 
     destroy: () => core.stop(),
 

@@ -2,12 +2,13 @@
 
 import { maxTools } from "../../../sdk/pagehand/_contract/rules.json";
 import { chunk } from "../protocol/chunk.js";
+import { deleteDatabases, deleteOldDisplays } from "./databases.js";
 import { createLauncher } from "./launcher.js";
 import { whenParsed } from "./parsed.js";
 import { createRegistry } from "./registry.js";
 import { createSaved } from "./saved.js";
 import { need } from "./tools.js";
-import { createUser } from "./user.js";
+import { User } from "./user.js";
 
 /**
  * @typedef {import("../protocol/types.js").Status} Status
@@ -21,10 +22,20 @@ import { createUser } from "./user.js";
  * @typedef {object} Link What page.js does for the loader, once it has loaded.
  * @property {() => void} update Brings the frame and Python in line with the state.
  * @property {() => void} reset Replaces the frame, and all that it holds, with a new one.
- * @property {(onlyNamed?: boolean) => void} forget Drops all that it holds of the last user.
+ * @property {() => void} tellSession Tells the frame what the session now knows of its user.
  * @property {() => object[]} messages The conversation so far.
  * @property {(method: string, params?: object) => void} notify Tells the frame, if there is one.
  */
+
+const HOUR_MS = 3600 * 1000;
+
+/** Whether Back has taken this page from the cache, perhaps with an earlier user's token in it. */
+function isFromCache() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return load?.type === "back_forward" && !load.transferSize;
+}
 
 /** @param {string | undefined} value A template may write "False" where it means no attribute. */
 const isOn = (value) => !/^(false|0|off|no|none)$/i.test(value?.trim() ?? "no");
@@ -37,16 +48,11 @@ export class Core {
   /** @type {Set<(event: string, payload: any, exact?: any) => void>} */
   listeners = new Set();
   parsed = whenParsed();
-  /** @type {string | undefined} What the site has given `setContext`, as JSON. */
-  context;
   /** Whether a JavaScript tool's exception stays in the page. */
   maskErrors = false;
-  /** @type {import("../protocol/types.js").Draft[]} What this page has sent that no frame has taken yet. */
-  early = [];
-  /** @type {Promise<unknown> | undefined} Settles once the site's function has named the user. */
-  naming;
   /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
   focusWanted = false;
+  #saved = createSaved(() => this.state.key);
   #waking = false;
   #stopped = false;
 
@@ -63,58 +69,78 @@ export class Core {
       tag: options,
       builtInTools: { catalog: true, navigate: false, analysis: false },
     };
-    this.user = createUser((onlyNamed) => this.#forget(onlyNamed));
+    this.user = new User(this.#saved, {
+      eraEnded: () => deleteDatabases(this.base),
+      changed: (replaced) => this.#followSession(replaced),
+    });
     this.registry = createRegistry(() => this.maxTools);
     /** @type {string[]} The bundles that page.js adds. */
     this.addOns = [];
     if (isOn(options.debug)) this.addOns.push("inspector");
     if (isOn(options.webmcp) && "modelContext" in document) this.addOns.push("webmcp");
-    this.saved = createSaved(() => this.state.key, this.user);
     this.launcher = createLauncher(options, {
       intent: () => this.wake(),
-      toggle: () => this.show(!this.saved.read().open),
+      toggle: () => this.show(!this.session.read().open),
     });
     /** A page's own PyScript may finish long before page.js could listen. */
     this.pythonDone = new Promise((resolve) => addEventListener("py:all-done", resolve));
     // Back from the browser's page cache, the tab may have a turn under way that this page never saw.
     addEventListener("pageshow", ({ persisted }) => persisted && !this.#stopped && this.start());
-    if (options.identity) this.user.identify(options.identity, true);
+    // A tab that was frozen, or in the page cache, hears of no change until it shows again.
+    for (const event of ["storage", "pageshow", "visibilitychange"]) {
+      addEventListener(event, this.user.catchUp);
+    }
+    if (options.identity) this.user.identify(options.identity, isFromCache());
+    this.parsed.then(deleteOldDisplays);
+    setInterval(deleteOldDisplays, HOUR_MS);
+  }
+
+  /** The present visitor's. Hold on to it across a wait: it does nothing once they have gone. */
+  get session() {
+    return this.user.session;
+  }
+
+  /** @param {string} key It inherits what was said and done before the chat had one. */
+  setKey(key) {
+    const early = this.#saved.takeUnkeyed();
+    this.state.key = key;
+    if (early) this.session.write(early);
+    this.start();
+    this.link?.update();
   }
 
   /** @param {any} token */
   identify(token) {
     need(typeof (token ?? "") === "string", "identify() takes a token from sign_identity");
-    this.user.identify(token || undefined);
-    // The first user to be named takes over what is saved.
-    this.saved.write({});
-    this.link?.notify("frame/identify", { identity: this.user.identity });
+    this.user.identify(token, document.readyState !== "complete" && isFromCache());
   }
 
-  /** Asks the site for a fresh token. One that comes after its user has gone is dropped. */
-  async renew() {
-    const { user } = this;
-    const { source } = user;
-    const named = Promise.resolve()
+  /** Asks the site for a fresh token. One that comes after its function has gone is dropped. */
+  renew() {
+    const { session } = this;
+    const { source } = session;
+    return (session.naming = Promise.resolve()
       .then(source)
-      .then((token) => source && user.source === source && this.identify(token));
-    await (this.naming = named.catch(reportError));
+      .then((token) => source && this.session.source === source && this.identify(token))
+      .catch(reportError));
   }
 
-  /** @param {boolean} [onlyNamed] What a page said before it named anyone is its new user's. */
-  #forget(onlyNamed) {
-    this.saved.write(onlyNamed ? { drafts: this.early } : {});
-    this.link?.forget(onlyNamed);
-    if (onlyNamed) return;
-    this.context = undefined;
-    this.early = [];
-    this.setStatus(this.state.ready ? "idle" : "loading");
+  /** @param {boolean} replaced Whether the session is a new one. */
+  #followSession(replaced) {
+    const { session } = this;
+    if (replaced) {
+      this.link?.reset();
+      this.setStatus(this.state.ready ? "idle" : "loading");
+    } else this.link?.tellSession();
+    if (!session.knowsUser && session.source) this.renew();
+    // The frame tells the server whose the conversation is, even if the panel stays closed.
+    if (session.awaitsAdoption) this.parsed.then(() => void (this.#stopped || this.wake()));
   }
 
   /** Shows the launcher, and picks up a conversation that a page load interrupted. */
   async start() {
     this.#stopped = false;
-    const { open, busy } = this.saved.read();
-    if (busy && !this.state.ready) this.setStatus("thinking");
+    if (this.session.isBusy && !this.state.ready) this.setStatus("thinking");
     await this.parsed;
     if (this.#stopped) return;
     const configured = this.state.key || document.querySelector("script[type=py]");
@@ -122,7 +148,9 @@ export class Core {
     // An inspector that is part of the page comes with the chat. Other add-ons cannot wait for it.
     const needed =
       configured && this.addOns.some((name) => name === "webmcp" || !this.inspectorPlace());
-    if (open || busy || needed || this.options.load === "eager") this.wake();
+    const { session } = this;
+    const resumes = session.read().open || session.isBusy || session.awaitsAdoption;
+    if (resumes || needed || this.options.load === "eager") this.wake();
   }
 
   inspectorPlace() {
@@ -156,8 +184,8 @@ export class Core {
 
   /** @param {boolean} open */
   show(open) {
-    const opening = open && !this.saved.read().open;
-    this.saved.write({ open });
+    const opening = open && !this.session.read().open;
+    this.session.write({ open });
     this.launcher.show(open ? (this.state.ready ? "open" : "opening") : "closed");
     if (opening) this.focusWanted = true;
     if (open || this.link) this.wake();
@@ -167,8 +195,8 @@ export class Core {
   fail(cause) {
     if (this.#stopped) return;
     console.error("Pagehand: the chat could not load.", cause);
-    this.launcher.show(this.saved.read().open || this.options.inline ? "failed" : "closed");
-    this.saved.write({ open: false });
+    this.launcher.show(this.session.read().open || this.options.inline ? "failed" : "closed");
+    this.session.write({ open: false });
     this.setStatus("loading");
     this.emit("error", { code: "offline", message: `${cause}` });
   }

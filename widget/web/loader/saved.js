@@ -1,54 +1,44 @@
 /**
- * What outlives a page load. It is kept in the site's sessionStorage, since a third-party frame's
- * storage is partitioned and may be refused.
+ * The tab's record, which outlives a page load. It is kept in the site's sessionStorage, since a
+ * third-party frame's storage is partitioned and may be refused. Only a session reads and writes it.
  */
-
-import { continues } from "./user.js";
 
 /** @typedef {import("../protocol/types.js").Saved} Saved */
 
-/**
- * @param {() => string | undefined} key
- * @param {{era: import("../protocol/types.js").Era}} user
- */
-export function createSaved(key, user) {
+/** @param {() => string | undefined} key The site's. Until there is one, nothing is stored. */
+export function createSaved(key) {
   /** @type {Record<string, Saved>} By name. Stands in for storage that is blocked or full. */
   const memory = {};
-  let stored = true;
+  let isStored = true;
   const name = () => `pagehand:${key()}`;
 
-  /** @returns {Saved} Of an earlier era, only whether the panel was open. */
-  function read() {
-    try {
-      if (stored)
-        memory[name()] = JSON.parse(sessionStorage.getItem(name()) ?? "0") || memory[name()];
-    } catch {
-      // `memory` is all there is.
-    }
-    const saved = memory[name()];
-    return !saved || continues(user.era, saved.era) ? (saved ?? {}) : store({ open: saved.open });
-  }
-
-  /** @param {Saved} saved */
-  function store(saved) {
-    memory[name()] = { ...saved, era: user.era };
-    try {
-      if (key()) sessionStorage.setItem(name(), JSON.stringify(memory[name()]));
-    } catch {
-      stored = false;
-    }
-    return saved;
-  }
-
   return {
-    read,
-    /** What was saved while the chat had no key, which only the next key inherits. */
-    take() {
-      const early = read();
-      delete memory[name()];
-      return early;
+    /** @returns {Saved | undefined} */
+    read() {
+      try {
+        const stored = isStored && JSON.parse(sessionStorage.getItem(name()) ?? "0");
+        if (stored) memory[name()] = stored;
+      } catch {
+        // Storage is blocked, so the copy in memory is all there is.
+      }
+      return memory[name()];
     },
-    /** @param {Saved} changes */
-    write: (changes) => store({ ...read(), ...changes }),
+
+    /** @param {Saved} record */
+    write(record) {
+      memory[name()] = record;
+      try {
+        if (key()) sessionStorage.setItem(name(), JSON.stringify(record));
+      } catch {
+        isStored = false;
+      }
+    },
+
+    /** Removes and returns what was saved before the chat had a key. Only the next key gets it. */
+    takeUnkeyed() {
+      const record = memory[name()];
+      delete memory[name()];
+      return record;
+    },
   };
 }

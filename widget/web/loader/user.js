@@ -1,100 +1,121 @@
 /**
- * Who is at this browser, as all tabs of the origin agree through localStorage. docs/guarantees.md
- * has the rule: a sign-out or a change of user starts a new era, and nothing of a chat outlasts its era.
+ * Decides who the visitor is, from what the page says and what other tabs have said. Nothing else
+ * does: a change of user ends the session here, and begins another.
+ * docs/guarantees.md has the rules.
  */
 
 import { newId } from "../protocol/id.js";
 import { userOf } from "../protocol/identity.js";
+import { continues, readEra, writeEra } from "./era.js";
+import { Session } from "./session.js";
 
 /** @typedef {import("../protocol/types.js").Era} Era */
 
-const RECORD = "pagehand-user";
-/** The IndexedDB database in which page.js keeps displays. */
-export const DISPLAYS = RECORD;
+export class User {
+  #session;
+  /** @type {Session[]} Those that another tab has ended. Their tokens are out of date. */
+  #overtaken = [];
+  #saved;
+  #watcher;
 
-/** @type {(now: Era, before?: Era) => boolean} The first user to be named inherits an anonymous era. */
-export const continues = (now, before = {}) =>
-  now.id === before.id && (!before.user || now.user === before.user);
-
-/** @param {(onlyNamed?: boolean) => void} forget `onlyNamed`: the page had named nobody until now. */
-export function createUser(forget) {
-  /** Whether localStorage holds the era. Where it is blocked or full, a page knows only its own. */
-  let shared = true;
-  /** @type {((token: string) => boolean) | undefined} Whether a token dates from before another tab's change. */
-  let outdated;
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  // Back can bring a page from the cache, with an earlier user's token in it.
-  const cached = load?.type === "back_forward" && !load.transferSize;
-
-  /** @returns {Era | undefined} */
-  function read() {
-    try {
-      if (shared) return JSON.parse(localStorage.getItem(RECORD) ?? "{}");
-    } catch {
-      shared = false;
-    }
+  /**
+   * @param {ReturnType<typeof import("./saved.js").createSaved>} saved
+   * @param {object} watcher
+   * @param {() => void} watcher.eraEnded This tab has ended the era, for all tabs.
+   * @param {(replaced: boolean) => void} watcher.changed The session has news, or is a new one.
+   */
+  constructor(saved, watcher) {
+    this.#saved = saved;
+    this.#watcher = watcher;
+    this.#session = new Session(readEra(), saved, this.catchUp);
   }
 
-  /** @type {(id: string | undefined, token?: string) => void} */
-  function write(id, token) {
-    try {
-      if (id !== user.era.id) indexedDB.deleteDatabase(DISPLAYS);
-    } catch {
-      // Where storage is blocked, none were kept.
-    }
-    user.identity = token;
-    user.era = { id, user: userOf(token) };
-    try {
-      localStorage.setItem(RECORD, JSON.stringify(user.era));
-    } catch {
-      shared = false;
-    }
+  get session() {
+    this.catchUp();
+    return this.#session;
   }
 
-  const user = {
-    era: read() ?? {},
-    identity: /** @type {string | undefined} */ (undefined),
-    /** The site's source of fresh tokens. It goes with its user. */
-    source: /** @type {(() => unknown) | undefined} */ (undefined),
-
-    /** Catches up with the other tabs. */
-    sync() {
-      const { era, identity } = user;
-      user.era = read() ?? era;
-      if (continues(user.era, era)) return;
-      const earlier = outdated;
-      outdated = (token) =>
-        earlier?.(token) || (identity ? token === identity : userOf(token) === era.user);
-      user.identity = user.source = undefined;
-      forget();
-    },
-
-    /**
-     * @param {string | undefined} token
-     * @param {boolean} inPage Whether it came with the page. What the site's function returns is always fresh.
-     */
-    identify(token, inPage = document.readyState !== "complete") {
-      user.sync();
-      const { era, identity } = user;
-      const stale = token && ((inPage && cached && era.id) || (!era.user && outdated?.(token)));
-      if (stale && !user.source && era.user !== userOf(token)) return;
-      const changed = token ? era.user && era.user !== userOf(token) : identity;
-      // Nobody can tell whose login such a page has now, so it goes on as nobody's.
-      if (changed && token && outdated?.(token)) token = undefined;
-      if (token || changed) write(changed ? newId() : era.id, token);
-      if (changed) forget(!identity);
-    },
-
-    reset() {
-      user.source = undefined;
-      write(newId());
-      forget();
-    },
+  /** Follows what another tab has said of the user. */
+  catchUp = () => {
+    const era = readEra();
+    const session = this.#session;
+    if (!continues(era, session.era)) {
+      this.#overtaken.push(session);
+      this.#replace(era, { knowsUser: !era.user });
+    } else if (era.user && !session.era.user) {
+      // The anonymous visitor has signed in there. Their chat goes on once this page names them.
+      Object.assign(session, { era, knowsUser: false });
+      this.#watcher.changed(false);
+    }
   };
-  // A tab that was frozen, or in the page cache, hears of no change until it shows again.
-  for (const event of ["storage", "pageshow", "visibilitychange"])
-    addEventListener(event, user.sync);
-  return user;
+
+  /**
+   * @param {string | undefined} token None is a sign-out, if this page has named someone.
+   * @param {boolean} [isCached] Whether it is part of a page that Back took from the cache.
+   */
+  identify(token, isCached) {
+    const { session } = this;
+    const { era } = session;
+    if (!token) return session.identity && this.#begin({}, { source: session.source });
+    const user = userOf(token);
+    if (era.user === user) return this.#name(token, era);
+    // What the site's function returns is always fresh.
+    const isStale = !session.source && ((isCached && era.id) || this.#isOvertaken(token));
+    if (isStale) return this.#refuse(!isCached);
+    if (!era.user) return this.#name(token, { id: era.id, user });
+    // A page that has shown nothing of the last user keeps its frame, and what is being typed.
+    if (!session.isBlank) return this.#begin({ user }, { identity: token, source: session.source });
+    this.#watcher.eraEnded();
+    this.#name(token, { id: newId(), user });
+  }
+
+  /** A sign-out. */
+  reset() {
+    this.#begin({});
+  }
+
+  /**
+   * The page has given a token from before the last change of user.
+   * @param {boolean} isInsistent Whether a script gave it just now, as it may after a new sign-in.
+   */
+  #refuse(isInsistent) {
+    const session = this.#session;
+    if (!session.era.user) return;
+    // The login may be either user's now, so the other tabs must not go on as theirs.
+    if (isInsistent) return this.#begin({}, { knowsUser: false });
+    session.knowsUser = !!session.identity;
+    this.#watcher.changed(false);
+  }
+
+  /** @param {string} token */
+  #isOvertaken(token) {
+    return this.#overtaken.some(({ identity, era }) =>
+      identity ? token === identity : userOf(token) === era.user,
+    );
+  }
+
+  /** @type {(token: string, era: Era) => void} The session goes on, as this user's. */
+  #name(token, era) {
+    this.#session.name(token, era);
+    writeEra(era);
+    this.#watcher.changed(false);
+  }
+
+  /** @type {(era: Era, given?: Partial<Session>) => void} A new era begins, in all tabs. */
+  #begin({ user }, given) {
+    const era = { id: newId(), user };
+    this.#watcher.eraEnded();
+    writeEra(era);
+    this.#replace(era, given);
+  }
+
+  /** @type {(era: Era, given?: Partial<Session>) => void} */
+  #replace(era, given) {
+    const ended = this.#session;
+    this.#session = Object.assign(new Session(era, this.#saved, this.catchUp), given);
+    // Writing removes what the tab has stored of the last visitor.
+    this.#session.write({});
+    ended.end();
+    this.#watcher.changed(true);
+  }
 }

@@ -14,15 +14,15 @@ const here = () => location.pathname + (/^#!?\//.test(location.hash) ? location.
  * @param {import("./host/host.js").Host} host
  */
 export function followNavigation(core, host) {
-  const { saved, launcher } = core;
+  const { launcher } = core;
   const root = /** @type {ShadowRoot} */ (launcher.box.getRootNode());
 
   /** @param {boolean} [loaded] Whether by a page load, which a change of the query also is. */
   function arrive(loaded) {
-    const { departure } = saved.read();
+    const { departure } = core.session.read();
     if (!departure || !(loaded || departure.from !== here())) return;
     // A page load may yet follow a router's change of address.
-    if (loaded) saved.write({ departure: undefined });
+    if (loaded) core.session.write({ departure: undefined });
     if (matchMedia(FULL_SCREEN).matches && launcher.box.className !== "inline") {
       core.show(false);
       // The turn goes on out of sight, and may come to a card.
@@ -37,7 +37,7 @@ export function followNavigation(core, host) {
     const [entry] = /** @type {PerformanceNavigationTiming[]} */ (
       performance.getEntriesByType("navigation")
     );
-    if (saved.read().busy && entry?.type !== "reload") arrive(true);
+    if (core.session.isBusy && entry?.type !== "reload") arrive(true);
   }
 
   host.observers.add(({ caller, name }, { state }) => {
@@ -45,11 +45,11 @@ export function followNavigation(core, host) {
     if (state === "running") {
       // Saved beforehand: the next page can start before this one hears that it is leaving.
       const departure = { from: name === "navigate" ? "" : here(), focused: !!root.activeElement };
-      if (JSON.stringify(departure) !== JSON.stringify(saved.read().departure))
-        saved.write({ departure });
+      if (JSON.stringify(departure) !== JSON.stringify(core.session.read().departure))
+        core.session.write({ departure });
     } else if (state === "succeeded") {
       // After the router has drawn its page, and perhaps focused a heading in it.
-      if (saved.read().departure?.from !== here())
+      if (core.session.read().departure?.from !== here())
         setTimeout(() => requestAnimationFrame(() => arrive()));
     }
   });
@@ -61,7 +61,7 @@ export function followNavigation(core, host) {
     const leave = (/** @type {Event} */ { target }) => {
       if (target === root.host) return;
       core.focusWanted = false;
-      if (saved.read().departure) saved.write({ departure: undefined });
+      if (core.session.read().departure) core.session.write({ departure: undefined });
     };
     addEventListener(type, leave, true);
   }

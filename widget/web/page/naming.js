@@ -14,7 +14,6 @@ export function named(naming) {
  * @param {string | undefined} refused
  */
 export async function renew(core, refused) {
-  await named(core.naming);
-  core.user.sync();
-  if (core.user.identity === refused) await named(core.renew());
+  await named(core.session.naming);
+  if (core.session.identity === refused) await named(core.renew());
 }

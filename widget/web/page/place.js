@@ -11,7 +11,7 @@ const LEAST_HEIGHT = 200;
  * @returns {() => void} To call when the chat has opened, or its turn has begun.
  */
 export function keepUsable(core) {
-  const { launcher, saved, state } = core;
+  const { launcher, state } = core;
   const { box } = launcher;
   const root = /** @type {ShadowRoot} */ (box.getRootNode());
   const { host } = root;
@@ -45,7 +45,9 @@ export function keepUsable(core) {
     else if (
       top &&
       (home ||
-        (box.className === "inline" ? saved.read().busy && !top.contains(host) : saved.read().open))
+        (box.className === "inline"
+          ? core.session.isBusy && !top.contains(host)
+          : core.session.read().open))
     )
       lift(top);
   }

@@ -1,89 +1,91 @@
 /**
- * This tab among its duplicates, which start with a copy of its sessionStorage.
+ * The name by which the server knows this tab, and whether a tab of another name has gone.
  *
- * One tab at a time carries a conversation, under a Web Lock. A lock dies with its page, which is
- * how a reopened chat tells a write that was lost from one that is running in another tab. The page
- * holds it, since a browser that blocks third-party cookies refuses locks to the frame. Plain HTTP
- * has none at all: the tabs then work side by side, and the server's claim still holds.
+ * The server stores which tab owns a turn. Each frame has a new name, so after a page load the
+ * owner is a frame that has gone, and the new one takes over. There are two ways to tell that:
+ *
+ * 1. A frame that leaves notes its name in sessionStorage, where its successor finds it.
+ * 2. A frame holds a Web Lock while it works, which ends when its tab is closed or crashes. The
+ *    page holds it, since a browser that blocks third-party cookies refuses locks to the frame.
+ *
+ * A missing lock says nothing about another device. So a name begins with its family, which a tab
+ * shares only with its duplicates, since those start with a copy of its sessionStorage.
  */
 
 import { newId } from "../protocol/id.js";
 
-const SHOWING = "pagehand-showing";
-const LOCK = "pagehand:";
-// A phone can suspend the tab that holds the lock.
-const PATIENCE_MS = 60000;
-// The lock of a page that has just been left is free sooner than this.
-const HANDOVER_MS = 1000;
+/** @typedef {{family: string, left: string[]}} Lineage */
 
-export class Tab {
-  /** Whether the storage came from a page that was still showing, or that crashed. */
-  copied = false;
-  /** @type {Promise<import("../protocol/types.js").LockState> | undefined} Settles when the wait for the lock is over. */
-  lockState;
-  /** @type {{id: string, controller: AbortController} | undefined} */
-  #lock;
+const RECORD = "pagehand-tab";
+const REMEMBERED = 20;
+// A tab whose lock is free may only be on the way to its next page, which brings its results.
+const HANDOVER_MS = 2000;
 
-  constructor() {
-    const mark = newId();
-    withStorage((storage) => {
-      this.copied = !!storage.getItem(SHOWING);
-      storage.setItem(SHOWING, mark);
-    });
-    // A page from the browser's cache can show before the one that it replaces has hidden.
-    addEventListener("pagehide", () =>
-      withStorage((storage) => storage.getItem(SHOWING) === mark && storage.removeItem(SHOWING)),
-    );
-    addEventListener("pageshow", ({ persisted }) => {
-      if (!persisted) return;
-      this.copied = false;
-      withStorage((storage) => storage.setItem(SHOWING, mark));
-    });
+/** @type {Lineage} All there is where storage is blocked. */
+let lineage = { family: newId(), left: [] };
+
+/** @param {string} [leaver] A frame to add to those that have left. */
+function updateLineage(leaver) {
+  try {
+    lineage = JSON.parse(sessionStorage.getItem(RECORD) ?? "0") || lineage;
+  } catch {
+    // Where storage is blocked, a duplicate inherits no conversation either.
   }
-
-  /** Whether no other tab is at work, as far as can be told. */
-  async othersIdle() {
-    try {
-      const { held = [] } = await navigator.locks.query();
-      return !held.some(({ name }) => name?.startsWith(LOCK));
-    } catch {
-      return !this.copied;
-    }
+  if (leaver) lineage.left = [...lineage.left, leaver].slice(-REMEMBERED);
+  try {
+    sessionStorage.setItem(RECORD, JSON.stringify(lineage));
+  } catch {
+    // The next page cannot tell that this one has left, and waits for its lock instead.
   }
+  return lineage;
+}
 
-  /** @param {string} id The conversation's. */
-  lock(id) {
-    if (id === this.#lock?.id) return;
-    this.unlock();
-    const controller = new AbortController();
-    const since = performance.now();
-    this.#lock = { id, controller };
-    this.lockState = new Promise((granted, refused) => {
-      const signal = AbortSignal.any([controller.signal, AbortSignal.timeout(PATIENCE_MS)]);
-      const released = new Promise((release) =>
-        controller.signal.addEventListener("abort", release),
-      );
-      const hold = () => {
-        granted({ held: true, waited: performance.now() - since > HANDOVER_MS });
-        return released;
-      };
-      navigator.locks.request(LOCK + id, { signal }, hold).catch(refused);
-    }).catch(() => ({}));
-  }
+/** @param {string} tab */
+const lockOf = (tab) => `pagehand:${tab}`;
 
-  /** @param {string} [id] By default, whichever conversation has the lock. */
-  unlock(id = this.#lock?.id) {
-    if (id !== this.#lock?.id) return;
-    this.#lock?.controller.abort();
-    this.#lock = this.lockState = undefined;
+/** @param {string} tab Where there are no Web Locks, as on plain HTTP, it counts as alive. */
+async function isAlive(tab) {
+  try {
+    const { held = [] } = await navigator.locks.query();
+    return held.some(({ name }) => name === lockOf(tab));
+  } catch {
+    return true;
   }
 }
 
-/** @param {(storage: Storage) => unknown} use */
-function withStorage(use) {
-  try {
-    use(sessionStorage);
-  } catch {
-    // Where storage is blocked, a duplicate inherits no conversation.
+export class Tab {
+  id = `${updateLineage().family}_${newId()}`;
+  /** @type {AbortController | undefined} Ends the lock. */
+  #life;
+
+  /** @param {boolean} working An idle page holds no lock, so that the browser may cache it. */
+  async showLife(working) {
+    this.#life?.abort();
+    if (!working) return;
+    const { signal } = (this.#life = new AbortController());
+    const ended = new Promise((end) => signal.addEventListener("abort", end));
+    try {
+      await navigator.locks.request(lockOf(this.id), { signal }, () => ended);
+    } catch {
+      // It was no longer wanted, or this browser has no locks.
+    }
+  }
+
+  leave() {
+    this.showLife(false);
+    updateLineage(this.id);
+  }
+
+  /** @param {string} tab Whether that was an earlier frame of this very tab. */
+  follows(tab) {
+    return updateLineage().left.includes(tab);
+  }
+
+  /** @param {string} tab Whether it is known to have gone for good. */
+  async findsGone(tab) {
+    if (this.follows(tab)) return true;
+    if (!tab.startsWith(`${lineage.family}_`) || (await isAlive(tab))) return false;
+    await new Promise((resume) => setTimeout(resume, HANDOVER_MS));
+    return !(await isAlive(tab));
   }
 }

@@ -25,28 +25,43 @@
  * @property {string[]} [displays] The kind of each that the call showed.
  *
  * @typedef {"loading" | "idle" | "thinking" | "answering"} Status
- * @typedef {{id: string, text: string}} Draft A message that the server may not have yet.
  *
- * @typedef {{id?: string, user?: string}} Era The time between two changes of user. See `loader/user.js`.
+ * @typedef {object} Draft A visitor's message that the server may not have yet.
+ * @property {string} id
+ * @property {string} text
+ * @property {string} [user] In the session: whom the page had named when it was written.
+ * @property {string} [tab] In the session: the frame that is sending it.
+ *
+ * @typedef {{id?: string, user?: string}} Era The time between two changes of user: `loader/era.js`.
+ * @typedef {Result & {token?: string}} Kept A result, and its conversation if not the tab's own.
  *
  * @typedef {object} Saved What a tab stores. These names are a released format.
  * @property {string} [token] Opens the conversation.
- * @property {string} [user] Whose conversation it is, if the site has said.
+ * @property {string} [user] Whose conversation it is, if the server has been told.
  * @property {Era} [era] When it was stored.
  * @property {boolean} [open] Whether the panel is showing.
- * @property {boolean} [busy] Whether a turn is under way.
+ * @property {boolean} [busy] Whether this tab is carrying a turn.
  * @property {Draft[]} [drafts]
  * @property {{from: string, focused: boolean}} [departure] How things stood when the last call began.
- * @property {Record<string, Result>} [kept] The undelivered results, by call.
+ * @property {Record<string, Kept>} [kept] The undelivered results, by call.
  *
- * @typedef {object} LockState
- * @property {boolean} [held] Whether this tab has the conversation's lock.
- * @property {boolean} [waited] Whether another tab had it until then.
+ * @typedef {Pick<Saved, "token" | "user" | "busy" | "drafts">} SavedConversation
+ *
+ * @typedef {object} FrameUser What the frame is told of the session's user.
+ * @property {string} [identity]
+ * @property {boolean} knowsUser As in `loader/session.js`.
+ * @property {string} [era] Its id.
  *
  * @typedef {object} Approval What a card says.
  * @property {string} [question]
  * @property {boolean} [repeat] Whether an earlier call of the tool may have happened.
  * @property {FileParameter[]} [files]
+ * @property {Form} [form] While the card waits.
+ *
+ * @typedef {object} Form What a card needs to let the visitor change the arguments.
+ * @property {any} parameters
+ * @property {string | null} template The tool's question.
+ * @property {string[]} asks Arguments that are missing or in doubt. With any, it opens at once.
  *
  * @typedef {object} CallView A call as the frame sees it.
  * @property {string} id
@@ -57,7 +72,6 @@
  * @property {boolean} readOnly
  * @property {number} timeout In seconds.
  * @property {Approval | null} approval
- * @property {{parameters: any, template: string | null, asks: string[]}} [form] While its card waits. It opens at once if it `asks` for any argument.
  * @property {string | null} error
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]
@@ -81,13 +95,23 @@
  * @property {string} id
  * @property {number} version Grows with every change.
  * @property {"closed" | "open" | "stopped" | "failed"} turn
+ * @property {string | null} [owner] The tab that carries the turn.
  * @property {Message[]} messages
  * @property {string} [since] On the wire: the visitor's message that `messages` follow, if they are not all.
  *
  * @typedef {{strings: Record<string, string>, suggestions: string[] | null}} Wording
  *
- * @typedef {Saved & {url: string, color?: string, identity?: string,
- *   language?: string, inline?: boolean, copied?: boolean, othersIdle?: boolean, pythonFailed?: boolean}} Hello
+ * @typedef {object} Hello The page's answer to the frame's greeting.
+ * @property {string} tab The name by which the server is to know this frame.
+ * @property {FrameUser} user
+ * @property {SavedConversation} conversation
+ * @property {string[]} returned Messages that go back to the message box, unsent.
+ * @property {string[]} unfinished The tokens of other conversations that have results to deliver.
+ * @property {string} url
+ * @property {string} language
+ * @property {boolean} inline
+ * @property {string} [color]
+ * @property {boolean} pythonFailed
  *
  * @typedef {object} Site
  * @property {string} key

@@ -1,5 +1,6 @@
-/** static/main.js: runs before frame.js, and stands in for the server that the frame expects. */
+/** static/main.js: the chat of a static export, where a worker stands in for the server. */
 
+import { startFrame } from "../frame/start.js";
 import { find } from "../frame/view/dom.js";
 import { Engine } from "./engine.js";
 import { Store } from "./store.js";
@@ -7,13 +8,10 @@ import { Store } from "./store.js";
 /** @type {import("./types.js").Settings} */
 const settings = JSON.parse(find("#static").textContent ?? "");
 const key = new URLSearchParams(location.search).get("key") ?? "";
-if (!Object.hasOwn(settings.sites, key)) {
-  console.error(`Pagehand: this export has no site with the key "${key}".`);
-}
 const site = Object.hasOwn(settings.sites, key) ? settings.sites[key].frame : undefined;
+if (!site) console.error(`Pagehand: this export has no site with the key "${key}".`);
 // A page on this origin can reach into the frame anyway, so the export works wherever it is put.
 const origins = site ? [...site.origins, location.origin] : [];
-find("#site").textContent = JSON.stringify({ ...site, key, origins });
 
 const folder = new URL(".", location.href);
 const store = new Store(folder, settings.retentionDays);
@@ -21,28 +19,31 @@ const engine = new Engine(folder, key, settings);
 // The frame loads on a hover. That is too little reason for a download of this size.
 addEventListener("focusin", () => engine.start(), { once: true });
 
-let warned = false;
-const network = fetch.bind(window);
+const pageOrigin = location.hash.slice(1);
+/** @type {import("../protocol/types.js").FrameUser | undefined} */
+let visitor;
+/** @type {string | undefined} The conversation that was last noted as the visitor's. */
+let noted;
 
-window.fetch = async (resource, options = {}) => {
-  if (typeof resource !== "string" || !resource.startsWith("api/"))
-    return network(resource, options);
-  const headers = new Headers(options.headers);
-  if (headers.has("Pagehand-Identity") && !warned) {
-    warned = true;
-    console.warn(
-      "Pagehand: a static export cannot verify identity tokens. It takes them on trust.",
-    );
-  }
-  const request = {
-    path: resource.slice("api/".length),
-    token: headers.get("Authorization")?.replace("Bearer ", "") ?? "",
-    body: String(options.body ?? "{}"),
-  };
-  const { status, type, body } =
-    (await atRest(request)) ?? (await engine.ask(request, options.signal));
-  return new Response(body, { status, headers: { "Content-Type": type } });
-};
+startFrame(/** @type {import("../protocol/types.js").Site} */ ({ ...site, key, origins }), {
+  onUser(user) {
+    if (user.identity && !visitor?.identity) {
+      console.warn(
+        "Pagehand: a static export cannot verify identity tokens. It takes them on trust.",
+      );
+    }
+    visitor = user;
+    store.noteVisitor(pageOrigin, user.era);
+  },
+
+  async transport({ path, tab, token = "", body = "{}" }, signal) {
+    if (token && token !== noted) store.noteVisitor(pageOrigin, visitor?.era, (noted = token));
+    const request = { path, token, tab, body };
+    const answer = (await atRest(request)) ?? (await engine.ask(request, signal));
+    const headers = { "Content-Type": answer.type };
+    return new Response(answer.body, { status: answer.status, headers });
+  },
+});
 
 /**
  * After a page load, a conversation with nothing under way shows without waiting for Python.
@@ -50,7 +51,7 @@ window.fetch = async (resource, options = {}) => {
  * @returns {Promise<import("./types.js").ApiAnswer | undefined>}
  */
 async function atRest({ path, token }) {
-  if (engine.ready || !["conversation", "conversation/stop"].includes(path)) return;
+  if (engine.ready || !/^conversation($|\?|\/stop)/.test(path)) return;
   engine.start();
   const record = await store.change(token, () => undefined).catch(() => undefined);
   if (!record?.snapshot || record.release !== settings.release) return;

@@ -1,5 +1,7 @@
 /** Conversations in IndexedDB, which every tab shares, or in memory where that is refused. */
 
+import { staticDatabase } from "../loader/databases.js";
+
 /**
  * @typedef {object} Stored
  * @property {string} conversation JSON that only the worker's Python reads.
@@ -18,11 +20,11 @@ export class Store {
   #retentionMs;
 
   /**
-   * @param {URL} folder The assistant's. Two exports on one origin keep apart.
+   * @param {URL} folder The assistant's.
    * @param {number} retentionDays
    */
   constructor(folder, retentionDays) {
-    this.#name = `pagehand:${folder.pathname}`;
+    this.#name = staticDatabase(folder.href);
     this.#retentionMs = retentionDays * DAY_MS;
   }
 
@@ -59,6 +61,31 @@ export class Store {
     } finally {
       database.close();
     }
+  }
+
+  /**
+   * Deletes the conversations of a site's last visitor, once it has another. The loader deletes the
+   * whole database at a sign-out, but cannot reach that of an export on another origin.
+   * @param {string} pageOrigin
+   * @param {string | undefined} era The id of the present visitor's.
+   * @param {string} [token] A conversation of theirs.
+   */
+  async noteVisitor(pageOrigin, era, token) {
+    const database = await this.#open().catch(() => undefined);
+    const table = database?.transaction(TABLE, "readwrite").objectStore(TABLE);
+    database?.close();
+    if (!table) return;
+    const key = `visitor ${pageOrigin}`;
+    const read = table.get(key);
+    read.onsuccess = () => {
+      /** @type {{era?: string, tokens: string[]}} */
+      const last = read.result ?? { era, tokens: [] };
+      const tokens = new Set(last.era === era ? last.tokens : []);
+      if (token) tokens.add(token);
+      for (const old of last.tokens) if (!tokens.has(old)) table.delete(old);
+      if (tokens.size) table.put({ era, tokens: [...tokens], updatedAt: Date.now() }, key);
+      else table.delete(key);
+    };
   }
 
   /** @returns {Promise<IDBDatabase>} */

@@ -10,7 +10,7 @@
  */
 
 /**
- * @typedef {{path: string, token: string, body: string}} ApiRequest
+ * @typedef {{path: string, token: string, tab: string, body: string}} ApiRequest
  * @typedef {{status: number, type: string, body: string}} ApiAnswer
  */
 

@@ -56,7 +56,7 @@ async function start(key, settings) {
     try {
       postMessage({
         id,
-        answer: JSON.parse(await answer(request.path, request.token, request.body)),
+        answer: JSON.parse(await answer(request.path, request.token, request.tab, request.body)),
       });
     } catch (error) {
       fail(error);

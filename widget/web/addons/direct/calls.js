@@ -55,19 +55,18 @@ export class DirectCalls {
   }
 
   /**
-   * @param {Omit<Asked, "id">} asked
+   * @param {Omit<Asked, "id" | "session">} asked
    * @returns {Promise<Ending>}
    */
   async call(asked) {
     const { host } = this.#page;
     const { name, signal } = asked;
-    this.#page.core.user.sync();
-    const era = host.era.signal;
+    const { session } = this.#page.core;
     const tool = await host.find(name);
     /** @type {Asked} What was checked and allowed must be what runs. */
     const call = {
       ...asked,
-      era,
+      session,
       id: `page_${newId()}`,
       expects: (now) => JSON.stringify(now) === JSON.stringify(tool),
     };
@@ -77,7 +76,7 @@ export class DirectCalls {
       const refusal = await this.#check(tool, call);
       if (refusal) return host.tell(call, refusal);
       const repeat = this.#doubtful.has(name);
-      const gone = AbortSignal.any([era, signal ?? era]);
+      const gone = AbortSignal.any([session.signal, signal ?? session.signal]);
       if ((confirm || repeat) && !gone.aborted) {
         host.tell(call, { state: "awaiting_approval" });
         if (!(await ask(tool, call, repeat, gone)) && !gone.aborted) {

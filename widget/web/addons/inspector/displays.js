@@ -7,7 +7,7 @@ import { note } from "./parts.js";
 
 /** @param {import("../direct/calls.js").Page} page */
 export function createDisplays(page) {
-  const { core, host } = page;
+  const { core } = page;
   const place = element("div", { className: "shown" });
   let latest = new AbortController();
 
@@ -33,7 +33,7 @@ export function createDisplays(page) {
       latest.abort();
       latest = new AbortController();
       place.replaceChildren();
-      const signal = AbortSignal.any([latest.signal, host.era.signal]);
+      const signal = AbortSignal.any([latest.signal, core.session.signal]);
       return async (json) => {
         const slot = place.appendChild(element("div", {}));
         slot.append(

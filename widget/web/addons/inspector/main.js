@@ -33,7 +33,7 @@ export async function start(page) {
     panes.replaceChildren(calls.section, tools.section);
     tools.showFailures(python.failures);
     python.settled().then(tools.settled);
-    page.host.era.signal.addEventListener("abort", begin);
+    core.session.signal.addEventListener("abort", begin);
     core.registry.changed();
   }
 

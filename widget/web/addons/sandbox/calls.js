@@ -18,10 +18,10 @@ export const isCallable = ({ language, options }) =>
 /**
  * For one run of code.
  * @param {import("../../page/host/host.js").Host} host
- * @param {{era?: AbortSignal, signal: AbortSignal}} run `signal` is aborted once it is over.
+ * @param {{session?: AbortSignal, signal: AbortSignal}} run `signal` is aborted once it is over.
  * @returns {(name: string, json: string) => Promise<Ending>}
  */
-export function callerFor(host, { era, signal }) {
+export function callerFor(host, { session, signal }) {
   let count = 0;
 
   /** @type {(name: string, json: string) => Promise<Ending>} */
@@ -43,7 +43,7 @@ export function callerFor(host, { era, signal }) {
       id: `page_${newId()}`,
       name,
       arguments: args,
-      era,
+      session,
       signal,
       expects,
       settings: WHOLE,

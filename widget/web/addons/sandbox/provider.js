@@ -73,7 +73,7 @@ export class SandboxProvider {
   async run(call, { timeout = rules.timeout, maxResultChars }) {
     const since = performance.now();
     const late = new AbortController();
-    const signals = [late.signal, this.#conversation.signal, call.signal, call.era];
+    const signals = [late.signal, this.#conversation.signal, call.signal, call.session.signal];
     const signal = AbortSignal.any(signals.filter((one) => one !== undefined));
     /** @type {(seconds: number, why: string) => () => void} */
     const allow = (seconds, why) => timer(() => late.abort(new Error(why)), seconds * 1000);
@@ -132,7 +132,7 @@ export class SandboxProvider {
   }
 
   /** @type {(call: Running, signal: AbortSignal, onStart: () => void) => Promise<Outcome>} */
-  async #take({ arguments: args, caller, era, show }, signal, onStart) {
+  async #take({ arguments: args, caller, session, show }, signal, onStart) {
     const { code } = /** @type {{code?: unknown}} */ (args ?? {});
     if (caller !== "chat" && caller !== "hand") return failure("notFound", NAME);
     if (typeof code !== "string") return failure("invalid", NAME, "code must be a string");
@@ -149,7 +149,7 @@ export class SandboxProvider {
     });
     try {
       await unless(sandbox.ended, this.#supply(sandbox, code));
-      const callTool = callerFor(this.#page.host, { era, signal: over.signal });
+      const callTool = callerFor(this.#page.host, { session, signal: over.signal });
       current.used = true;
       onStart();
       const { output, error } = await sandbox.run(code, async (request) => {

@@ -1,24 +1,31 @@
-/** Tells the page's `on("message")` and `on("call")` listeners what is new, once each, and keeps `getMessages` up to date. */
+/**
+ * Tells the page's `on("message")` and `on("call")` listeners what is new, once each, and keeps
+ * `getMessages` up to date. The page hears only of the conversation on show.
+ */
 
 import { parseExact } from "../../protocol/json.js";
 import { isOpen } from "../../protocol/types.js";
 
 export class Events {
-  /** @type {Set<string>} */
+  /** @type {Set<string>} The messages and the ended calls that are no longer news. */
   #told = new Set();
-  /** @type {Map<string, unknown>} */
+  /** @type {Map<string, unknown>} By call. A snapshot does not hold results. */
   #results = new Map();
   #page;
+  #state;
 
-  /** @param {import("./page.js").Page} page */
-  constructor(page) {
+  /**
+   * @param {import("./page.js").Page} page
+   * @param {import("./state.js").State} state
+   */
+  constructor(page, state) {
     this.#page = page;
-    this.forget();
+    this.#state = state;
   }
 
-  /** The conversation is gone, or another has taken its place. */
-  forget() {
-    this.#page.tell("messages", { add: [] });
+  /** The conversation has taken another's place, with all that it holds so far. */
+  begin() {
+    this.seen({ ...this.#state.snapshot, since: undefined }, true);
   }
 
   /** @param {import("../../protocol/types.js").CallView} call */
@@ -40,42 +47,36 @@ export class Events {
    */
   seen({ messages, since }, quietly) {
     // First, so that a listener finds its message there.
-    this.#page.tell("messages", {
-      since,
-      add: messages.flatMap(({ id, role, text }) => (text ? { id, role, text } : [])),
-    });
+    const add = messages.flatMap(({ id, role, text }) => (text ? { id, role, text } : []));
+    this.#tell("messages", { since, add });
     /** @param {string} id */
     const isNew = (id) => !this.#told.has(id) && this.#told.add(id) && !quietly;
     for (const { id, role, text, calls = [] } of messages) {
       if (isNew(id) && text) this.#emit("message", { id, role, text });
-      for (const call of calls) {
-        if (isOpen(call) || !isNew(call.id)) continue;
-        const { name, state, durationMs, error } = call;
-        const result = this.#results.get(call.id) ?? (error ? { error } : null);
-        this.#results.delete(call.id);
-        this.#emit("call", {
-          id: call.id,
-          name,
-          arguments: call.arguments,
-          state,
-          result,
-          durationMs,
-        });
-      }
+      for (const call of calls) if (!isOpen(call) && isNew(call.id)) this.#ended(call);
     }
   }
 
   /** @type {(code: string, message: string) => void} */
   failed(code, message) {
-    this.#page.tell("warn", { text: message });
+    this.#tell("warn", { text: message });
     this.#emit("error", { code, message });
   }
 
-  /**
-   * @param {string} event
-   * @param {object} payload
-   */
+  /** @param {import("../../protocol/types.js").CallView} call */
+  #ended({ id, name, arguments: args, state, durationMs, error }) {
+    const result = this.#results.get(id) ?? (error ? { error } : null);
+    this.#results.delete(id);
+    this.#emit("call", { id, name, arguments: args, state, result, durationMs });
+  }
+
+  /** @type {(event: string, payload: object) => void} */
   #emit(event, payload) {
-    this.#page.tell("event", { event, payload });
+    this.#tell("event", { event, payload });
+  }
+
+  /** @type {(what: string, params: object) => void} */
+  #tell(what, params) {
+    if (this.#state.isShown) this.#page.tell(what, params);
   }
 }

@@ -6,26 +6,25 @@ import { Peer } from "../../protocol/rpc.js";
 export class Page {
   /** @type {Map<string, string[]>} By call, the kinds of its displays. The server hears of them only with a result. */
   shown = new Map();
-  /** @type {Map<string, () => void>} */
-  #watchers = new Map();
   #peer;
 
   /**
    * @param {MessagePort} port
+   * @param {() => void} onShown Called when a call has shown one more display.
    * @param {Record<string, import("../../protocol/rpc.js").Handler>} handlers
    */
-  constructor(port, handlers) {
+  constructor(port, onShown, handlers) {
     this.#peer = new Peer(port, {
       ...handlers,
       "frame/shown": ({ callId, kinds }) => {
         this.shown.set(callId, kinds);
-        this.#watchers.get(callId)?.();
+        onShown();
       },
     });
   }
 
   /**
-   * @param {"hello" | "vet" | "identity" | "settled" | "undelivered" | "context"} what docs/protocol.md has the answers.
+   * @param {string} what docs/protocol.md lists the requests, and their answers.
    * @param {object} [params]
    * @param {AbortSignal} [signal]
    * @param {(text: string) => void} [onProgress]
@@ -78,20 +77,14 @@ export class Page {
 
   /**
    * @param {import("../../protocol/types.js").CallView} call
-   * @param {{signal: AbortSignal, onProgress: (text: string) => void, onShown: () => void,
+   * @param {{token?: string, id: string}} conversation The page keeps results and displays by it.
+   * @param {{signal: AbortSignal, onProgress: (text: string) => void,
    *   files?: import("../../protocol/types.js").Files}} options
    */
-  async call({ id, name, arguments: args, readOnly, approval }, { files, onShown, ...options }) {
-    const params = {
-      name,
-      arguments: args,
-      _meta: { pagehand: { callId: id, readOnly, approved: !!approval, files } },
-    };
-    this.#watchers.set(id, onShown);
-    return fromMcp.result(
-      await this.#peer
-        .request("tools/call", params, options)
-        .finally(() => this.#watchers.delete(id)),
-    );
+  async call({ id, name, arguments: args, readOnly, approval }, conversation, options) {
+    const { files, ...whileRunning } = options;
+    const pagehand = { callId: id, conversation, readOnly, approved: !!approval, files };
+    const params = { name, arguments: args, _meta: { pagehand } };
+    return fromMcp.result(await this.#peer.request("tools/call", params, whileRunning));
   }
 }

@@ -3,14 +3,24 @@
 import { userOf } from "../../protocol/identity.js";
 import { parseExact } from "../../protocol/json.js";
 
+/**
+ * @typedef {{tab: string, token?: string, identity?: string}} Credentials
+ * @typedef {Credentials & {path: string, body?: string}} ApiRequest One with no body is a GET.
+ * @typedef {(request: ApiRequest, signal: AbortSignal) => Promise<Response>} Transport
+ *
+ * @typedef {object} Client
+ * @property {() => Credentials} credentials As they are now.
+ * @property {(refused: string | undefined, signal?: AbortSignal) => Promise<unknown>} renew Has the
+ *   page replace the identity token.
+ * @property {(reconnecting: boolean) => void} onConnection
+ */
+
 const ATTEMPTS = 20;
 const LONGEST_PAUSE_MS = 4000;
 // A connection can die without a word, as when a phone changes networks.
 const ANSWER_WAIT_MS = 30000;
-// The server sends a heartbeat every 10 s while the model is silent.
+// The server sends a heartbeat every 8 s for as long as a run lasts.
 const SILENCE_MS = 35000;
-// Browsers let a request of up to 64 KB outlive its page.
-const KEEPALIVE_CHARS = 20000;
 
 /** The server said no, or could not be reached. */
 export class Refusal extends Error {
@@ -30,14 +40,17 @@ export const wantsIdentity = (code) => code === "bad_identity" || code === "no_i
 class Silence extends Error {}
 
 export class Server {
-  /** @type {string | undefined} */
-  token;
-  /** @type {string | undefined} */
-  identity;
-  /** @type {(reconnecting: boolean) => void} */
-  onConnection = () => {};
-  /** @type {(refused: string | undefined, signal?: AbortSignal) => Promise<unknown>} Has the page replace `identity`. */
-  renew = async () => {};
+  #transport;
+  #client;
+
+  /**
+   * @param {Transport} transport
+   * @param {Client} client
+   */
+  constructor(transport, client) {
+    this.#transport = transport;
+    this.#client = client;
+  }
 
   /**
    * One AG-UI run. A stream that ends early starts again from RUN_STARTED.
@@ -62,7 +75,7 @@ export class Server {
           AbortSignal.any([signal, silence.signal]),
         );
         for await (const event of events(response, heard)) {
-          this.onConnection(false);
+          this.#client.onConnection(false);
           if (event.type === "RUN_ERROR") throw new Refusal(event.code, event.message);
           onEvent(event);
           if (event.type === "RUN_FINISHED") return;
@@ -91,23 +104,11 @@ export class Server {
   /**
    * @param {string} path
    * @param {object | undefined} body
-   * @param {AbortSignal} [signal]
+   * @param {AbortSignal} signal
    */
   async #fetch(path, body, signal) {
-    const json = body && JSON.stringify(body);
-    const response = await fetch(`api/${path}`, {
-      method: body ? "POST" : "GET",
-      headers: {
-        "Content-Type": "application/json",
-        ...(this.token && { Authorization: `Bearer ${this.token}` }),
-        ...(this.identity && { "Pagehand-Identity": this.identity }),
-      },
-      body: json,
-      // The handler's last act may have been to leave for a page that has no chat.
-      keepalive: path.endsWith("/result") && !!json && json.length < KEEPALIVE_CHARS,
-      credentials: "omit",
-      signal,
-    });
+    const request = { ...this.#client.credentials(), path, body: JSON.stringify(body) };
+    const response = await this.#transport(request, signal);
     if (response.ok) return response;
     // These come from a proxy while the server restarts.
     if ([502, 503, 504].includes(response.status)) throw new Error(`HTTP ${response.status}`);
@@ -122,13 +123,14 @@ export class Server {
    * @param {() => Promise<T>} attempt
    */
   async #signedIn(signal, attempt) {
-    const sent = this.identity;
+    const sent = this.#client.credentials().identity;
     try {
       return await attempt();
     } catch (error) {
       if (!(error instanceof Refusal && wantsIdentity(error.code))) throw error;
-      await this.renew(sent, signal);
-      if (this.identity === sent || (sent && userOf(this.identity) !== userOf(sent))) throw error;
+      await this.#client.renew(sent, signal);
+      const { identity } = this.#client.credentials();
+      if (identity === sent || (sent && userOf(identity) !== userOf(sent))) throw error;
       return attempt();
     }
   }
@@ -149,12 +151,12 @@ export class Server {
           // Each such attempt may cost a request to the model, so there are few.
           if (error instanceof Silence) failures += ATTEMPTS / 2 - 1;
           if (failures >= ATTEMPTS) throw new Refusal("offline", String(error));
-          this.onConnection(true);
+          this.#client.onConnection(true);
           await pause(Math.min(250 * 2 ** failures, LONGEST_PAUSE_MS), signal);
         }
       }
     } finally {
-      this.onConnection(false);
+      this.#client.onConnection(false);
     }
   }
 }

@@ -6,7 +6,7 @@ import { fileInputs } from "./file-input.js";
 import { strings } from "./strings.js";
 
 /**
- * @typedef {import("../engine/claims.js").Asking} Asking
+ * @typedef {import("../engine/state.js").Card} Asking
  * @typedef {ReturnType<typeof import("./edit.js").createEditor>} Editor
  */
 
@@ -18,9 +18,11 @@ const editors = new WeakMap();
 /**
  * @param {import("../../protocol/types.js").CallView} call
  * @param {Asking} asking
+ * @param {(allowed: boolean) => void} answer
  */
-export function card({ label, approval, form, arguments: given }, asking) {
-  const { answer, hint, files, refused } = asking;
+export function card({ label, approval, arguments: given }, asking, answer) {
+  const { hint, files, refused } = asking;
+  const form = approval?.form;
   const values = asking.edited ?? given;
   const fallback = strings.confirm.replace("{label}", () => label);
   const question = element(
@@ -60,7 +62,7 @@ export function card({ label, approval, form, arguments: given }, asking) {
   /** @param {boolean} focus */
   async function open(focus) {
     /** @type {typeof import("./edit.js") | undefined} */
-    const module = await chunk("edit.js", import.meta.url).catch(
+    const module = await chunk("edit.js", location.href).catch(
       () => void (problem.textContent = strings.error),
     );
     if (!module || !form || editor) return;

@@ -9,7 +9,7 @@ sheet.replaceSync(css);
 document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
 /**
- * @param {NonNullable<import("../../protocol/types.js").CallView["form"]>} form
+ * @param {import("../../protocol/types.js").Form} form
  * @param {Record<string, unknown>} values
  * @param {typeof import("./strings.js").strings} strings
  */

@@ -2,6 +2,7 @@
 
 import { userOf } from "../../protocol/identity.js";
 import { chunk } from "../../protocol/chunk.js";
+import { cardOnShow } from "../engine/state.js";
 import { find } from "./dom.js";
 import { strings } from "./strings.js";
 
@@ -13,8 +14,8 @@ export class HistoryButton {
   /** @type {string | undefined} */
   #news;
 
-  /** @param {Omit<import("./history.js").Chat, "strings" | "close">} chat */
-  constructor(chat) {
+  /** @param {Omit<import("./history.js").Frame, "strings" | "close">} frame */
+  constructor(frame) {
     const close = () => {
       this.close();
       find("textarea").focus();
@@ -25,17 +26,17 @@ export class HistoryButton {
       this.#button.ariaExpanded = "true";
       try {
         const { showHistory } = await chunk("history.js", location.href);
-        if (!signal.aborted) showHistory({ ...chat, strings, close }, signal);
+        if (!signal.aborted) showHistory({ ...frame, strings, close }, signal);
       } catch {
         this.close();
       }
     };
   }
 
-  /** @param {import("../engine/conversation.js").Conversation} conversation */
-  draw({ server, drafts, claims }) {
-    const user = userOf(server.identity);
-    const news = drafts.at(-1)?.id ?? claims.asking?.id;
+  /** @param {import("../engine/state.js").State} state */
+  draw(state) {
+    const user = userOf(state.visitor.identity);
+    const news = state.drafts.at(-1)?.id ?? cardOnShow(state)?.id;
     // The page has sent a message, or a card has come: the list would hide either.
     if (user !== this.#user || (news && news !== this.#news)) this.close();
     [this.#user, this.#news] = [user, news];

@@ -5,11 +5,11 @@ import css from "./history.css";
 
 /**
  * @typedef {{id: string, title: string, updatedAt: number}} Listed
- * @typedef {object} Chat What the list needs of the frame, which is bundled apart.
+ * @typedef {object} Frame What the list needs of the frame, which is bundled apart.
  * @property {string} site Its key.
  * @property {Record<string, string>} strings
- * @property {() => import("../engine/conversation.js").Conversation} current
- * @property {(id?: string) => void} open That conversation, or else a new one.
+ * @property {import("../engine/chat.js").Chat} chat
+ * @property {(id: string) => void} open Shows that conversation.
  * @property {() => void} close Goes back to the chat.
  */
 
@@ -22,11 +22,11 @@ document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
 /**
  * Shows the list in the chat's place, until `signal` aborts. Nothing of it is kept after that.
- * @param {Chat} chat
+ * @param {Frame} frame
  * @param {AbortSignal} signal
  */
-export function showHistory(chat, signal) {
-  const { strings } = chat;
+export function showHistory(frame, signal) {
+  const { strings, chat } = frame;
   const heading = element("h2", { tabIndex: -1 }, strings.history);
   const list = element("ul", {});
   const status = element("p", { role: "status" });
@@ -41,7 +41,7 @@ export function showHistory(chat, signal) {
   );
 
   /** @param {any} error */
-  const say = (error) => (status.textContent = strings[`error_${error.code}`] ?? strings.error);
+  const explain = (error) => strings[`error_${error.code}`] ?? strings.error;
   const sayIfEmpty = () =>
     (status.textContent = list.childElementCount || !more.hidden ? "" : strings.history_empty);
 
@@ -50,10 +50,12 @@ export function showHistory(chat, signal) {
     more.onclick = null;
     status.textContent = strings.history_loading;
     try {
-      const query = new URLSearchParams({ site: chat.site, before });
-      const { conversations, next } = await chat
-        .current()
-        .server.json(`history?${query}`, undefined, signal);
+      const query = new URLSearchParams({ site: frame.site, before });
+      const { conversations, next } = await chat.current.server.json(
+        `history?${query}`,
+        undefined,
+        signal,
+      );
       const rows = /** @type {Listed[]} */ (conversations).map(row);
       list.append(...rows);
       if (document.activeElement === more) (rows[0]?.querySelector("button") ?? heading).focus();
@@ -69,13 +71,13 @@ export function showHistory(chat, signal) {
         textContent: strings.retry,
         onclick: () => load(before),
       });
-      say(error);
+      status.textContent = explain(error);
     }
   }
 
   /** @param {Listed} listed */
   function row({ id, title, updatedAt }) {
-    const isCurrent = () => id === chat.current().snapshot.id;
+    const isCurrent = () => id === chat.current.state.snapshot.id;
     const name = element("span", { id: `title-${id}`, dir: "auto" }, title);
     const open = element(
       "button",
@@ -98,27 +100,29 @@ export function showHistory(chat, signal) {
       cancel,
       confirm,
     );
-    const item = element("li", {}, open, bin, question);
+    const problem = element("p", { className: "undeleted", role: "alert" });
+    const item = element("li", {}, open, bin, question, problem);
     for (const button of [bin, confirm]) button.setAttribute("aria-describedby", name.id);
 
     /** @param {boolean} asking */
     function ask(asking) {
       [bin.hidden, question.hidden] = [asking, !asking];
+      problem.textContent = "";
       (asking ? cancel : bin).focus();
     }
     open.onclick = () => {
-      if (!isCurrent()) chat.open(id);
-      chat.close();
+      if (!isCurrent()) frame.open(id);
+      frame.close();
     };
     bin.onclick = () => ask(true);
     cancel.onclick = () => ask(false);
     confirm.onclick = async () => {
       try {
-        await chat.current().server.json("history/delete", { site: chat.site, id });
+        await chat.delete(id);
       } catch (error) {
-        return say(error);
+        problem.textContent = explain(error);
+        return problem.scrollIntoView({ block: "nearest" });
       }
-      if (isCurrent()) chat.open();
       if (item.contains(document.activeElement))
         (item.nextElementSibling?.querySelector("button") ?? heading).focus();
       item.remove();
@@ -127,6 +131,8 @@ export function showHistory(chat, signal) {
     return item;
   }
 
+  // A press changes what lies under the pointer, so the second click of two would hit something else.
+  section.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   find("main").append(section);
   find("main").classList.add("listing");
   heading.focus();

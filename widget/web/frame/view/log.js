@@ -7,6 +7,7 @@ import { element } from "./dom.js";
 import { Entries } from "./entries.js";
 import { shown } from "./shown.js";
 import { strings } from "./strings.js";
+import { cardOnShow, isActive } from "../engine/state.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
@@ -37,7 +38,9 @@ export class Log {
 
   /** @param {import("../engine/conversation.js").Conversation} conversation */
   draw(conversation) {
-    const { snapshot, stream, drafts, claims, driving, page } = conversation;
+    const { state, page } = conversation;
+    const { snapshot, stream, drafts } = state;
+    const onShow = cardOnShow(state);
     const settled = this.#settled;
     const replaced = settled.findIndex(
       ({ message }, index) => message !== snapshot.messages[index],
@@ -55,7 +58,9 @@ export class Log {
     ]) {
       const { id, text, sources, ending, calls = [] } = message;
       if (text.trim() || sources?.length)
-        entries.push(this.#bubble(message, driving && message === stream, conversation.server));
+        entries.push(
+          this.#bubble(message, isActive(state) && message === stream, conversation.server),
+        );
       if (ending) {
         const draw = () => element("p", { className: "activity" }, strings[`ending_${ending}`]);
         entries.push({ key: `${id} ending`, look: ending, draw });
@@ -69,10 +74,12 @@ export class Log {
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
-        const asking = claims.asking?.id === call.id ? claims.asking : undefined;
-        const progress = claims.progress.get(call.id);
+        const asking = onShow?.id === call.id ? onShow : undefined;
+        const progress = state.progress.get(call.id);
         const draw = () =>
-          asking ? card(call, asking) : activity(call, progress, this.#site.basic);
+          asking
+            ? card(call, asking, (allowed) => conversation.answer(call.id, allowed))
+            : activity(call, progress, this.#site.basic);
         entries.push({
           key: call.id,
           look: [call.state, progress, asking?.key, asking?.hint],

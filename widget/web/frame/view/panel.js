@@ -3,9 +3,9 @@
 import { element, find } from "./dom.js";
 import { Following } from "./following.js";
 import { Log } from "./log.js";
+import { noticeOf, waitingText } from "./notices.js";
 import { strings } from "./strings.js";
-import { isWriting } from "../engine/watch.js";
-import { isOpen } from "../../protocol/types.js";
+import { statusOf } from "../engine/state.js";
 
 /**
  * @typedef {import("../engine/conversation.js").Conversation} Conversation
@@ -14,12 +14,10 @@ import { isOpen } from "../../protocol/types.js";
  * @property {() => void} stop
  * @property {() => void} retry
  * @property {() => void} retryPython
+ * @property {() => void} reload
  * @property {() => void} restart
  * @property {() => void} close
  */
-
-// Trying again would not help with these.
-const FINAL = ["message_too_long", "too_many_steps", "ended", "ended_unrun"];
 
 export class Panel {
   #input = /** @type {HTMLTextAreaElement} */ (find("textarea"));
@@ -82,10 +80,6 @@ export class Panel {
     attempt();
   }
 
-  clear() {
-    this.#setText("");
-  }
-
   /** @param {string} text A message that could not be sent. */
   giveBack(text) {
     this.#setText([text, this.#input.value].filter(Boolean).join("\n"));
@@ -93,23 +87,24 @@ export class Panel {
 
   /** @param {Conversation} conversation */
   draw(conversation) {
-    const { status } = conversation;
+    const { state } = conversation;
+    const status = statusOf(state);
     const busy = status === "thinking" || status === "answering";
     const focusedInLog = find("#log").contains(document.activeElement);
     this.#log.draw(conversation);
     if (focusedInLog && document.activeElement === document.body) this.focus();
-    find("#suggestions").hidden = !conversation.blank;
+    find("#suggestions").hidden = !!state.token || state.drafts.length > 0;
     this.#offer(
       find("#choices"),
-      (!conversation.drafts.length && conversation.snapshot.messages.at(-1)?.choices) || [],
+      (!state.drafts.length && state.snapshot.messages.at(-1)?.choices) || [],
     );
     // A button that is hidden while it has the focus would leave the keyboard nowhere.
     if (document.activeElement === find(busy ? "#send" : "#stop")) this.focus();
     find("#send").hidden = busy;
     find("#stop").hidden = !busy;
-    setText(find("#waiting"), waitingText(conversation));
+    setText(find("#waiting"), waitingText(state));
 
-    const { text = "", calm, action, label = strings.retry } = noticeOf(conversation, this) ?? {};
+    const { text = "", calm, action, label = strings.retry } = noticeOf(state, this) ?? {};
     find("#notice").hidden = !text;
     find("#notice").classList.toggle("problem", !calm);
     find("#retry").hidden = !action;
@@ -119,7 +114,7 @@ export class Panel {
     };
     setText(find("#retry"), label);
     setText(find("#notice p"), text);
-    this.#following.keep(conversation.drafts.at(-1)?.id);
+    this.#following.keep(state.drafts.at(-1)?.id);
   }
 
   /**
@@ -171,45 +166,6 @@ export class Panel {
     input.style.height = "";
     if (text && input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
   }
-}
-
-/**
- * @param {Conversation} conversation
- * @param {{pythonFailed?: boolean, signedOut: boolean}} page
- * @returns {{text?: string, calm?: boolean, action?: "retry" | "retryPython", label?: string} | undefined}
- */
-function noticeOf({ problem, driving, snapshot, watch, claims }, { pythonFailed, signedOut }) {
-  const { turn, messages } = snapshot;
-  if (!driving && messages.at(-1)?.ending === "interrupted" && (!problem || problem === "model")) {
-    return { text: strings.interrupted, action: "retry" };
-  }
-  if (problem)
-    return {
-      text: strings[`error_${problem}`] ?? strings.error,
-      action: FINAL.includes(problem) ? undefined : "retry",
-    };
-  if (watch.on && !claims.asking)
-    return {
-      text: strings.watching,
-      calm: true,
-      action: isWriting(snapshot) ? undefined : "retry",
-      label: strings.continue,
-    };
-  if (!driving && turn === "failed") return { text: strings.error, action: "retry" };
-  if (!driving && turn === "stopped") return { text: strings.stopped, calm: true, action: "retry" };
-  if (!driving && messages.at(-1)?.ending === "cut") {
-    return { text: strings.unfinished, calm: true, action: "retry", label: strings.continue };
-  }
-  if (pythonFailed) return { text: strings.error_python, action: "retryPython" };
-  if (signedOut) return { text: strings.error_no_identity, calm: true };
-}
-
-/** @param {Conversation} conversation */
-function waitingText({ status, snapshot, preparing, download, reconnecting }) {
-  if (reconnecting) return strings.reconnecting;
-  if (preparing) return `${strings.preparing} ${download}`.trim();
-  const calling = snapshot.messages.at(-1)?.calls?.some(isOpen);
-  return status === "thinking" && !calling ? strings.thinking : "";
 }
 
 /**

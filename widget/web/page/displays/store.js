@@ -3,16 +3,14 @@
  * third-party frame's storage may be refused, and in memory for where that is refused too.
  */
 
-import { continues, DISPLAYS } from "../../loader/user.js";
+import { DISPLAY_AGE_MS, DISPLAYS } from "../../loader/databases.js";
+import { continues } from "../../loader/era.js";
 
 /** @typedef {[at: number, chars: number, conversation: string, era: string]} Label Readable without the JSON. */
 
 const MAX_CHARS = 100_000_000;
-const MAX_AGE_MS = 24 * 3600 * 1000;
 // The frame fetches a display in parts, so that no message holds up either end.
 const PART_CHARS = 500_000;
-// Enough of a token to tell conversations apart, and far too little to open one.
-const NAME_CHARS = 10;
 
 /** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
 const answer = (request) =>
@@ -44,29 +42,26 @@ async function inStorage(use, create) {
 }
 
 export class DisplayStore {
-  /** @type {Map<string, string>} The latest last. */
+  /** @type {Map<string, {label: Label, json: string}>} The latest last. */
   #memory = new Map();
-  #saved;
-  #user;
+  #session;
 
-  /** @param {import("../../loader/core.js").Core} core */
-  constructor({ saved, user }) {
-    this.#saved = saved;
-    this.#user = user;
+  /** @param {import("../../loader/session.js").Session} session */
+  constructor(session) {
+    this.#session = session;
   }
 
   /**
    * A read that runs again writes over what it showed before.
-   * @type {(callId: string, index: number, json: string) => void}
+   * @type {(conversationId: string, callId: string, index: number, json: string) => void}
    */
-  add(callId, index, json) {
+  add(conversationId, callId, index, json) {
     const key = this.#key(callId, index);
     /** @type {Label} */
-    const label = [Date.now(), json.length, this.#conversation(), JSON.stringify(this.#user.era)];
-    this.#remember(key, json);
+    const label = [Date.now(), json.length, conversationId, JSON.stringify(this.#session.era)];
+    this.#remember(key, { label, json });
     inStorage((table) => {
-      this.#user.sync();
-      if (!this.#memory.has(key)) return;
+      if (this.#session.signal.aborted || !this.#memory.has(key)) return;
       table.put({ label, json }, key);
       // The handler's next act may be to leave the page.
       table.transaction.commit();
@@ -78,16 +73,21 @@ export class DisplayStore {
     const key = this.#key(callId, index);
     if (!this.#memory.has(key)) {
       const record = await inStorage((table) => answer(table.get(key)));
-      if (record && this.#current(record.label)) this.#remember(key, record.json);
+      if (record && this.#current(record.label)) this.#remember(key, record);
     }
-    const json = this.#memory.get(key);
+    const json = this.#memory.get(key)?.json;
     return { part: json?.slice(from, from + PART_CHARS), chars: json?.length };
   }
 
-  /** Drops those of the tab's conversation. At a change of user, the loader deletes the database. */
-  forget() {
-    this.#memory.clear();
-    if (this.#conversation()) this.sweep(this.#conversation());
+  /**
+   * Drops the displays of one conversation. At a change of user, the loader deletes the database.
+   * @param {string} conversationId
+   */
+  forget(conversationId) {
+    for (const [key, { label }] of this.#memory) {
+      if (label[2] === conversationId) this.#memory.delete(key);
+    }
+    this.sweep(conversationId);
   }
 
   /**
@@ -96,6 +96,8 @@ export class DisplayStore {
    */
   sweep(ended) {
     inStorage((table) => {
+      // By now the database may be the next visitor's.
+      if (this.#session.signal.aborted) return;
       let total = 0;
       const walk = table.index("label").openKeyCursor(null, "prev");
       walk.onsuccess = () => {
@@ -112,12 +114,7 @@ export class DisplayStore {
 
   /** @param {Label} label */
   #current([at, , , era]) {
-    this.#user.sync();
-    return Date.now() - at < MAX_AGE_MS && continues(this.#user.era, JSON.parse(era));
-  }
-
-  #conversation() {
-    return this.#saved.read().token?.slice(0, NAME_CHARS) ?? "";
+    return Date.now() - at < DISPLAY_AGE_MS && continues(this.#session.era, JSON.parse(era));
   }
 
   /** @type {(callId: string, index: number) => string} */
@@ -125,13 +122,13 @@ export class DisplayStore {
     return `${callId} ${index}`;
   }
 
-  /** @type {(key: string, json: string) => void} */
-  #remember(key, json) {
+  /** @type {(key: string, record: {label: Label, json: string}) => void} */
+  #remember(key, record) {
     this.#memory.delete(key);
-    this.#memory.set(key, json);
+    this.#memory.set(key, record);
     let total = 0;
-    for (const [other, { length }] of [...this.#memory].reverse()) {
-      if ((total += length) > MAX_CHARS) this.#memory.delete(other);
+    for (const [other, { json }] of [...this.#memory].reverse()) {
+      if ((total += json.length) > MAX_CHARS) this.#memory.delete(other);
     }
   }
 }

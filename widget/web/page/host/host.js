@@ -8,7 +8,6 @@ import { aborting, leaving, staying } from "./leaving.js";
 import { createQueue } from "./queue.js";
 import { failure, toResult, unfinished } from "./result.js";
 import { collectDisplays } from "./shown.js";
-import { Undelivered } from "./undelivered.js";
 
 /**
  * @typedef {import("../../protocol/types.js").Declaration} Declaration
@@ -24,7 +23,10 @@ import { Undelivered } from "./undelivered.js";
  * @property {import("./shown.js").OnDisplay} [onDisplay] Without it, what the handler shows is dropped.
  * @property {import("../../protocol/types.js").Files} [files] For the tool's file parameters.
  * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still holds.
- * @property {AbortSignal} [era] The host's mark: aborted once the user who made the call has gone.
+ * @property {import("../../loader/session.js").Session} session Of the visitor who asked. Once it
+ *   has ended, the call does not start, and nobody hears any more of it.
+ * @property {(ending: Ending, readOnly?: boolean) => void} [keep] Gets a result at once, and in the
+ *   same task as the handler's end, for a caller that must not lose it to a page load.
  * @typedef {{timeout?: number, maxResultChars?: number, maxYieldedChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
  * @typedef {Asked & {show?: (json: string) => void}} Running A call, as a provider gets it.
  * @typedef {object} Provider
@@ -45,24 +47,18 @@ export class Host {
   settings = {};
   /** @type {Set<(call: Asked, news: Partial<Ending>) => void>} */
   observers = new Set();
-  era = new AbortController();
   #writes = createQueue();
-  /** @type {Set<Asked>} Calls under way whose callers are still there. */
+  /** @type {Set<Asked>} The calls that are under way. */
   #open = new Set();
-  /** Counts the conversations that have gone. */
-  #forgotten = 0;
   #registry;
-  #user;
 
   /**
    * @param {import("../../loader/core.js").Core} core
    * @param {{python: Provider, javascript: Provider, sandbox?: Provider}} providers
    */
-  constructor({ registry, saved, user }, providers) {
-    this.#user = user;
+  constructor({ registry }, providers) {
     this.#registry = registry;
     this.providers = providers;
-    this.undelivered = new Undelivered(saved);
   }
 
   async tools() {
@@ -93,7 +89,6 @@ export class Host {
    * @returns {Promise<Ending>}
    */
   async call(call) {
-    call.era ??= this.era.signal;
     this.#open.add(call);
     // The chat has done this before its claim, from which the server counts the call's time.
     if (call.caller !== "chat") await this.prepare(call.name, call.onProgress);
@@ -116,24 +111,12 @@ export class Host {
    * @param {string} result
    */
   presume(id, result) {
-    for (const call of this.#open)
-      if (call.id === id) this.#keep(call, { state: "succeeded", result });
+    for (const call of this.#open) if (call.id === id) call.keep?.({ state: "succeeded", result });
   }
 
-  /** The conversation has gone. Its calls that wait do not start, and none leaves a result behind. */
+  /** The visitor has left the conversation, and nothing that a provider holds may reach the next. */
   forget() {
-    for (const call of this.#open) if (call.caller === "chat") this.#open.delete(call);
-    this.#forgotten++;
-    this.undelivered.clear();
     this.providers.sandbox?.forget?.();
-  }
-
-  /** The user has gone. Nobody hears any more of their calls, whoever made them. */
-  newEra() {
-    const { era } = this;
-    this.era = new AbortController();
-    this.forget();
-    era.abort();
   }
 
   /**
@@ -142,35 +125,26 @@ export class Host {
    * @param {News} news
    */
   tell(call, news) {
-    call.era ??= this.era.signal;
-    if (!call.era.aborted) for (const observer of this.observers) observer(call, news);
+    if (!call.session.signal.aborted) for (const observer of this.observers) observer(call, news);
     return news;
   }
 
   /** @type {(call: Asked, tool: Declaration | undefined) => Promise<Ending>} */
   async #run(call, tool) {
-    const { name, signal, expects } = call;
+    const { name, session, signal, expects, keep } = call;
     /** @param {string} why */
     const cancelled = (why) => toResult(failure("notRun", name, why, "cancelled"));
+    if (signal?.aborted || session.signal.aborted) return cancelled("it was cancelled");
     // A handler acts with whatever login the browser has at that moment.
-    this.#user.sync();
-    if (signal?.aborted || call.era?.aborted || !this.#open.has(call))
-      return cancelled("it was cancelled");
+    if (!session.knowsUser) return cancelled("the user has changed, and the page must be reloaded");
     if (expects && !expects(tool)) return cancelled("it changed or was removed meanwhile");
     if (!tool) return toResult(failure("notFound", name));
     const { readOnly } = tool.options;
     this.tell(call, { state: "running" });
-    const forgotten = this.#forgotten;
     /** @param {Ending} late */
-    const onLate = (late) => {
-      this.#user.sync();
-      if (call.caller === "chat" && !readOnly && forgotten === this.#forgotten)
-        this.undelivered.add(call.id, forServer(late));
-    };
-    const shown = collectDisplays(call.onDisplay, () => {
-      this.#user.sync();
-      return this.#open.has(call) && !call.era?.aborted;
-    });
+    const onLate = (late) => readOnly || keep?.(late);
+    const isWanted = () => this.#open.has(call) && !session.signal.aborted;
+    const shown = collectDisplays(call.onDisplay, isWanted);
     let ending;
     try {
       const provider = /** @type {Provider} */ (this.providers[tool.language]);
@@ -184,7 +158,6 @@ export class Host {
       const outcome = unfinished("interrupted", tool, "it was cancelled");
       return toResult(readOnly ? { ...outcome, state: "cancelled" } : outcome);
     }
-    this.#user.sync();
     // No task has passed since the handler ended, whose last act may have been to leave the page.
     if (ending.reason === "raised" && leaving()) {
       ending = toResult(unfinished("interrupted", tool, "the visitor left the page"));
@@ -192,18 +165,12 @@ export class Host {
     ending = { ...ending, displays: shown.end() };
     if (ending.state === "failed" && (!readOnly || ending.reason === "interrupted")) {
       // A handler may catch the error of an aborted request, and return it as its own.
-      this.#keep(call, aborting() ? LOST : ending, readOnly);
+      keep?.(aborting() ? LOST : ending, readOnly);
       // If the page does go, the next one reports, or reads again.
       await staying();
     }
-    this.#keep(call, ending, readOnly);
+    keep?.(ending, readOnly);
     return ending;
-  }
-
-  /** @type {(call: Asked, ending: Ending, readOnly?: boolean) => void} */
-  #keep(call, ending, readOnly) {
-    if (call.caller === "chat" && this.#open.has(call))
-      this.undelivered.add(call.id, forServer(ending), readOnly);
   }
 }
 
@@ -212,14 +179,4 @@ const LOST = toResult({
   state: "unknown",
   reason: "interrupted",
   value: { error, outcome: "unknown" },
-});
-
-/** @param {Ending} ending A traceback never leaves the page. */
-export const forServer = ({ state, result, reason, notice, durationMs, displays }) => ({
-  state,
-  result,
-  reason,
-  notice,
-  durationMs,
-  displays,
 });

@@ -26,12 +26,12 @@ export class Cue {
     this.#core = core;
     this.#python = python;
     this.#declarations = declarations;
-    const { options, state, saved } = core;
-    const { open, token } = saved.read();
+    const { options, state, session } = core;
+    const { open, token } = session.read();
     const eager = options.load === "eager";
     // Without a key on the tag, it may be Python that gives one.
     const needed = eager || core.addOns.length || !options.key;
-    this.#resting = !needed && !!(open || (options.inline && token));
+    this.#resting = !needed && !!(open || (options.inline && token) || session.awaitsAdoption);
     if (eager || !options.declarations) return;
     const released = new Promise((release) => (this.#release = () => release(0)));
     python.hold = async () => {
@@ -42,11 +42,11 @@ export class Cue {
 
   /** Follows a change of the page's, or of what the frame has saved. */
   update() {
-    const { saved, state, user, focusWanted } = this.#core;
-    const { busy, drafts, token, user: owner } = saved.read();
+    const { session, state, focusWanted } = this.#core;
+    const { drafts, token } = session.read();
     // Python may be what names the user, and so shows their conversation or ends it.
-    const unnamed = state.ready && token && (owner || user.era.user) && !user.identity;
-    if (focusWanted || busy || unnamed) this.#resting = false;
+    const unnamed = state.ready && token && session.awaitsName;
+    if (focusWanted || session.isBusy || unnamed) this.#resting = false;
     if (this.#resting) return;
     const sent = this.#sending;
     this.#sending = !!drafts?.length;

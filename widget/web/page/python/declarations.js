@@ -68,12 +68,12 @@ export class Declarations {
 
   /** Python's tools, if a message can leave without waiting for it. */
   async ahead() {
-    const { base, state, registry, user } = this.#core;
+    const { base, state, registry } = this.#core;
     if (this.#python.hasRun) return;
     const file = await this.#file();
     if (!file || file.edited || this.#python.hasRun || !pyTags().length) return;
     // Python may yet name another user than the last, which would end the conversation.
-    if (user.era.user && !user.identity) return;
+    if (this.#core.session.awaitsName) return;
     /** @type {Record<string, boolean>} */
     const on = state.builtInTools;
     // The sandbox describes the page's tools by their result types, which only Python knows.

@@ -1,0 +1,85 @@
+/**
+ * What the frame does next, decided from its state alone.
+ *
+ * The server's snapshot is the truth. A new turn, a page load, a cut stream and a restarted server
+ * therefore all take the same path. `actions.js` and `calls.js` carry the actions out.
+ */
+
+import {
+  cardOnShow,
+  isActive,
+  isElsewhere,
+  isFree,
+  nextInLine,
+  openCalls,
+  ownsTurn,
+  REQUEST,
+  WATCH,
+  writesElsewhere,
+} from "./state.js";
+
+/**
+ * @typedef {import("./state.js").State} State
+ * @typedef {"deliver" | "load" | "stop" | "run" | "watch"} ConversationAction
+ * @typedef {"ask" | "decline" | "claim" | "abandon"} CallAction
+ * @typedef {{kind: ConversationAction | CallAction, lane: string}} Action A lane holds one at a time.
+ */
+
+/**
+ * It is asked again after each action has started, and after each has ended.
+ * @param {State} state
+ * @returns {Action | undefined}
+ */
+export function next(state) {
+  if (state.problem || state.tasks.has(REQUEST)) return;
+  // Results go first: whatever comes next could end their calls as `unknown`.
+  if (state.mayHaveResults) return { kind: "deliver", lane: REQUEST };
+  if (state.freshness !== "current") return { kind: "load", lane: REQUEST };
+  if (state.wish === "stop") return { kind: "stop", lane: REQUEST };
+  // Tools act with the browser's login, so nothing goes on until the page knows whose that is.
+  if (!state.visitor.knowsUser) return;
+  // A call starts only where the visitor can see it.
+  const forCall = state.isShown ? nextForCall(state) : undefined;
+  return forCall ?? nextRun(state) ?? nextWatch(state);
+}
+
+/** @type {(state: State) => Action | undefined} */
+function nextForCall(state) {
+  const { card, tasks, drafts, wish } = state;
+  const inLine = nextInLine(state);
+  const waits = inLine?.state === "awaiting_approval" && !tasks.has(inLine.id);
+  // Any tab may answer a card, and takes the turn by doing so.
+  if (waits && card?.id === inLine.id && card.allowed !== undefined) {
+    return { kind: card.allowed ? "claim" : "decline", lane: inLine.id };
+  }
+  // A new message ends the open calls, so none starts while it waits.
+  if (drafts.length || wish) return;
+  if (waits && card?.id !== inLine.id) return { kind: "ask", lane: inLine.id };
+  if (!ownsTurn(state)) return;
+  const call = openCalls(state).find(
+    (call) =>
+      (call === inLine || isFree(call)) &&
+      call.state !== "awaiting_approval" &&
+      !tasks.has(call.id),
+  );
+  if (!call) return;
+  // A write that is claimed may have started, unless this frame knows that it has not.
+  const isLost = call.state === "claimed" && !call.readOnly && !state.unstarted.has(call.id);
+  return { kind: isLost ? "abandon" : "claim", lane: call.id };
+}
+
+/** @type {(state: State) => Action | undefined} */
+function nextRun(state) {
+  if (isActive(state) || writesElsewhere(state)) return;
+  const resumes = ownsTurn(state) && !openCalls(state).length;
+  if (state.drafts.length || state.wish || resumes) return { kind: "run", lane: REQUEST };
+}
+
+/** @type {(state: State) => Action | undefined} */
+function nextWatch(state) {
+  if (!state.tasks.has(WATCH) && wantsNews(state)) return { kind: "watch", lane: WATCH };
+}
+
+/** @param {State} state Whether another tab may do something that this one waits for. */
+export const wantsNews = (state) =>
+  (state.isShown || state.drafts.length > 0) && (isElsewhere(state) || !!cardOnShow(state));

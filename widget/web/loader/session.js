@@ -1,0 +1,139 @@
+/**
+ * One visitor's time in this page. It owns all that is theirs: their identity, their conversation's
+ * token, their drafts and the results that the server lacks.
+ *
+ * `user.js` ends a session at a change of user. From then on it reads nothing and writes nothing,
+ * so code that still holds it cannot reach the next visitor's chat.
+ */
+
+import { userOf } from "../protocol/identity.js";
+import { continues } from "./era.js";
+
+/**
+ * @typedef {import("../protocol/types.js").Draft} Draft
+ * @typedef {import("../protocol/types.js").Era} Era
+ * @typedef {import("../protocol/types.js").Saved} Saved
+ */
+
+export class Session {
+  /** @type {string | undefined} The token by which this page has named its user. */
+  identity;
+  /** @type {(() => unknown) | undefined} The site's function that gives a fresh identity token. */
+  source;
+  /** @type {Promise<unknown> | undefined} Settles once that function has answered. */
+  naming;
+  /** @type {string | undefined} What the site has given `setContext`, as JSON. */
+  context;
+  /**
+   * False when the browser's login may be of a user whom this page has not named, as after a
+   * sign-in in another tab. A tool would act as that user, in a chat that is not theirs.
+   */
+  knowsUser = true;
+  #controller = new AbortController();
+  /** @type {Set<string>} The ids of the messages that were written in this page. */
+  #written = new Set();
+  #saved;
+  #catchUp;
+
+  /**
+   * @param {Era} era
+   * @param {ReturnType<typeof import("./saved.js").createSaved>} saved
+   * @param {() => void} catchUp Looks for a change of user in another tab, and ends this if so.
+   */
+  constructor(era, saved, catchUp) {
+    this.era = era;
+    this.#saved = saved;
+    this.#catchUp = catchUp;
+  }
+
+  /** Aborted once the visitor has gone. A frozen tab misses events, so every use looks again. */
+  get signal() {
+    this.#catchUp();
+    return this.#controller.signal;
+  }
+
+  end() {
+    this.#controller.abort();
+  }
+
+  /** @returns {Saved} Of an earlier visitor's record, only whether the panel was open is left. */
+  read() {
+    if (this.signal.aborted) return {};
+    const record = this.#saved.read() ?? { era: this.era };
+    return continues(this.era, record.era) ? record : this.#store({ open: record.open });
+  }
+
+  /** @param {Saved} changes */
+  write(changes) {
+    if (!this.signal.aborted) this.#store({ ...this.read(), ...changes });
+  }
+
+  /** Whether the tab's conversation belongs to a signed-in user whom this page has not named. */
+  get isHidden() {
+    const { user } = this.read();
+    return !!user && user !== userOf(this.identity);
+  }
+
+  /** What this page may show of the tab's conversation. */
+  get conversation() {
+    const { token, user, busy, drafts = [] } = this.read();
+    const own = drafts.filter((draft) => !draft.user || draft.user === userOf(this.identity));
+    return { ...(this.isHidden ? {} : { token, user, busy }), drafts: own };
+  }
+
+  /** Whether the tab has a message to send, or a turn to carry on. */
+  get isBusy() {
+    const { busy, drafts } = this.read();
+    return !!(busy || drafts?.length);
+  }
+
+  /** Whether the browser has a signed-in user whom this page has yet to name. */
+  get awaitsName() {
+    return !this.identity && !!(this.era.user || this.read().user);
+  }
+
+  /** Whether the server has yet to hear that the tab's anonymous conversation is this user's. */
+  get awaitsAdoption() {
+    const { token, user } = this.read();
+    return !!(this.identity && token && !user);
+  }
+
+  /** Whether this page has named nobody, and shows nothing but what was written in it. */
+  get isBlank() {
+    const { token, drafts } = this.conversation;
+    return !this.identity && !token && drafts.every(({ id }) => this.#written.has(id));
+  }
+
+  /** @param {Draft} draft Kept until the server has it. It replaces a draft with the same id. */
+  queue(draft) {
+    const { drafts = [] } = this.read();
+    const known = drafts.findIndex(({ id }) => id === draft.id);
+    if (known < 0) this.#written.add(draft.id);
+    drafts[known < 0 ? drafts.length : known] = { ...draft, user: userOf(this.identity) };
+    this.write({ drafts });
+  }
+
+  /** @param {string} id */
+  dequeue(id) {
+    this.write({ drafts: this.read().drafts?.filter((draft) => draft.id !== id) });
+  }
+
+  /**
+   * The page has named its user.
+   * @param {string} identity
+   * @param {Era} era
+   */
+  name(identity, era) {
+    const record = this.#saved.read() ?? {};
+    const drafts = record.drafts?.filter(({ id }) => this.#written.has(id));
+    const isTheirs = continues(era, record.era) && (record.user || era.user) === era.user;
+    Object.assign(this, { identity, era, knowsUser: true });
+    this.#store(isTheirs ? record : { open: record.open, drafts });
+  }
+
+  /** @param {Saved} record */
+  #store(record) {
+    this.#saved.write({ ...record, era: this.era });
+    return record;
+  }
+}

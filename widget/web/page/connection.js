@@ -1,0 +1,198 @@
+/**
+ * The page's end of the port to one frame. docs/protocol.md lists its methods.
+ *
+ * A connection serves one session. After a change of user, whatever the old frame still says goes
+ * to the session that has ended, and so changes nothing.
+ */
+
+import { forScripts } from "../protocol/json.js";
+import { Peer } from "../protocol/rpc.js";
+import { describePage } from "./describe.js";
+import { chatMethods } from "./host/chat.js";
+import { staying } from "./host/leaving.js";
+import { named, renew } from "./naming.js";
+import { Tab } from "./tab.js";
+
+/**
+ * @typedef {object} Visit What the page holds for one visitor.
+ * @property {import("../loader/session.js").Session} session
+ * @property {import("./host/undelivered.js").Undelivered} undelivered
+ * @property {import("./displays/store.js").DisplayStore} displays
+ *
+ * @typedef {object} Parts
+ * @property {import("../loader/core.js").Core} core
+ * @property {import("./tools.js").Tools} tools
+ * @property {import("./frame.js").Frame} frame
+ * @property {Visit} visit
+ * @property {() => void} onOpen
+ *
+ * @typedef {Record<string, import("../protocol/rpc.js").Handler>} Methods
+ */
+
+export class Connection {
+  /** Whether the frame has been given the session. Until then it is told nothing. */
+  isOpen = false;
+  #tab = new Tab();
+  /** @type {{id: string, role: string, text: string}[]} For `getMessages()`. */
+  #messages = [];
+  /** Whether the tab's conversation was hidden when the frame last heard of the session. */
+  #wasHidden = false;
+  #parts;
+  #peer;
+
+  /**
+   * @param {MessagePort} port
+   * @param {Parts} parts
+   */
+  constructor(port, parts) {
+    this.#parts = parts;
+    const onShown = (/** @type {object} */ shown) => this.notify("frame/shown", shown);
+    this.#peer = new Peer(port, {
+      ...chatMethods(parts.tools, parts.visit, onShown),
+      ...this.#sessionMethods(),
+      ...this.#pageMethods(),
+      "page/hello": (site) => this.#hello(site),
+      "page/working": ({ working }) => this.#tab.showLife(working),
+      "page/gone": async ({ tab }) => ({ gone: await this.#tab.findsGone(tab) }),
+    });
+  }
+
+  /** @type {(method: string, params?: object) => void} */
+  notify(method, params) {
+    if (this.isOpen) this.#peer.notify(method, params);
+  }
+
+  messages() {
+    return this.#parts.visit.session.signal.aborted ? [] : structuredClone(this.#messages);
+  }
+
+  /** The page has named its user, or has found that it no longer knows them. */
+  tellSession() {
+    const { session } = this.#parts.visit;
+    const revealed = this.#wasHidden ? session.conversation : undefined;
+    this.notify("frame/session", { user: this.#user(), revealed });
+  }
+
+  /** The page is going. A result that is on its way to the frame may still get there. */
+  leave() {
+    this.#tab.leave();
+  }
+
+  close() {
+    this.leave();
+    this.#peer.close();
+    this.#parts.tools.analysis.join();
+  }
+
+  /** @returns {import("../protocol/types.js").FrameUser} */
+  #user() {
+    const { identity, knowsUser, era, isHidden } = this.#parts.visit.session;
+    this.#wasHidden = isHidden;
+    return { identity, knowsUser, era: era.id };
+  }
+
+  /**
+   * @param {Record<string, any>} site
+   * @returns {import("../protocol/types.js").Hello | undefined}
+   */
+  #hello({ maxTools, imageOrigins, writesCode, ...limits }) {
+    const { core, tools, frame, visit, onOpen } = this.#parts;
+    const { session, undelivered } = visit;
+    if (session.signal.aborted) return;
+    frame.show();
+    if (!core.options.maxTools) core.maxTools = maxTools;
+    Object.assign(tools.host.settings, limits);
+    tools.page.imageOrigins = imageOrigins;
+    this.isOpen = true;
+    tools.analysis.join(writesCode ? this.#peer : undefined);
+    onOpen();
+    const { token, user, busy, drafts } = session.conversation;
+    // This tab was duplicated while its original was starting a conversation with these messages.
+    // Sent from here too, they would begin a second conversation, and act twice.
+    const returned = drafts.filter(({ tab }) => !token && tab && !this.#tab.follows(tab));
+    for (const { id } of returned) session.dequeue(id);
+    return {
+      tab: this.#tab.id,
+      user: this.#user(),
+      conversation: { token, user, busy, drafts: session.conversation.drafts },
+      returned: returned.map(({ text }) => text),
+      unfinished: undelivered.tokens().filter((other) => other !== token),
+      url: location.href,
+      language: document.documentElement.lang,
+      inline: core.launcher.box.className === "inline",
+      color: core.options.color,
+      pythonFailed: tools.python.failures.length > 0,
+    };
+  }
+
+  /** @returns {Methods} Those by which the frame keeps the tab's conversation in the session. */
+  #sessionMethods() {
+    const { core, tools, visit } = this.#parts;
+    const { session, undelivered, displays } = visit;
+    /** @type {(change: (params: any) => void) => import("../protocol/rpc.js").Handler} */
+    const saving = (change) => (params) => {
+      change(params);
+      tools.update();
+    };
+    return {
+      "page/queue": saving(({ id, text }) => session.queue({ id, text, tab: this.#tab.id })),
+      "page/dequeue": saving(({ id }) => session.dequeue(id)),
+      "page/save": saving(({ token, user, busy }) =>
+        session.write({ token, user, busy, drafts: session.conversation.drafts }),
+      ),
+      "page/switch": saving(() => {
+        session.write({ token: "", user: "", busy: false, drafts: [] });
+        tools.host.forget();
+      }),
+      "page/forget": ({ token, id }) => {
+        undelivered.forget(token);
+        displays.forget(id);
+      },
+      "page/identity": async ({ refused }) => {
+        // Python may have yet to say where tokens come from.
+        if (!session.source) await tools.python.settled();
+        await renew(core, refused);
+      },
+      "page/context": ({ withPage }) => ({
+        page: withPage && describePage(),
+        site: session.context,
+      }),
+      "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
+      "page/messages": ({ since, add }) => {
+        const known = this.#messages.findLastIndex(({ id }) => id === since) + 1;
+        this.#messages = this.#messages.slice(0, known).concat(add);
+      },
+    };
+  }
+
+  /** @returns {Methods} */
+  #pageMethods() {
+    const { core, tools, frame, visit } = this.#parts;
+    return {
+      "page/ready": () => {
+        if (core.state.ready) return;
+        core.state.ready = true;
+        tools.update();
+        visit.displays.sweep();
+        core.emit("ready");
+      },
+      "page/intent": tools.wake,
+      "page/settled": async ({ tool, called }, { onProgress }) => {
+        tools.analysis.analysed = called.includes("run_python");
+        await tools.ready(tool, onProgress);
+        await named(visit.session.naming);
+        await staying();
+        // The frame hears of any change of user before it gets this answer, and so before it acts.
+        core.user.catchUp();
+      },
+      "page/attached": ({ files }) => (tools.analysis.files = files),
+      "page/enlarge": ({ enlarged }) => frame.enlarge(enlarged),
+      "page/status": ({ status }) => core.setStatus(status),
+      "page/event": ({ event, payload }) => core.emit(event, forScripts(payload), payload),
+      "page/retry": () => tools.python.retry(),
+      "page/reload": () => location.reload(),
+      "page/close": () => core.show(false),
+      "page/warn": ({ text }) => console.error("Pagehand: %s", text),
+    };
+  }
+}
