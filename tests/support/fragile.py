@@ -206,7 +206,7 @@ def fragile(folder):
             f'model = "{stage.model.model}"\nbase_url = "{stage.model.base_url}"\n'
             f'database = "sqlite:///{stage.database}"\n'
             "[limits]\nrequests_per_visitor = 10000\nrequests_per_address = 10000\n"
-            f'[sites.shop]\norigins = ["{stage.origin}"]\n'
+            f'[sites.shop]\norigins = ["{stage.origin}"]\nhistory = true\n'
         )
         stage.server = ServerProcess(config, {"PAGEHAND_IDENTITY_SECRET": SECRET})
         stack.callback(stage.server.kill)

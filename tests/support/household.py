@@ -1,4 +1,4 @@
-"""People who take turns at one browser with two tabs, and whose words must never meet."""
+"""People who take turns at a browser with two tabs and a phone, and whose words must never meet."""
 
 import re
 import sqlite3
@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from playwright.sync_api import expect
 
-from support.turns import Shopper, numbers
+from support.turns import CHANGES, DEVICES, Shopper, numbers
 
-CHANGES = ["sign in", "sign out", "change user"]
 _NUMBER = re.compile(r'"n": ?(\d+)')
 
 
@@ -36,6 +35,8 @@ class Household:
         if upset in CHANGES:
             self._changed = True
             return self._change_user(step, upset, tool)
+        if upset in DEVICES:
+            return self._use_second_device(step, upset, tool)
         # These two pair a page from before the change with one that names the new user. That hides
         # the conversation from the older page, as it should, so the turn could not end there.
         if self._changed and upset in ("back", "duplicate"):
@@ -57,17 +58,50 @@ class Household:
         result = None
         if name and not self.person.name:
             self.person.name = name
+            expect(first.button("Reload")).to_be_visible()
             stage.open_gates()
+            # What was under way ends as it would have, and the reload interrupts nothing.
+            first.until_idle()
+            first.arrive(first.button("Reload").click)
             result = first.finish(turn)
         else:
             self.person = Person(name or None)
             expect(first.bubbles).to_have_count(0)
             stage.open_gates()
+            if name:
+                first.arrive(first.button("Reload").click)
             expect(first.input).to_be_visible()
         self.second.until_idle()
         self.note(own := self.second.hold("awaiting approval"))
         self.second.finish(own)
         return turn, result
+
+    def _use_second_device(self, step, act, tool):
+        """The first tab's turn must end as if nobody had looked on, unless a card is answered."""
+        first, stage = self.first, self.stage
+        if not self.person.name:
+            self.person.name = f"user{next(numbers)}"
+            first.arrive(lambda: first.page.goto(f"{stage.origin}/become?user={self.person.name}"))
+            first.until_idle()
+            self._changed = True
+        turn = first.hold(step, act, tool)
+        with first.page.context.browser.new_context() as other:
+            phone = Shopper(other.new_page(), stage)
+            phone.open(f"{stage.origin}/become?user={self.person.name}")
+            phone.button("History").click()
+            phone.frame.get_by_role("listitem").first.get_by_role("button").first.click()
+            expect(phone.log).to_contain_text(turn.message)
+            if act == "device reloads":
+                phone.reload()
+                expect(phone.log).to_contain_text(turn.message)
+            elif act == "device leaves":
+                phone.button("New conversation").click()
+                expect(phone.log).to_be_empty()
+            stage.open_gates()
+            if act != "device leaves":
+                (phone if step == "awaiting approval" else first).finish(turn)
+                phone.wait(lambda: phone.answered(turn.message))
+            return turn, first.finish(turn)
 
     def on_screen(self):
         """How many of other people's messages are showing."""

@@ -15,6 +15,10 @@ from support.visitor import Visitor
 STEPS = ["streaming", "awaiting approval", "claimed", "running", "result unsent"]
 LEAVING = ["reload", "link", "back"]
 UPSETS = [*LEAVING, "duplicate", "cut", "kill"]
+#: What can happen in a second tab.
+CHANGES = ["sign in", "sign out", "change user"]
+#: What the same user can do on a second device, once they have opened the conversation there.
+DEVICES = ["device watches", "device reloads", "device leaves"]
 
 # What Playwright says of a page that is left while it looks.
 _GONE = "context was destroyed|Cannot find context|[Ff]rame (was|has been|got) detached|DOM\\.\\w+"
@@ -39,6 +43,11 @@ class Turn:
         """Whether the page went away while it held a write's claim and no result."""
         held = self.step in ("claimed", "running") and self.tool != "read"
         return held and self.upset in LEAVING
+
+    @property
+    def withheld(self):
+        """Whether someone signed in elsewhere after its claim, and so before it could start."""
+        return self.step == "claimed" and self.upset in CHANGES
 
 
 class Shopper(Visitor):

@@ -6,10 +6,10 @@ from collections import Counter
 
 from playwright.sync_api import Error
 
-from support.household import CHANGES, Household
-from support.turns import STEPS, UPSETS, Shopper
+from support.household import Household
+from support.turns import CHANGES, DEVICES, STEPS, UPSETS, Shopper
 
-TURNS = int(os.environ.get("PAGEHAND_SOAK_TURNS", "6"))
+TURNS = int(os.environ.get("PAGEHAND_SOAK_TURNS", "8"))
 SEED = os.environ.get("PAGEHAND_SOAK_SEED", "0")
 TURNS_A_CONVERSATION = 6
 TOOLS = ["write"] * 4 + ["read"]
@@ -36,6 +36,7 @@ def converse(shopper, plan, tally):
         household.speakers.setdefault(turn.n, household.person)
         tally["crossed users"] += household.on_screen()
         tally["changes of user"] += upset in CHANGES
+        tally["turns with a second device"] += upset in DEVICES
         if household.speakers[turn.n] is not household.person:
             asked.clear()
             continue
@@ -44,6 +45,8 @@ def converse(shopper, plan, tally):
         tally["interrupted writes"] += turn.interrupted
         if turn.interrupted:
             tally["wrong results"] += state != "unknown"
+        elif turn.withheld:
+            tally["wrong results"] += state != "failed" or stage.written(turn.n)
         else:
             tally["wrong unknowns"] += state == "unknown"
             tally["wrong results"] += result != turn.n
@@ -63,9 +66,10 @@ def test_soak(browser, stage):
     chance, tally = random.Random(SEED), Counter(dict.fromkeys(FAULTS, 0))
     stage.site.writes.clear()
     for first in range(0, TURNS, TURNS_A_CONVERSATION):
-        language = "python" if first >= TURNS * 0.8 else "javascript"
+        # The conversations that hold the last fifth of the turns have tools in Python.
+        language = "python" if first + TURNS_A_CONVERSATION > TURNS * 0.8 else "javascript"
         plan = [
-            (chance.choice(STEPS), chance.choice(UPSETS + CHANGES), chance.choice(TOOLS))
+            (chance.choice(STEPS), chance.choice(UPSETS + CHANGES + DEVICES), chance.choice(TOOLS))
             for _ in range(min(TURNS_A_CONVERSATION, TURNS - first))
         ]
         with browser.new_context() as context:
@@ -77,6 +81,8 @@ def test_soak(browser, stage):
         print(dict(tally))
     assert {fault: tally[fault] for fault in FAULTS} == dict.fromkeys(FAULTS, 0)
     assert stage.model.refusals == []
+    # Only the JavaScript tools say which page they wrote from.
+    assert {"page" in write for write in stage.site.writes} == {True, False}
 
 
 def test_each_change_of_user(shopper):
@@ -84,3 +90,10 @@ def test_each_change_of_user(shopper):
     changes = ["sign in", "change user", "sign out", "sign out", "sign in"]
     converse(shopper, [(s, c, "write") for s, c in zip(STEPS, changes, strict=True)], tally)
     assert +tally == {"turns": 5, "changes of user": 5}
+
+
+def test_a_second_device_at_each_step(shopper):
+    tally = Counter()
+    acts = ["device leaves", "device watches", "device reloads", "device leaves", "device watches"]
+    converse(shopper, [(s, act, "write") for s, act in zip(STEPS, acts, strict=True)], tally)
+    assert +tally == {"turns": 5, "turns with a second device": 5}

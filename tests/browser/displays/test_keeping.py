@@ -44,6 +44,15 @@ def test_a_display_comes_back_after_a_page_load_until_it_is_a_day_old(shown):
     shown.wait(lambda: SECRET not in stored(shown.page))
 
 
+def test_a_display_goes_after_a_day_though_the_chat_is_closed(shown):
+    shown.button("Close").click()
+    shown.page.add_init_script("const { now } = Date; Date.now = () => now() + 25 * 3600e3")
+    before = len(shown.requests)
+    shown.page.reload()
+    shown.wait(lambda: SECRET not in stored(shown.page))
+    assert [url for url in shown.requests[before:] if "page.js" in url] == []
+
+
 def test_a_read_that_runs_again_shows_its_displays_once(visitor, url):
     visitor.open(url).send(calling(("show", {"displays": [TABLE], "hold": True})))
     expect(visitor.log.get_by_role("cell")).to_have_text(SECRET)

@@ -1,6 +1,7 @@
 """History, as a signed-in user has it on two devices."""
 
 import secrets
+import sqlite3
 from contextlib import closing
 
 import pytest
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from pagehand_server import sign_identity
 from pagehand_server.store import Database, history
 from support.axe import violations
+from support.displays import stored
 from support.history import conversation, write
 from support.script import DONE, calling
 from support.stage import staged
@@ -28,7 +30,7 @@ Pagehand.registerTool({name: "refund", description: "Refund.", confirm: true, ha
 def stage(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PAGEHAND_IDENTITY_SECRET", "s" * 32)
-        with staged(tmp_path_factory.mktemp("stage"), {"history": True}) as stage:
+        with staged(tmp_path_factory.mktemp("stage"), {"history": True, "feedback": True}) as stage:
             yield stage
 
 
@@ -95,6 +97,9 @@ def test_a_conversation_is_found_gone_on_with_and_deleted(devices, stage, user):
     expect(phone.log).to_be_empty()
     laptop.ask("Third")
     expect(laptop.log).not_to_contain_text("First")
+    expect(laptop.frame.get_by_role("alert")).to_contain_text("was deleted or has ended")
+    laptop.ask("Fourth")
+    expect(laptop.frame.get_by_role("alert")).to_be_hidden()
 
 
 def test_a_second_device_leaves_a_running_write_alone(devices, stage):
@@ -124,8 +129,8 @@ def test_a_card_is_answered_on_either_device_and_its_write_runs_there(devices):
     open_latest(phone)
     phone.button("Allow").click()
     phone.wait(lambda: phone.page.evaluate("ran"))
-    laptop.button("Allow").click()
-    polls(laptop, 3)
+    expect(laptop.button("Allow")).to_be_hidden()
+    expect(laptop.log.locator("[data-state]")).to_have_attribute("data-state", "running")
     phone.page.evaluate("finish()")
     for device in devices:
         expect(device.log).to_contain_text(DONE)
@@ -181,6 +186,132 @@ def test_nothing_of_it_outlasts_its_user(visitor, stage, user):
     page.evaluate("Pagehand.reset()")
     expect(visitor.input).to_be_visible()
     expect(visitor.button("History")).to_be_hidden()
-    stored = page.evaluate("JSON.stringify([sessionStorage, localStorage])")
-    assert identity not in stored
-    assert token not in stored
+    storage = page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+    assert identity not in storage
+    assert token not in storage
+
+
+def test_a_new_conversation_on_one_device_leaves_the_others_answer_alone(devices, stage, request):
+    laptop, phone = devices
+    # A laptop that has heard no news still takes the turn for its own.
+    laptop.page.route("**/api/conversation?*", lambda route: None)
+    laptop.send(calling(("refund", {})))
+    expect(laptop.button("Allow")).to_be_visible()
+    open_latest(phone)
+    expect(phone.button("Allow")).to_be_visible()
+    more = request.getfixturevalue("halting")
+    phone.send("say This answer is long, and comes slowly.")
+    expect(phone.log.locator(".assistant").last).to_contain_text("This")
+    laptop.button("New conversation").click()
+    expect(laptop.log).to_be_empty()
+    more.set()
+    expect(phone.log.locator(".assistant").last).to_contain_text("comes slowly.")
+    phone.until_idle()
+    expect(phone.frame.locator("#notice")).to_be_hidden()
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_write_is_recorded_though_its_conversation_was_left(visitor, stage, user, reloads):
+    visitor.open(page_for(stage, user)).ask("say Earlier")
+    visitor.button("New conversation").click()
+    visitor.send(calling(("refund", {})))
+    visitor.button("Allow").click()
+    visitor.wait(lambda: visitor.page.evaluate("ran"))
+    visitor.button("History").click()
+    rows(visitor).last.get_by_role("button").first.click()
+    expect(visitor.log).to_contain_text("Earlier")
+    asked = len(stage.model.requests)
+    if reloads:
+        visitor.page.route("**/result", lambda route: None, times=1)
+    visitor.page.evaluate("finish()")
+    if reloads:
+        visitor.page.reload()
+    visitor.wait(lambda: len(stage.model.requests) > asked)
+    assert stage.results == ["Paid"]
+    expect(visitor.log.locator(".bubble")).to_have_text(["say Earlier", "Earlier"])
+    open_latest(visitor)
+    expect(visitor.log).to_contain_text(DONE)
+    expect(visitor.log.locator("[data-state]")).to_have_attribute("data-state", "succeeded")
+
+
+def test_an_answer_is_finished_though_its_conversation_was_left(visitor, stage, user, halting):
+    visitor.open(page_for(stage, user)).send("say This answer is long, and comes slowly.")
+    expect(visitor.log.locator(".assistant")).to_contain_text("This")
+    asked = len(stage.model.requests)
+    visitor.button("New conversation").click()
+    expect(visitor.log).to_be_empty()
+    halting.set()
+    open_latest(visitor)
+    expect(visitor.log.locator(".assistant")).to_contain_text("comes slowly.")
+    assert len(stage.model.requests) == asked
+
+
+def test_an_anonymous_chat_joins_the_history_though_the_panel_is_closed(visitor, stage, user):
+    visitor.open(stage.publish()).ask("Before signing in")
+    visitor.button("Close").click()
+    with visitor.page.expect_response("**/api/conversation"):
+        visitor.page.goto(page_for(stage, user))
+    with closing(Database(stage.config["database"])) as database:
+        [listed] = history.page(database, "shop", user)["conversations"]
+    assert listed["title"] == "Before signing in"
+    expect(visitor.input).to_be_hidden()
+
+    # Once the server knows, a closed chat costs a page nothing again.
+    visitor.page.wait_for_function(
+        f"sessionStorage['pagehand:shop'].includes('\"user\":\"{user}\",')"
+    )
+    before = len(visitor.requests)
+    visitor.page.reload()
+    assert [url for url in visitor.requests[before:] if "page.js" in url] == []
+
+
+def test_the_same_rating_on_a_second_device_keeps_the_comment(devices, stage):
+    laptop, phone = devices
+    laptop.ask("say Hello")
+    open_latest(phone)
+    expect(phone.button("Not helpful")).to_be_visible()
+    laptop.button("Not helpful").click()
+    laptop.frame.get_by_role("textbox", name="Add a comment").fill("Too short")
+    with laptop.page.expect_response(lambda answer: "Too short" in str(answer.request.post_data)):
+        laptop.button("Submit").click()
+    with phone.page.expect_response("**/api/feedback"):
+        phone.button("Not helpful").click()
+    with closing(sqlite3.connect(stage.config["database"].removeprefix("sqlite:///"))) as database:
+        assert ("Too short",) in database.execute("select comment from messages")
+
+
+def test_a_deleted_conversations_displays_leave_the_browser(visitor, stage, user):
+    visitor.open(page_for(stage, user)).send(calling(("refund", {})))
+    visitor.button("Allow").click()
+    visitor.wait(lambda: "total" in stored(visitor.page))
+    visitor.page.evaluate("finish()")
+    expect(visitor.log).to_contain_text(DONE)
+    visitor.button("New conversation").click()
+    visitor.page.reload()
+    visitor.button("History").click()
+    for _ in ("bin", "confirm"):
+        rows(visitor).first.get_by_role("button", name="Delete").click()
+    visitor.wait(lambda: "total" not in stored(visitor.page))
+
+
+def test_a_long_history_shows_a_failure_at_its_row_and_takes_one_click_of_two(visitor, stage, user):
+    with closing(Database(stage.config["database"])) as database:
+        write(database, *(conversation(f"Old {n}", subject=user, ago=n) for n in range(20)))
+    visitor.open(page_for(stage, user)).button("History").click()
+    first = rows(visitor).first
+    first.get_by_role("button", name="Delete").dblclick()
+    expect(first).to_contain_text("Delete it for good?")
+
+    expired = {"pagehand-identity": sign_identity(user, expires_in=-3600)}
+    visitor.page.route(
+        "**/history/delete",
+        lambda route: route.continue_(headers=route.request.headers | expired),
+        times=1,
+    )
+    first.get_by_role("button", name="Delete").click()
+    expect(first.get_by_role("alert")).to_contain_text("sign-in has expired")
+    expect(first.get_by_role("alert")).to_be_in_viewport()
+
+    first.get_by_role("button", name="Delete").dblclick(delay=200)
+    expect(rows(visitor)).to_have_count(19)
+    expect(first).to_contain_text("Old 1")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from pagehand_server import sign_identity
 from support.chromium import QUIET, chromium
-from support.script import calling
+from support.script import DONE, calling
 from support.stage import staged
 from support.visitor import Visitor
 
@@ -63,9 +63,42 @@ def ann(visitor, stage):
     return visitor
 
 
-@pytest.mark.parametrize(("user", "act"), [("bob", "0"), ("ann", "Pagehand.reset()")])
-def test_a_change_in_one_tab_ends_the_chat_in_the_others(ann, user, act):
-    other_tab(ann, user).evaluate(act)
+def expect_to_wait_for_a_reload(visitor):
+    """The page does not know whose login it has, so it sends nothing until it is told."""
+    expect(visitor.button("Reload")).to_be_visible()
+    expect(visitor.log).to_be_empty()
+    before = len(visitor.requests)
+    visitor.send(message := calling(("orders", {})))
+    expect(visitor.log).to_have_text(message)
+    visitor.until_idle()
+    assert [url for url in visitor.requests[before:] if "/api/" in url] == []
+    assert visitor.page.evaluate("ran") == []
+
+    sent, bob = names(visitor), sign_identity("bob")
+    visitor.page.evaluate("(token) => Pagehand.identify(token)", bob)
+    expect(visitor.log).to_contain_text(DONE)
+    expect(visitor.button("Reload")).to_be_hidden()
+    assert sent - {None} == {bob}
+    assert sum(said.role == "user" for said in visitor.stage.model.requests[-1].messages) == 1
+
+
+@pytest.mark.parametrize("signs_out_first", [False, True])
+def test_a_tab_that_is_another_users_asks_for_a_reload(ann, signs_out_first):
+    if signs_out_first:
+        other_tab(ann, "ann").evaluate("Pagehand.reset()")
+    other_tab(ann, "bob")
+    expect(ann.input).to_have_value("")
+    expect_to_wait_for_a_reload(ann)
+
+
+def test_an_anonymous_tab_asks_for_a_reload_after_a_sign_in_elsewhere(visitor, stage):
+    visitor.open(page_for(stage, None))
+    other_tab(visitor, "bob")
+    expect_to_wait_for_a_reload(visitor)
+
+
+def test_a_sign_out_in_one_tab_ends_the_chat_in_the_others(ann):
+    other_tab(ann, "ann").evaluate("Pagehand.reset()")
     expect(ann.input).to_have_value("")
     sent = names(ann)
     expect_a_fresh_start(ann)
@@ -99,18 +132,23 @@ def test_a_tab_that_missed_the_news_runs_nothing_for_the_earlier_user(visitor, s
     expect(visitor.button("Allow")).to_be_visible()
     other_tab(visitor, "bob")
     visitor.button("Allow").click()
-    expect_a_fresh_start(visitor)
-    assert visitor.page.evaluate("ran") == []
+    expect_to_wait_for_a_reload(visitor)
 
 
-@pytest.mark.parametrize(("user", "act"), [("bob", "0"), (None, "Pagehand.reset()")])
-def test_a_page_from_before_the_change_cannot_name_the_earlier_user_again(ann, user, act):
-    other_tab(ann, user).evaluate(act)
+def test_a_page_from_before_a_sign_out_cannot_name_the_earlier_user_again(ann):
+    other_tab(ann, None).evaluate("Pagehand.reset()")
     expect(ann.input).to_have_value("")
     sent = names(ann)
     ann.page.evaluate("Pagehand.identify(document.scripts[0].dataset.identity)")
     expect_a_fresh_start(ann)
     assert sent == {None}
+
+
+def test_a_page_from_before_a_change_of_user_cannot_name_the_earlier_user_again(ann):
+    other_tab(ann, "bob")
+    expect(ann.input).to_have_value("")
+    ann.page.evaluate("Pagehand.identify(document.scripts[0].dataset.identity)")
+    expect_to_wait_for_a_reload(ann)
 
 
 def test_a_message_sent_before_python_names_the_next_user_is_theirs(ann, stage):

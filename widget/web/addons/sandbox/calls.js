@@ -18,7 +18,8 @@ export const isCallable = ({ language, options }) =>
 /**
  * For one run of code.
  * @param {import("../../page/host/host.js").Host} host
- * @param {{session?: AbortSignal, signal: AbortSignal}} run `signal` is aborted once it is over.
+ * @param {{session: import("../../loader/session.js").Session, signal: AbortSignal}} run
+ *   Its `signal` is aborted once it is over.
  * @returns {(name: string, json: string) => Promise<Ending>}
  */
 export function callerFor(host, { session, signal }) {
