@@ -3,7 +3,7 @@
 from pagehand_server.http.assets import BUILT
 
 WEB = BUILT / "web"
-LOADER = 6000
+LOADER = 7000
 FRAME = 48_000
 UNTIL_FIRST_CALL = 4_200_000
 

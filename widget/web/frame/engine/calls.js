@@ -6,7 +6,7 @@ import { openCalls, ownsTurn, since } from "./state.js";
 /**
  * @typedef {import("./conversation.js").Conversation} Conversation
  * @typedef {import("../../protocol/types.js").CallView} CallView
- * @typedef {(conversation: Conversation, signal: AbortSignal, id: string) => Promise<unknown>} Perform
+ * @typedef {(conversation: Conversation, signal: AbortSignal, id: string) => Promise<void>} Perform
  */
 
 // The page keeps a handler's time itself. This is for a page that has stopped answering.
@@ -36,7 +36,9 @@ export async function decline(conversation, signal, id) {
 }
 
 /** @type {Perform} */
-export const abandon = (conversation, signal, id) => post(conversation, id, "abandon", {}, signal);
+export async function abandon(conversation, signal, id) {
+  await post(conversation, id, "abandon", {}, signal);
+}
 
 /** @type {Perform} Asks the server for leave to start the call, and runs it if that is given. */
 export async function claim(conversation, signal, id) {
