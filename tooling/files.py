@@ -1,11 +1,16 @@
 """Sets of files held in memory: reading them, and making a folder match one."""
 
 import hashlib
-import os
+import runpy
+from collections.abc import Callable
 from pathlib import Path
 
 Files = dict[str, bytes]
 """Contents by relative path, written with forward slashes."""
+
+# The server's own helper. It is loaded by its path, since the server may not be installed yet.
+_SHARED = Path(__file__).parents[1] / "widget" / "pagehand_server" / "files.py"
+write_whole: Callable[[Path, bytes], None] = runpy.run_path(str(_SHARED))["write_whole"]
 
 
 def list_tree(folder: Path) -> list[str]:
@@ -24,17 +29,6 @@ def read_tree(folder: Path, prefix: str = "") -> Files:
 
 def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Write a file so that a reader sees the old content or the new, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def mirror(folder: Path, files: Files) -> int:

@@ -32,6 +32,8 @@ class Checkout:
         self.environment = {"PATH": str(root / "bin"), "LOG": str(root / "log")}
         shutil.copytree(ROOT / "tooling", root / "tooling")
         shutil.copy(ROOT / "build.py", root)
+        (root / "widget/pagehand_server").mkdir(parents=True)
+        shutil.copy(ROOT / "widget/pagehand_server/files.py", root / "widget/pagehand_server")
         for name in ("pyproject.toml", "requirements.txt", "requirements-dev.txt"):
             (root / name).write_text("")
         self.lock("1")

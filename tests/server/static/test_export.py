@@ -23,6 +23,7 @@ from pagehand_server.static.library import read_library
 from pagehand_server.static.store import Store
 from pagehand_server.static.vectors import Vectors
 from support.shared import ROOT
+from support.static import Storage
 
 CONFIG = """
 [sites.shop]
@@ -140,7 +141,7 @@ def test_a_file_in_the_way_stops_the_export_before_it_writes(tmp_path, name):
 
 def test_an_interrupted_export_can_be_replaced(tmp_path, monkeypatch):
     write_folder(tmp_path, {"a": b"1", "b": b"1"})
-    write = folder._write
+    write = folder.write_whole
 
     def until_b(path, content):
         if path.name == "b":
@@ -148,7 +149,7 @@ def test_an_interrupted_export_can_be_replaced(tmp_path, monkeypatch):
         write(path, content)
 
     with monkeypatch.context() as patch, pytest.raises(SetupError, match="No space"):
-        patch.setattr(folder, "_write", until_b)
+        patch.setattr(folder, "write_whole", until_b)
         write_folder(tmp_path, {"a": b"2", "b": b"2"})
     write_folder(tmp_path, {"a": b"3", "b": b"3"})
     assert read_folder(tmp_path) == {"a": b"3", "b": b"3"}
@@ -182,15 +183,6 @@ def test_a_task_ends_with_real_vectors_only():
     assert len(asked) == len(set(asked))
     with pytest.raises(ZeroDivisionError):
         asyncio.run(vectors.work(lambda: vectors("new")[0] / 0))
-
-
-class Storage(dict):
-    async def add(self, token, record):
-        self[token] = json.loads(record)
-
-    async def change(self, token, change):
-        if token in self and (record := change(self[token]["conversation"])):
-            self[token] = json.loads(record)
 
 
 def test_the_store_keeps_whole_changes_only_and_knows_its_format():

@@ -1,13 +1,14 @@
 """Downloaded files, named by their hashes, in a folder that all of the user's projects share."""
 
 import hashlib
-import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+
+from ..files import write_whole
 
 
 class Cache:
@@ -36,14 +37,3 @@ class Cache:
             with suppress(OSError):
                 stack.enter_context(FileLock(self._folder / f"{name}.turn"))
             yield
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    """Another process sees all of it or none."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from packaging.version import Version
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from ..core.errors import SetupError
-from .cache import write_whole
+from ..files import write_whole
 
 LOCK_NAME = "pagehand.lock"
 

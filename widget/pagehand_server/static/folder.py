@@ -2,12 +2,12 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from ..core.errors import SetupError
+from ..files import write_whole
 
 #: Lists what was written, with hashes, so that the next export knows which files are its own.
 RECORD = ".pagehand-export.json"
@@ -45,7 +45,7 @@ def _write_folder(out: Path, files: Mapping[str, bytes]) -> None:
                 (out / parent).rmdir()
     for name in wanted:
         if name in changed or not (out / name).exists():
-            _write(out / name, files[name])
+            write_whole(out / name, files[name])
     _write_record(out, {name: [digest] for name, digest in wanted.items()})
 
 
@@ -63,7 +63,7 @@ def _read_record(out: Path) -> dict[str, list[str]]:
 
 
 def _write_record(out: Path, record: dict[str, list[str]]) -> None:
-    _write(out / RECORD, json.dumps(record, indent=1, sort_keys=True).encode())
+    write_whole(out / RECORD, json.dumps(record, indent=1, sort_keys=True).encode())
 
 
 def _found(path: Path) -> str | None:
@@ -74,14 +74,3 @@ def _found(path: Path) -> str | None:
 
 def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all, since the folder may be in service."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".pagehand-{os.getpid()}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

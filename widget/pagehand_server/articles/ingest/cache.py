@@ -9,8 +9,6 @@ import io
 import json
 import logging
 import os
-import uuid
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from zipfile import BadZipFile
@@ -19,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from ...files import write_whole
 from .passages import Passage
 from .reader import Document
 
@@ -75,12 +74,9 @@ class Cache:
     def _put(self, name: str, data: bytes) -> None:
         if not self._writable:
             return
-        # Renamed into place, so that another process sees all of it or none.
-        draft = self._folder / f"{uuid.uuid4().hex}.part"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            draft.write_bytes(data)
-            draft.replace(self._folder / name)
+            write_whole(self._folder / name, data)
         except OSError as error:
             self._writable = False
             logger.warning(
@@ -88,5 +84,3 @@ class Cache:
                 self._folder,
                 error.strerror,
             )
-            with suppress(OSError):
-                draft.unlink()
