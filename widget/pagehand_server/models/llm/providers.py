@@ -6,7 +6,7 @@ import os
 import re
 from asyncio import sleep
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -99,18 +99,11 @@ def _hosted(name: str) -> Model:
                 f"The model {name!r} has the unknown provider {provider!r}. {forms}"
             ) from None
         keys = [key_from(variable) for variable in variables]
-        # Other providers may sign in without a key, and say so themselves when they can't.
-        if provider in ("openai", "openai-chat", "anthropic", "google") and not any(keys):
-            raise SetupError(
-                f"The model {name!r} needs an API key. Set {variables[0]} in the environment."
-            )
-        model = infer_model(name)
+        model = infer_model(name) if any(keys) else _without_key(name, provider, variables)
     except ImportError as error:
         raise SetupError(f"The model {name!r} needs another package. {error}") from error
     except UserError as error:
-        # The rest of pydantic-ai's advice is for someone who calls it from Python.
-        reason = re.split(r" or pass | To try Pydantic AI", str(error))[0].rstrip(".")
-        raise SetupError(f"The model {name!r} can't be set up. {_redact(reason)}.") from error
+        raise SetupError(f"The model {name!r} can't be set up. {_redact(error.message)}") from error
 
     # A model takes its profile and settings only when it is made, so it is made again.
     kind: Any = type(model)
@@ -132,6 +125,17 @@ def _hosted(name: str) -> Model:
         settings=ModelSettings(timeout=HOSTED_TIMEOUT, max_retries=RETRIES),
     )
     return rebuilt
+
+
+def _without_key(name: str, provider: str, variables: Sequence[str]) -> Model:
+    """Some providers sign in by other means. Of one that cannot, say which variable it reads."""
+    if not variables:
+        return infer_model(name)
+    # These may be built with no key, and would fail only at a visitor's first message.
+    if provider not in ("openai", "openai-chat", "anthropic", "google"):
+        with suppress(UserError):
+            return infer_model(name)
+    raise SetupError(f"The model {name!r} needs an API key. Set {variables[0]} in the environment.")
 
 
 @asynccontextmanager
