@@ -45,7 +45,8 @@ def release(request, tmp_path, monkeypatch):
         for name, value in {**mock.env, "PAGEHAND_IDENTITY_SECRET": SECRET}.items():
             monkeypatch.setenv(name, value)
         config = {"model": mock.model, "base_url": mock.base_url, "database": f"sqlite:///{path}"}
-        app = create_app(config | {"sites": {"shop": {"origins": ["https://shop.example"]}}})
+        site = {"origins": ["https://shop.example"], "history": True}
+        app = create_app(config | {"sites": {"shop": site}})
         with TestClient(app) as http:
             yield Release(http, mock, expected)
     assert mock.refusals == []
@@ -60,6 +61,14 @@ def like(old, new):
     return new
 
 
+def as_today(snapshot):
+    """59a1eff showed a card's form beside its approval, where today it is inside."""
+    for call in (call for message in snapshot["messages"] for call in message["calls"]):
+        if "form" in call:
+            call["approval"]["form"] = call.pop("form")
+    return snapshot
+
+
 def test_there_is_a_release_to_open():
     assert RELEASES
 
@@ -68,7 +77,9 @@ def test_every_conversation_opens_whole(release):
     states = set()
     for name, known in release.conversations.items():
         client = release.open(name)
-        assert like(known["snapshot"], client.snapshot()) == known["snapshot"]
+        then, now = as_today(known["snapshot"]), client.snapshot()
+        assert like(then, now) == then
+        assert now["owner"] == then.get("owner")
         states.update(client.states())
     assert states == set(STATES.split())
     with pytest.raises(Refused, match="other_user"):
@@ -95,3 +106,31 @@ def test_every_conversation_goes_on(release):
     repeated = release.open("unknown")
     repeated.ask(calling(("pay", {})))
     assert repeated.states() == ["unknown", "awaiting_approval"]
+
+
+#: The last release that stored no owner of the turn.
+before_owners = pytest.mark.parametrize(
+    "release", [dump for dump in RELEASES if dump.parent.name == "59a1eff"], indirect=True
+)
+
+
+@before_owners
+def test_a_card_goes_to_the_tab_that_answers_it(release):
+    tab = release.open("card").in_tab("new")
+    [card] = tab.calls()
+    assert card["approval"]["form"]["template"] == "Cancel the order?"
+    assert not tab.claim(card["id"])
+    assert tab.claim(card["id"], approved=True)
+    assert not tab.in_tab("other").claim(card["id"], approved=True)
+    assert tab.report(card["id"], "cancelled")
+    assert (tab.run().text, tab.snapshot()["owner"]) == (DONE, "new")
+
+
+@before_owners
+@pytest.mark.parametrize("state", ["succeeded", "unknown"])
+def test_a_claimed_write_never_starts_again(release, state):
+    tab = release.open("writing").in_tab("new")
+    [write] = tab.calls()
+    assert not tab.claim(write["id"], approved=True)
+    assert tab.report(write["id"], "paid") if state == "succeeded" else tab.take(None)
+    assert (tab.run().text, tab.states(), tab.snapshot()["owner"]) == (DONE, [state], "new")

@@ -1,16 +1,17 @@
 """Writes this version's database into `written/`, for test_written.py to open in later ones.
 
-Run it once for a release that changes what is stored, and never for an earlier one:
+Run it once for a release that changes what is stored, with that release's code and its name:
 
-    PYTHONPATH=tests .venv/bin/python tests/server/store/write_database.py
+    PYTHONPATH=tests .venv/bin/python tests/server/store/write_database.py NAME
 """
 
+import copy
 import json
 import os
 import sqlite3
+import sys
 import tempfile
 import time
-import tomllib
 from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
@@ -22,7 +23,6 @@ from pagehand_server.core.calls import WAIT
 from support.client import Client, tool
 from support.provider_mocks import mock_provider
 from support.script import calling, obey
-from support.shared import ROOT
 
 SECRET = "not a secret: it signs this script's one user"
 TOOLS = [
@@ -63,6 +63,10 @@ def paused(client):
     client.claim(client.ask(calling(PAY, READ, CANCEL)).pending[0])
 
 
+def card(client):
+    client.ask(calling(CANCEL))
+
+
 def cited(client):
     client.ask(calling(("search_entries", {"query": "When do I get my refund?"})))
     client.ask("say Within five days. [source:refunds]")
@@ -73,21 +77,29 @@ def signed_in(client):
     client.ask("say Grüß dich, 世界.")
 
 
+def writing(client):
+    """The user's second device, which opened the conversation from history, runs a write."""
+    signed_in(client)
+    device = copy.copy(client)
+    device.token = f"{client.id}.phone"
+    device.claim(*device.ask(calling(PAY)).pending)
+
+
 def write(folder, target):
     (folder / "help").mkdir()
     (folder / "help/refunds.md").write_text(ARTICLE)
-    site = {"origins": ["https://shop.example"], "articles": str(folder / "help")}
+    site = {"origins": ["https://shop.example"], "articles": str(folder / "help"), "history": True}
     conversations = {}
     with mock_provider("chat", obey) as mock:
         os.environ.update(mock.env, PAGEHAND_IDENTITY_SECRET=SECRET)
         config = {"model": mock.model, "base_url": mock.base_url, "sites": {"shop": site}}
         app = create_app(config | {"database": f"sqlite:///{folder / 'pagehand.db'}"})
         with TestClient(app) as http:
-            for act in (answered, unknown, expired, paused, cited, signed_in):
+            for act in (answered, unknown, expired, paused, card, cited, signed_in, writing):
                 act(client := Client(http, tools=TOOLS))
                 conversations[act.__name__] = {
                     "token": client.token,
-                    "user": "user-7" if act is signed_in else None,
+                    "user": "user-7" if act in (signed_in, writing) else None,
                     "snapshot": client.snapshot(),
                 }
     target.mkdir(parents=True)
@@ -98,6 +110,6 @@ def write(folder, target):
 
 
 if __name__ == "__main__":
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    [name] = sys.argv[1:]
     with tempfile.TemporaryDirectory() as scratch:
-        write(Path(scratch), Path(__file__).with_name("written") / project["version"])
+        write(Path(scratch), Path(__file__).with_name("written") / name)
