@@ -40,8 +40,9 @@ def test_every_route_asks_who_it_is_before_it_says_whose_the_conversation_is(sta
         (sign_identity(8, site="shop"), "bad_identity"),
         (sign_identity(7), "bad_identity"),
     ):
-        for path, (method, _) in ROUTES.items():
-            assert outcome(server, path, identity, token, method, site="desk") == (401, code), path
+        for path, route in ROUTES.items():
+            sent = f"{path}?site=desk", identity, token, route.method
+            assert outcome(server, *sent, site="desk", id="1") == (401, code), path
     other = sign_identity(8, site="desk")
     assert outcome(server, "conversation", other, token, "GET") == (403, "other_user")
     assert server.mock.requests == []

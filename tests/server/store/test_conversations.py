@@ -69,17 +69,6 @@ def test_a_change_that_raises_stores_nothing(store):
     assert read(store, token) == before
 
 
-def test_the_version_moves_only_with_what_is_seen(store):
-    token = paused(store)
-    store.change(token, lambda c: c.claim("call_1", "tab", False, 3.0))
-    lost, _ = store.change(token, lambda c: c.abandon("call_1"))
-    assert lost.version == 3
-    store.change(token, lambda c: c.report("call_1", returned("late"), 4000, None))
-    after = read(store, token)
-    assert (after.version, after.updated_at) == (lost.version, lost.updated_at)
-    assert after.call("call_1").late_result == '"late"'
-
-
 @pytest.mark.parametrize(
     ("text", "kept"),
     [

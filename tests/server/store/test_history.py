@@ -14,7 +14,7 @@ def titles(database, subject, site="shop"):
     """From all pages."""
     found, before = [], ""
     while before is not None:
-        page = history.page(database, site, subject, before)
+        page = history.History(database).page(site, subject, before)
         assert len(page["conversations"]) <= history.PAGE_SIZE
         found += [listed["title"] for listed in page["conversations"]]
         before = page["next"]
@@ -39,7 +39,7 @@ def test_only_exactly_that_user_on_that_site_lists_or_deletes_one(database):
     assert database.ping()
     for id in ids:
         for user in ("42", f"{long}a"):
-            history.delete(database, "shop", user, id)
+            history.History(database).delete("shop", user, id)
     left = {user: [] if user in ("42", f"{long}a") else [user[-9:]] for user in users}
     assert {user: titles(database, user) for user in users} == left
     assert titles(database, "42", "blog") == ["Blog"]
@@ -59,7 +59,7 @@ def test_a_users_deletion_leaves_the_rewrite_to_the_next_sweep(database, monkeyp
     monkeypatch.setattr(database, "erase_deleted", lambda rewrite: rewrites.append(rewrite))
     [id] = write(database, conversation("Mine", subject="ann"))
     for _ in range(2):
-        history.delete(database, "shop", "ann", id)
+        history.History(database).delete("shop", "ann", id)
         sweep(database, 90)
     assert rewrites == [False, True, False]
 
@@ -74,7 +74,7 @@ def test_a_page_takes_the_same_work_with_ten_times_the_conversations(database):
             sqlite = connection.connection.driver_connection
         sqlite.set_progress_handler(lambda: counted.append(1), 1)
         for before in ("", "30_a"):
-            assert history.page(database, "shop", "ann", before)["next"]
+            assert history.History(database).page("shop", "ann", before)["next"]
         sqlite.set_progress_handler(None, 1)
         return len(counted)
 

@@ -66,7 +66,7 @@ def test_old_conversations_are_counted_and_found(address, connect, clock):
     engine.dispose()
 
     database = connect(address)
-    [listed] = history.page(database, "blog", "ann")["conversations"]
+    [listed] = history.History(database).page("blog", "ann")["conversations"]
     assert listed["title"] == "My order?"
     assert catch_up(database) == 0
     with database.reading() as connection:

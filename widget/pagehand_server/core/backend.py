@@ -1,7 +1,7 @@
 """What routes and runs need from the program around them: the server, or a static site's worker."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from .conversation import Conversation
 from .model import Model
@@ -11,6 +11,15 @@ if TYPE_CHECKING:
     from .config import Limits, Site
 
 Result = TypeVar("Result")
+
+
+class History(Protocol):
+    """The conversations of signed-in users."""
+
+    def page(self, site: str, subject: str, before: str = "") -> dict[str, Any]:
+        """The `conversations` that follow the place `before`, and the place of the `next` page."""
+
+    def delete(self, site: str, subject: str, id: str) -> None: ...
 
 
 class Backend(Protocol):
@@ -23,6 +32,9 @@ class Backend(Protocol):
     articles: dict[str, Articles]
 
     def site(self, key: str) -> "Site": ...
+
+    def history(self, site: str) -> History | None:
+        """None if the site keeps no history."""
 
     async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
         """A new conversation, and the token that opens it."""

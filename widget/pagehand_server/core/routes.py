@@ -3,10 +3,10 @@
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from . import intake, turns
-from .backend import Backend, Result
+from . import bodies, intake, turns
+from .backend import Backend, History, Result
 from .contract import ArgumentError
 from .conversation import Conversation
 from .errors import Refusal
@@ -23,8 +23,10 @@ class Incoming:
     """A request, without its transport."""
 
     backend: Backend
+    #: Empty for a route that opens no conversation.
     token: str
     tab: str
+    #: For a GET, the query.
     body: Json
     call_id: str = ""
     subject: str | None = None
@@ -57,6 +59,10 @@ async def _show(request: Incoming, change: Callable[[Conversation], None]) -> Js
     return snapshot((await request.change(change))[0], request.body.get("since"))
 
 
+async def _read(request: Incoming) -> Json:
+    return await _show(request, lambda c: c.expire(time.time()))
+
+
 async def _stop(request: Incoming) -> Json:
     return await _show(request, lambda c: turns.stop(c, request.tab))
 
@@ -76,16 +82,19 @@ async def _run(request: Incoming) -> Run:
     return await backend.work(lambda: Run(backend, request.token, request.tab, conversation, given))
 
 
-def _claim(conversation: Conversation, request: Incoming) -> bool:
-    id, body = request.call_id, request.body
-    claimant, approved = body["claimant"], bool(body.get("approved"))
-    conversation.expire(now := time.time())
-    try:
-        written = body.get("arguments")
-        given = None if written is None else CallRequest("", written).parsed()
-        return turns.claim(conversation, request.tab, id, claimant, approved, now, given)
-    except ArgumentError as error:
-        raise Refusal(400, "bad_arguments", str(error)[:500]) from None
+async def _claim(request: Incoming) -> Json:
+    id, written = request.call_id, request.body.get("arguments")
+    claimant, approved = request.body["claimant"], bool(request.body.get("approved"))
+
+    def claim(conversation: Conversation) -> bool:
+        conversation.expire(now := time.time())
+        try:
+            given = None if written is None else CallRequest("", written).parsed()
+            return turns.claim(conversation, request.tab, id, claimant, approved, now, given)
+        except ArgumentError as error:
+            raise Refusal(400, "bad_arguments", str(error)[:500]) from None
+
+    return await request.act(claim)
 
 
 async def _decline(request: Incoming) -> Json:
@@ -123,17 +132,67 @@ async def _refuse(request: Incoming) -> Json:
     )
 
 
-#: By path below api/: the method, and what answers, with JSON or with a run's events.
-ROUTES: dict[str, tuple[str, Callable[[Incoming], Awaitable[Json | Run]]]] = {
-    "conversations": ("POST", _create),
-    "conversation": ("GET", lambda r: _show(r, lambda c: c.expire(time.time()))),
-    "conversation/stop": ("POST", _stop),
-    "conversation/take": ("POST", _take),
-    "runs": ("POST", _run),
-    "feedback": ("POST", _rate),
-    "calls/{id}/claim": ("POST", lambda r: r.act(lambda c: _claim(c, r))),
-    "calls/{id}/decline": ("POST", _decline),
-    "calls/{id}/refuse": ("POST", _refuse),
-    "calls/{id}/abandon": ("POST", _abandon),
-    "calls/{id}/result": ("POST", _report),
+async def _list(request: Incoming) -> Json:
+    history, site, user = _history_of(request)
+    before = request.body.get("before") or ""
+    return await request.backend.work(lambda: history.page(site, user, before))
+
+
+async def _delete(request: Incoming) -> Json:
+    history, site, user = _history_of(request)
+    await request.backend.work(lambda: history.delete(site, user, request.body["id"]))
+    return {}
+
+
+def _history_of(request: Incoming) -> tuple[History, str, str]:
+    """The history, the site's key and the user."""
+    site = request.body["site"]
+    if (history := request.backend.history(site)) is None:
+        raise Refusal(403, "no_history", "The site does not have history = true.")
+    if request.subject is None:
+        raise Refusal(401, "no_identity", "Only a signed-in user has a history.")
+    return history, site, request.subject
+
+
+@dataclass(frozen=True)
+class Admission:
+    """Whom the server lets in. A static site has one visitor and no users, so it checks nothing."""
+
+    #: Whether the request's token opens a conversation. If not, its body names a site.
+    by_token: bool
+    #: Whether it counts against `limits.requests_per_address`, and `requests_per_visitor`.
+    counts_address: bool = False
+    counts_visitor: bool = False
+
+
+@dataclass(frozen=True)
+class Route:
+    method: Literal["GET", "POST"]
+    body: bodies.Body
+    admission: Admission
+    #: Answers with JSON, or with a run whose events are streamed.
+    handler: Callable[[Incoming], Awaitable[Json | Run]]
+    status: int = 200
+
+
+_BY_SITE = Admission(by_token=False)
+_BY_SITE_COUNTED = Admission(by_token=False, counts_address=True)
+_BY_TOKEN = Admission(by_token=True)
+_BY_TOKEN_COUNTED = Admission(by_token=True, counts_address=True, counts_visitor=True)
+
+#: By path below api/.
+ROUTES = {
+    "conversations": Route("POST", bodies.SITE, _BY_SITE_COUNTED, _create, status=201),
+    "conversation": Route("GET", bodies.SINCE, _BY_TOKEN, _read),
+    "conversation/stop": Route("POST", bodies.SINCE, _BY_TOKEN, _stop),
+    "conversation/take": Route("POST", bodies.TAKE, _BY_TOKEN, _take),
+    "runs": Route("POST", bodies.RUN, _BY_TOKEN_COUNTED, _run),
+    "feedback": Route("POST", bodies.FEEDBACK, _BY_TOKEN, _rate),
+    "calls/{id}/claim": Route("POST", bodies.CLAIM, _BY_TOKEN, _claim),
+    "calls/{id}/decline": Route("POST", bodies.SINCE, _BY_TOKEN, _decline),
+    "calls/{id}/refuse": Route("POST", bodies.REPORT, _BY_TOKEN, _refuse),
+    "calls/{id}/abandon": Route("POST", bodies.SINCE, _BY_TOKEN, _abandon),
+    "calls/{id}/result": Route("POST", bodies.REPORT, _BY_TOKEN, _report),
+    "history": Route("GET", bodies.LISTING, _BY_SITE, _list),
+    "history/delete": Route("POST", bodies.DELETION, _BY_SITE, _delete),
 }

@@ -2,32 +2,31 @@
 
 from functools import partial
 
+from pydantic import BaseModel
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from ..core.errors import Refusal
-from ..core.openings import TAB_HEADER, read_tab
+from ..core.openings import TAB_HEADER, read_tab, read_token
 from ..core.routes import ROUTES, Incoming, Json
 from ..core.run import Run
-from . import history
 from .assistant import Assistant
-from .bodies import BODIES, checked, receive, stated_size
+from .bodies import checked, model_of, receive, stated_size
 from .event_stream import EventStream
-from .identity import HEADER
+from .identity import HEADER, Identity
 from .quotas import client_address
 from .tracing import traced_run
 from .visit import Visit
 
 _PRIVATE = {"Cache-Control": "no-store"}
-_HISTORY = {"history": "GET", "history/delete": "POST"}
+_MODELS: dict[str, type[BaseModel]] = {path: model_of(row.body) for path, row in ROUTES.items()}
 
 
 def api_routes(assistant: Assistant) -> list[Route]:
-    methods = {path: method for path, (method, _) in ROUTES.items()} | _HISTORY
     return [
-        Route(f"/{path}", partial(_serve, assistant, path), methods=[method])
-        for path, method in methods.items()
+        Route(f"/{path}", partial(_serve, assistant, path), methods=[row.method])
+        for path, row in ROUTES.items()
     ]
 
 
@@ -37,60 +36,55 @@ async def _serve(assistant: Assistant, path: str, request: Request) -> Response:
         visit.address, min(stated_size(request), assistant.limits.body_bytes)
     )
     try:
-        answer = _answer_history if path in _HISTORY else _answer
-        return await answer(assistant, visit, path, request)
+        row = ROUTES[path]
+        answer = await row.handler(await _admit(assistant, visit, path, request))
+        if not isinstance(answer, Run):
+            return JSONResponse(answer, row.status, _PRIVATE)
+        await visit.work(partial(assistant.offers.record, visit.site_key, list(answer.offer.tools)))
+        return EventStream(traced_run(answer), _PRIVATE)
     finally:
         await assistant.pace.after(visit.address, visit.seconds)
 
 
-async def _answer(assistant: Assistant, visit: Visit, path: str, request: Request) -> Response:
-    creates = path == "conversations"
-    token = "" if creates else _token(request)
+async def _admit(assistant: Assistant, visit: Visit, path: str, request: Request) -> Incoming:
+    """The request as its handler takes it. Raises Refusal unless its route lets it in."""
+    admission = ROUTES[path].admission
+    token = _token(request) if admission.by_token else ""
     identity = assistant.identities.verify(request.headers.get(HEADER))
-    subject, tab = identity.user, read_tab(request.headers.get(TAB_HEADER), token)
-    visit.token, visit.visitor = token, subject or token
+    tab = read_tab(request.headers.get(TAB_HEADER), token)
+    visit.token, visit.visitor = token, identity.user or token
 
-    def admit() -> str:
-        if head := None if creates else assistant.store.head(token):
-            # First, so that a frame renews its token and does not give the conversation up.
-            assistant.identities.admit(identity, head.site)
-            history.check_opening(assistant, identity, token, head)
-            head.admit(subject)
-        if creates or path == "runs":
+    def before_reading() -> None:
+        if admission.by_token:
+            visit.site_key = _open(assistant, identity, token)
+        if admission.counts_address:
             assistant.quotas.count_address(path, visit.address)
-        return head.site if head else ""
 
     def read(data: bytes) -> Json:
-        body = checked(data, BODIES[path], assistant.limits)
-        if creates:
+        body = checked(data, _MODELS[path], assistant.limits)
+        if not admission.by_token:
             assistant.identities.admit(identity, body["site"])
-        if path == "runs":
+        if admission.counts_visitor:
             assistant.quotas.count_visitor(visit.visitor)
         return body
 
-    site, body = await visit.work(admit), dict(request.query_params)
-    visit.site_key = site
-    if path in BODIES:
-        body = await visit.work(partial(read, await receive(request, assistant.limits)))
-    incoming = Incoming(visit, token, tab, body, request.path_params.get("id", ""), subject, site)
-    answer = await ROUTES[path][1](incoming)
-    if not isinstance(answer, Run):
-        return JSONResponse(answer, 201 if creates else 200, _PRIVATE)
-    await visit.work(partial(assistant.offers.record, site, list(answer.offer.tools)))
-    return EventStream(traced_run(answer), _PRIVATE)
+    await visit.work(before_reading)
+    body = await visit.work(partial(read, await receive(request, assistant.limits)))
+    call_id = request.path_params.get("id", "")
+    return Incoming(visit, token, tab, body, call_id, identity.user, visit.site_key)
 
 
-async def _answer_history(
-    assistant: Assistant, visit: Visit, path: str, request: Request
-) -> Response:
-    identity = assistant.identities.verify(request.headers.get(HEADER))
-    if path == "history":
-        answer = partial(history.listing, assistant, identity, request.query_params)
-        return JSONResponse(await visit.work(answer), headers=_PRIVATE)
-    data = await receive(request, assistant.limits)
-    body = await visit.work(partial(checked, data, history.Deletion, assistant.limits))
-    await visit.work(partial(history.delete, assistant, identity, body))
-    return JSONResponse({}, headers=_PRIVATE)
+def _open(assistant: Assistant, identity: Identity, token: str) -> str:
+    """The key of the conversation's site. Raises Refusal unless this visitor may open it."""
+    head = assistant.store.head(token)
+    # First, so that a frame renews its identity token and does not give the conversation up.
+    assistant.identities.admit(identity, head.site)
+    # An id is no secret. To anyone but its user, it names nothing.
+    by_id = bool(read_token(token)[0])
+    if by_id and not (head.subject == identity.user and assistant.site(head.site).history):
+        raise Refusal(404, "no_conversation", "No conversation has this token.")
+    head.admit(identity.user)
+    return head.site
 
 
 def refused(request: Request, error: Exception) -> Response:

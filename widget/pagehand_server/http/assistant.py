@@ -12,6 +12,7 @@ from ..core.errors import Refusal
 from ..core.offer import Articles
 from ..models import build_models
 from ..store import Counters, Database, Offers, Spending, Store
+from ..store.history import History
 from ..store.sweeper import Sweeper
 from .identity import Identities
 from .pace import Pace
@@ -43,6 +44,7 @@ class Assistant:
         self.embed = embedder or next(owned, None)
         self.database = Database(config.database, config.folder)
         self.store = Store(self.database)
+        self.history = History(self.database)
         self.offers = Offers(self.database)
         self.spending = Spending(self.database)
         self.quotas = Quotas(config, Counters(self.database))

@@ -1,70 +1,30 @@
-"""The shape of each route's body, and reading one within the limits."""
+"""Reads a request's body within the limits, and checks it against its route's shape."""
 
 import sys
-from typing import Annotated, Literal
+from typing import Any
 
-from ag_ui.core import RunAgentInput
-from pydantic import BaseModel, Field, ValidationError
+import ag_ui.core
+from pydantic import BaseModel, Field, ValidationError, create_model
 from starlette.requests import Request
 
+from ..core.bodies import Body
 from ..core.config import Limits
-from ..core.contract import MAX_DISPLAYS
-from ..core.conversation import Rating
+from ..core.contract import dumps
 from ..core.errors import Refusal
 from ..core.intake import body_text, check_size
 from ..core.routes import Json
+from ..core.text import storable
 
 # pydantic describes all of a body's faults or none, and describing thousands is slow.
 _DESCRIBED = 100
 
-_DisplayKind = Literal["table", "chart", "cards", "file", "image"]
 
-
-class _Create(BaseModel):
-    site: str
-
-
-class _Act(BaseModel):
-    since: str | None = None
-
-
-class _Take(_Act):
-    gone: Annotated[str | None, Field(alias="from")]
-
-
-class _Claim(_Act):
-    claimant: Annotated[str, Field(pattern=r"^[\w-]{1,100}$")]
-    approved: bool = False
-    arguments: str | None = None
-
-
-class _Report(_Act):
-    state: Literal["succeeded", "failed", "unknown"]
-    result: str
-    reason: str | None = None
-    notice: str | None = None
-    displays: Annotated[list[_DisplayKind] | None, Field(max_length=MAX_DISPLAYS)] = None
-    duration_ms: Annotated[float | None, Field(alias="durationMs", ge=0, le=1e9)] = None
-
-
-class _Feedback(BaseModel):
-    message_id: Annotated[str, Field(alias="messageId")]
-    rating: Rating | None
-    comment: Annotated[str | None, Field(max_length=1000)] = None
-
-
-BODIES: dict[str, type[BaseModel]] = {
-    "conversations": _Create,
-    "conversation/stop": _Act,
-    "conversation/take": _Take,
-    "calls/{id}/decline": _Act,
-    "calls/{id}/abandon": _Act,
-    "runs": RunAgentInput,
-    "feedback": _Feedback,
-    "calls/{id}/claim": _Claim,
-    "calls/{id}/refuse": _Report,
-    "calls/{id}/result": _Report,
-}
+def model_of(body: Body) -> type[BaseModel]:
+    if isinstance(body, str):
+        model: type[BaseModel] = getattr(ag_ui.core, body)
+        return model
+    fields: dict[str, Any] = {name: (one.kind, Field(**one.rules)) for name, one in body.items()}
+    return create_model("Body", **fields)
 
 
 def stated_size(request: Request) -> int:
@@ -76,6 +36,9 @@ def stated_size(request: Request) -> int:
 
 
 async def receive(request: Request, limits: Limits) -> bytes:
+    """The body. A GET has none, so its query stands in for it, as JSON."""
+    if request.method != "POST":
+        return storable(dumps(dict(request.query_params))).encode()
     data = bytearray()
     async for chunk in request.stream():
         data += chunk

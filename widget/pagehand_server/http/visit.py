@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from anyio import CancelScope
 
-from ..core.backend import Result
+from ..core.backend import History, Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation
 from ..core.model import Model, Prompt, StepEvent
@@ -53,6 +53,9 @@ class Visit:
             name = None if self.site(self.site_key).agent else self._assistant.config.model
             events = tracing.traced_step(events, name)
         return self._assistant.pace.step(self.address, events)
+
+    def history(self, site: str) -> History | None:
+        return self._assistant.history if self.site(site).history else None
 
     async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
         self.site(site)

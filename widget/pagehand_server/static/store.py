@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import asdict, fields
 from typing import Any, Protocol
 
+from ..core import versions
 from ..core.backend import Result
 from ..core.calls import CallRecord
 from ..core.contract import dumps
@@ -49,16 +50,11 @@ class Store:
                 return None
             before = asdict(conversation)
             try:
-                done = conversation, change(conversation)
+                done = conversation, versions.apply(conversation, change, time.time())
             except Exception as error:  # It would come back from JavaScript as another type.
                 failure = error
                 return None
-            if (after := asdict(conversation)) == before:
-                return None
-            if _seen(after) != _seen(before):
-                conversation.version += 1
-                conversation.updated_at = time.time()
-            return self._record(conversation)
+            return None if asdict(conversation) == before else self._record(conversation)
 
         await self._storage.change(token, apply)
         if done is None:
@@ -90,10 +86,3 @@ def _built(kind: type[Result], stored: dict[str, Any]) -> Result:
     """A later release, since rolled back, may have added fields."""
     known = {field.name for field in fields(kind)}  # type: ignore[arg-type]
     return kind(**{name: value for name, value in stored.items() if name in known})
-
-
-def _seen(record: dict[str, Any]) -> dict[str, Any]:
-    """Drops late results: as on the server, one must not cancel the step that is under way."""
-    for call in (call for message in record["messages"] for call in message["calls"]):
-        del call["late_result"]
-    return record

@@ -15,7 +15,7 @@ from ..core.intake import body_text
 from ..core.model import Model
 from ..core.offer import Articles
 from ..core.openings import read_tab
-from ..core.routes import ROUTES, Incoming
+from ..core.routes import ROUTES, Incoming, Route
 from ..core.run import Run, event_line
 from ..models.basic.model import BasicModel
 from .library import read_library
@@ -63,25 +63,24 @@ class Worker:
     def site(self, key: str) -> "Site":
         return self._site
 
+    def history(self, site: str) -> None:
+        """A static site has no users, so it keeps no history."""
+
     async def charge(self, site: str, tokens: int, *, check: bool) -> None:
         """The visitor's own machine does the work, so there is nothing to pay."""
 
     async def answer(self, path: str, token: str, tab: str, body: str) -> str:
-        """The status, type and body of the response, as JSON."""
-        status, kind = 200, "application/json"
+        """The status, type and body of the response, as JSON. `path` may have a query."""
+        kind = "application/json"
         path, _, query = path.partition("?")
         try:
-            route, call_id = path, ""
-            if len(parts := path.split("/")) == 3:
-                route, call_id = f"{parts[0]}/{{id}}/{parts[2]}", parts[1]
-            if route not in ROUTES:
-                raise Refusal(404, "no_route", f"A static export does not answer api/{path}.")
-            if ROUTES[route][0] == "GET":
+            route, call_id = _find(path)
+            if route.method == "GET":
                 given = dict(parse_qsl(query))
             else:
                 given = json.loads(body_text(body.encode(), self.limits))
-            tab = read_tab(tab or None, token)
-            answer = await ROUTES[route][1](Incoming(self, token, tab, given, call_id))
+            request = Incoming(self, token, read_tab(tab or None, token), given, call_id)
+            status, answer = route.status, await route.handler(request)
             if isinstance(answer, Run):
                 # The whole stream at once: the `basic` model does not write piece by piece.
                 kind = "text/event-stream"
@@ -94,3 +93,13 @@ class Worker:
             logger.exception("api/%s failed.", path)
             status, text = 500, dumps({"code": "server", "error": f"api/{path} failed: {error}"})
         return json.dumps({"status": status, "type": kind, "body": text})
+
+
+def _find(path: str) -> tuple[Route, str]:
+    """The route, and the id of the call that the path names, if any."""
+    pattern, call_id = path, ""
+    if len(parts := path.split("/")) == 3:
+        pattern, call_id = f"{parts[0]}/{{id}}/{parts[2]}", parts[1]
+    if pattern not in ROUTES:
+        raise Refusal(404, "no_route", f"A static export does not answer api/{path}.")
+    return ROUTES[pattern], call_id

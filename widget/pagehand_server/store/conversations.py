@@ -10,6 +10,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from ..core import versions
 from ..core.backend import Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation, Message
@@ -30,9 +31,7 @@ _HEAD = _fields(Conversation, conversations)
 _MESSAGE = _fields(Message, messages)
 _CALL = _fields(CallRecord, calls)
 
-# What may be added to a stored message. No model sees it, so it makes no new version.
-_NOTES = ["mishap", "rating", "comment"]
-_notes_of = attrgetter(*_NOTES)
+_notes_of = attrgetter(*versions.MESSAGE_NOTES)
 
 #: With the parameters of `key_of`. An id opens only a conversation that has a user to admit.
 IS_OPENED = (conversations.c.token_hash == sa.bindparam("hash")) | (
@@ -90,34 +89,32 @@ class Store:
         and to a message's notes.
         """
         with self._database.writing() as connection:
-            return _change(connection, _head(connection, _OPEN, token), change, time.time)
+            row = _head(connection, _OPEN, token)
+            return _change(connection, row, change, time.time())
 
     def expire(self, id: str, now: float) -> None:
         """End its overdue calls. Nobody did anything, so it is no less idle than before."""
         query = sa.select(conversations).where(conversations.c.id == id).with_for_update()
         with self._database.writing() as connection:
             if row := connection.execute(query).first():
-                _change(connection, row, lambda c: c.expire(now), lambda: row.updated_at)
+                _change(connection, row, lambda c: c.expire(now), row.updated_at)
 
 
 def _change(
     connection: sa.Connection,
     row: sa.Row[Any],
     change: Callable[[Conversation], Result],
-    clock: Callable[[], float],
+    now: float,
 ) -> tuple[Conversation, Result]:
     conversation = load(connection, row)
     head = _row(conversation, _HEAD)
     before = [[vars(call).copy() for call in m.calls] for m in conversation.messages]
     notes = list(map(_notes_of, conversation.messages))
-    result = change(conversation)
+    result = versions.apply(conversation, change, now)
     _save_notes(connection, conversation, notes)
-    moved = _save_changed_calls(connection, conversation, before)
-    moved |= _save_new_messages(connection, conversation, len(before))
-    if moved or _changes(conversation, _HEAD, head):
-        conversation.version += 1
-        conversation.updated_at = clock()
-        changes = _changes(conversation, _HEAD, head)
+    _save_changed_calls(connection, conversation, before)
+    _save_new_messages(connection, conversation, len(before))
+    if changes := _changes(conversation, _HEAD, head):
         connection.execute(_SET_HEAD, changes | {"of": conversation.id})
     return conversation, result
 
@@ -148,36 +145,30 @@ def load(connection: sa.Connection, row: sa.Row[Any]) -> Conversation:
 
 def _save_changed_calls(
     connection: sa.Connection, conversation: Conversation, before: list[list[Row]]
-) -> bool:
-    """Returns whether anything changed that the model or the visitor sees."""
-    moved = False
+) -> None:
     for at, (message, rows) in enumerate(zip(conversation.messages, before, strict=False)):
         for nth, (call, row) in enumerate(zip(message.calls, rows, strict=False)):
             if vars(call) != row and (changes := _changes(call, _CALL, row)):
-                moved |= changes.keys() != {"late_result"}
                 connection.execute(
                     _SET_CALL, changes | {"of": conversation.id, "at": at, "nth": nth}
                 )
         if len(message.calls) > len(rows):
             _save_new_calls(connection, conversation, at, len(rows))
-            moved = True
-    return moved
 
 
 def _save_notes(connection: sa.Connection, conversation: Conversation, before: list[Any]) -> None:
     for at, (message, notes) in enumerate(zip(conversation.messages, before, strict=False)):
         if _notes_of(message) != notes:
             where = {"of": conversation.id, "at": at}
-            connection.execute(_SET_MESSAGE, _row(message, _NOTES) | where)
+            connection.execute(_SET_MESSAGE, _row(message, versions.MESSAGE_NOTES) | where)
             connection.execute(_SET_HEAD, {"digested": None, "of": conversation.id})
 
 
-def _save_new_messages(connection: sa.Connection, conversation: Conversation, known: int) -> bool:
+def _save_new_messages(connection: sa.Connection, conversation: Conversation, known: int) -> None:
     of = {"conversation_id": conversation.id}
     for at, message in enumerate(conversation.messages[known:], known):
         connection.execute(_ADD_MESSAGE, _row(message, _MESSAGE) | of | {"position": at})
         _save_new_calls(connection, conversation, at, 0)
-    return len(conversation.messages) > known
 
 
 def _save_new_calls(

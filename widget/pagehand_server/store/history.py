@@ -33,25 +33,27 @@ def read_cursor(text: str) -> tuple[float, str]:
     raise Refusal(400, "bad_request", "This address names no page of the list.")
 
 
-def page(database: Database, site: str, subject: str, before: str = "") -> dict[str, Any]:
-    """Those that were written in, the latest first, and the `before` of the next page."""
-    query = sa.select(_ID, _UPDATED, _TITLE).where(*_own(site, subject), _TITLE.is_not(None))
-    if before:
-        at, last = read_cursor(before)
-        query = query.where(at >= _UPDATED, (at > _UPDATED) | (last > _ID))
-    query = query.order_by(_UPDATED.desc(), _ID.desc()).limit(PAGE_SIZE + 1)
-    with database.reading() as connection:
-        rows = connection.execute(query).all()
-    shown = rows[:PAGE_SIZE]
-    return {
-        "conversations": [{"id": id, "title": title, "updatedAt": at} for id, at, title in shown],
-        "next": cursor(shown[-1].updated_at, shown[-1].id) if len(rows) > PAGE_SIZE else None,
-    }
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
+    def page(self, site: str, subject: str, before: str = "") -> dict[str, Any]:
+        """Those that were written in, the latest first, and the `before` of the next page."""
+        query = sa.select(_ID, _UPDATED, _TITLE).where(*_own(site, subject), _TITLE.is_not(None))
+        if before:
+            at, last = read_cursor(before)
+            query = query.where(at >= _UPDATED, (at > _UPDATED) | (last > _ID))
+        query = query.order_by(_UPDATED.desc(), _ID.desc()).limit(PAGE_SIZE + 1)
+        with self._database.reading() as connection:
+            rows = connection.execute(query).all()
+        shown = rows[:PAGE_SIZE]
+        listed = [{"id": id, "title": title, "updatedAt": at} for id, at, title in shown]
+        more = cursor(shown[-1].updated_at, shown[-1].id) if len(rows) > PAGE_SIZE else None
+        return {"conversations": listed, "next": more}
 
-def delete(database: Database, site: str, subject: str, id: str) -> None:
-    """One that is gone, or is not theirs, is no error: a request may come twice."""
-    delete_soon(database, sa.and_(conversations.c.id == id, *_own(site, subject)))
+    def delete(self, site: str, subject: str, id: str) -> None:
+        """One that is gone, or is not theirs, is no error: a request may come twice."""
+        delete_soon(self._database, sa.and_(conversations.c.id == id, *_own(site, subject)))
 
 
 def _own(site: str, subject: str) -> list[sa.ColumnElement[bool]]:
