@@ -34,7 +34,7 @@ const ENTRIES = [
     "react.js",
     "addons/react/main.js",
     // The directive lets a server component import it.
-    { external: ["react"], banner: { js: '"use client";' }, plugins: [cssAsText] },
+    { external: ["react"], banner: { js: '"use client";' } },
   ],
   ["page.js", "page/main.js", { plugins: [cssAsText] }],
   ["wheels.js", "page/python/wheels.js"],

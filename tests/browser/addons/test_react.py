@@ -58,13 +58,13 @@ def test_one_widget_that_follows_its_props(opened, stage):
     assert opened.call("count") == 0
     click(opened, 0)
     assert opened.call("count") == 1
-    assert page.evaluate("__pagehand.onNavigate('/cart')") == "/cart at 1"
+    assert page.evaluate("Pagehand.getOptions().onNavigate('/cart')") == "/cart at 1"
 
     render(opened, names=["added"], builtInTools={"catalog": False})
     has_tools(opened, "added")
-    assert not any(page.evaluate("Object.values(__pagehand.state.builtInTools)"))
+    assert not any(page.evaluate("Object.values(Pagehand.getOptions().builtInTools)"))
     render(opened, names=["added"], route="next")
-    opened.wait(lambda: page.evaluate("__pagehand.state.builtInTools.catalog"))
+    opened.wait(lambda: page.evaluate("Pagehand.getOptions().builtInTools.catalog"))
     assert opened.call("added") == 1
     assert opened.call("count") == {"error": 'Tool "count" not found'}
     render(opened, names=["added"], route="next", loading=True)
@@ -83,7 +83,7 @@ def test_unmount_and_remount(opened):
     expect(page.locator("pagehand-chat")).to_have_count(0)
     has_tools(opened)
     opened.wait(lambda: len(page.frames) == 1)
-    assert page.evaluate("__pagehand.onNavigate") is None
+    assert page.evaluate("Pagehand.getOptions().onNavigate") is None
 
     click(opened, 0)
     render(opened)
@@ -126,9 +126,8 @@ def test_a_bad_tool_spares_the_app_and_a_render_takes_no_name_back(opened):
 
 @pytest.mark.parametrize("key", ["", 'data-key="shop"'])
 def test_bundled_beside_the_script_tag(visitor, stage, key):
-    copy = f"--alias:pagehand/react={BUILT / 'web' / 'react.js'}"
     head = stage.loader(f"{key} defer")
-    visitor.open(stage.publish(head=head, javascript=bundle(APP.read_bytes(), copy)))
+    visitor.open(stage.publish(head=head, javascript=saved_copy()))
     assert visitor.call("count") == 0
     expect(visitor.launcher).to_have_count(1)
     render(visitor, shown=False)
@@ -136,6 +135,63 @@ def test_bundled_beside_the_script_tag(visitor, stage, key):
     # A chat that the tag set up is the page's, and stays.
     expect(visitor.launcher).to_have_count(1 if key else 0)
     assert visitor.thrown == []
+
+
+def saved_copy():
+    return bundle(APP.read_bytes(), f"--alias:pagehand/react={BUILT / 'web' / 'react.js'}")
+
+
+def test_a_saved_copy_asks_for_the_tag_and_takes_one_that_comes_late(visitor, stage):
+    visitor.page.goto(stage.publish(head="", javascript=saved_copy()))
+    visitor.logged("react.js found no chat")
+    assert not any("pagehand.js" in url for url in visitor.requests)
+    visitor.page.add_script_tag(url=f"{stage.assistant}/pagehand.js")
+    visitor.launcher.click()
+    assert visitor.call("count") == 0
+    assert visitor.thrown == []
+
+
+def test_it_waits_for_the_pages_tag_and_adds_no_other(visitor, stage, mapped):
+    page, held = visitor.page, []
+    page.route("**/pagehand.js", lambda route: held.append(route))
+    head = mapped + stage.loader('data-key="shop" async')
+    page.goto(stage.publish(head=head, javascript=APP.read_text()), wait_until="domcontentloaded")
+    render(visitor, apiKey="the old key")
+    click(visitor, 0)
+    visitor.wait(lambda: held)[0].continue_()
+    visitor.launcher.click()
+    assert visitor.call("count") == 1
+    expect(page.locator("script[src$='pagehand.js']")).to_have_count(1)
+    assert visitor.thrown == []
+
+
+def test_two_components_share_the_chat_until_the_last_one_goes(opened):
+    render(opened, second=["count", "extra"])
+    has_tools(opened, "count", "extra")
+    click(opened, 0)
+    assert opened.call("count") == "second"
+    render(opened)
+    has_tools(opened, "count")
+    assert opened.call("count") == 1
+    render(opened, shown=False, second=["extra"])
+    has_tools(opened, "extra")
+    assert opened.call("extra") == "second"
+    render(opened, shown=False)
+    expect(opened.launcher).to_have_count(0)
+    assert opened.thrown == []
+
+
+def test_what_the_pages_own_code_set_up_outlasts_the_component(visitor, stage, mapped):
+    own = "{apiKey: 'shop', builtInTools: {catalog: false}, onNavigate: () => 'own'}"
+    head = f"{mapped}{stage.loader('')}<script>Pagehand.init({own})</script>"
+    visitor.open(stage.publish(head=head, javascript=APP.read_text()))
+    render(visitor, names=["added"], builtInTools={"catalog": True})
+    has_tools(visitor, "added")
+    render(visitor, shown=False)
+    has_tools(visitor)
+    assert visitor.page.evaluate("Pagehand.getOptions().onNavigate()") == "own"
+    assert visitor.page.evaluate("Pagehand.getOptions().builtInTools.catalog") is False
+    expect(visitor.input).to_be_visible()
 
 
 def test_it_renders_on_a_server():

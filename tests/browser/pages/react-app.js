@@ -5,11 +5,21 @@ import { createRoot } from "react-dom/client";
 
 const never = new Promise(() => {});
 
+const secondTool = (name) => ({ name, description: "Another.", execute: () => "second" });
+
 function Loading() {
   throw never;
 }
 
-function App({ apiKey = "shop", names = ["count"], shown = true, route, loading, ...rest }) {
+function App({
+  apiKey = "shop",
+  names = ["count"],
+  shown = true,
+  route,
+  loading,
+  second,
+  ...rest
+}) {
   const [count, setCount] = useState(0);
   const tools = names.map((name) => ({ name, description: "The count.", handler: () => count }));
   const onNavigate = (path) => `${path} at ${count}`;
@@ -19,6 +29,7 @@ function App({ apiKey = "shop", names = ["count"], shown = true, route, loading,
     { fallback: "Loading" },
     h("button", { onClick: () => setCount(count + 1) }, `Count ${count}`),
     shown && h(PagehandWidget, props),
+    second && h(PagehandWidget, { clientOptions: { apiKey }, tools: second.map(secondTool) }),
     loading && h(Loading),
   );
 }

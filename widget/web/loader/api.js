@@ -10,7 +10,7 @@ import { checkTool, isText, need } from "./tools.js";
  * @property {Definition[]} [tools]
  * @property {{catalog?: boolean, navigate?: boolean, analysis?: boolean}} [builtInTools]
  * @property {boolean} [maskErrors]
- * @property {(path: string) => unknown} [onNavigate]
+ * @property {((path: string) => unknown) | null} [onNavigate] With null, the page has no router.
  */
 
 const EVENTS = ["ready", "status", "message", "call", "error"];
@@ -55,13 +55,21 @@ export function createApi(core) {
       need(typeof (maskErrors ?? true) === "boolean", "maskErrors must be true or false");
       core.maskErrors = maskErrors ?? core.maskErrors;
       Object.assign(state.builtInTools, builtInTools);
-      if (onNavigate) window.__pagehand.onNavigate = onNavigate;
+      if (onNavigate || onNavigate === null) window.__pagehand.onNavigate = onNavigate ?? undefined;
       setKey(apiKey);
       for (const tool of tools) api.registerTool(tool);
       registry.changed();
       core.link?.update();
       return api;
     },
+
+    /** @returns {Options} */
+    getOptions: () => ({
+      apiKey: state.key,
+      builtInTools: { ...state.builtInTools },
+      onNavigate: window.__pagehand.onNavigate ?? null,
+      maskErrors: core.maskErrors,
+    }),
 
     /** @param {Definition} definition */
     registerTool: (definition) => registry.add(checkTool(definition)),

@@ -4,8 +4,7 @@ import { createApi } from "./api.js";
 import { Core } from "./core.js";
 
 /**
- * All that the Python SDK, react.js and compat.js may use. Sites keep copies of react.js, so
- * what that uses stays for good: `state`, `names.owner`, `onNavigate`, `addTool`, `removeTool`, `stop`.
+ * What the Python SDK and compat.js need beyond the public API. It is private, and changes freely.
  * @param {Core} core
  */
 export function createBridge(core) {
@@ -23,7 +22,6 @@ export function createBridge(core) {
     addTool: add,
     /** @param {import("./tools.js").Tool} tool Another may have taken its name since. */
     removeTool: (tool) => tools.get(tool.name) === tool && release(tool.name),
-    stop: () => core.stop(),
     /** @param {Core["python"]} connect */
     provide(connect) {
       core.python = connect;
@@ -38,10 +36,9 @@ export function createBridge(core) {
   };
 }
 
-/** @param {import("./core.js").Tag} [script] By default, the one that is running. */
-export function install(script = /** @type {HTMLScriptElement} */ (document.currentScript)) {
+export function install() {
   if (!window.__pagehand) {
-    const core = new Core(script);
+    const core = new Core(/** @type {HTMLScriptElement} */ (document.currentScript));
     Object.defineProperty(window, "__pagehand", { value: createBridge(core) });
     window.Pagehand = createApi(core);
     core.start();

@@ -1,29 +1,43 @@
-/** react.js: the chat as a component, on the site's own React. */
+/**
+ * react.js: the chat as a component, on the site's own React. Sites save this file among their
+ * sources, so it uses nothing but the public `window.Pagehand`.
+ */
 
-import { useEffect, useLayoutEffect, useState } from "react";
+import { createElement, useEffect, useLayoutEffect, useState } from "react";
 import { Mount } from "./mount.js";
+import { findChat, loadChat } from "./tag.js";
 
-// A passive effect would leave a moment, after a render, in which a call finds the old handler.
-// On a server neither runs, but React 18 warns of a layout effect there.
-const useCommit = typeof document === "undefined" ? useEffect : useLayoutEffect;
+/**
+ * @typedef {Omit<import("../../loader/api.js").Options, "apiKey">
+ *   & {clientOptions?: {apiKey?: string}}} Props
+ */
 
 /**
  * Renders nothing in place: the launcher goes in the corner of the window.
- * @param {{clientOptions?: {apiKey?: string}} & Omit<import("../../loader/api.js").Options, "apiKey">} props
+ * @param {Props} props
  */
-export function PagehandWidget({ clientOptions, tools, builtInTools, onNavigate }) {
-  const [mount] = useState(() => new Mount());
+export function PagehandWidget(props) {
+  const [chat, setChat] = useState(findChat);
+  useEffect(() => void (chat || loadChat().then(setChat, reportError)), [chat]);
+  return chat ? createElement(Joined, { ...props, chat }) : null;
+}
+
+export { PagehandWidget as KookeeChatWidget };
+
+/** @param {Props & {chat: Window["Pagehand"]}} props */
+function Joined({ chat, clientOptions, tools, builtInTools, onNavigate }) {
+  const [mount] = useState(() => new Mount(chat));
   const apiKey = clientOptions?.apiKey;
-  useCommit(() => guarded(() => mount.setBuiltIns(builtInTools)), [JSON.stringify(builtInTools)]);
-  useCommit(() => guarded(() => mount.setNavigation(onNavigate)), [onNavigate]);
-  useCommit(() => guarded(() => mount.setTools(tools ?? [])));
+  const switches = JSON.stringify(builtInTools);
+  // A passive effect would leave a moment, after a render, in which a call finds the old handler.
+  useLayoutEffect(() => guarded(() => mount.setBuiltIns(builtInTools)), [switches]);
+  useLayoutEffect(() => guarded(() => mount.setNavigation(onNavigate)), [onNavigate]);
+  useLayoutEffect(() => guarded(() => mount.setTools(tools ?? [])));
   // Layout effects are undone while Suspense shows a fallback, which should not end the chat.
   useEffect(() => guarded(() => mount.join(apiKey)), [apiKey]);
   useEffect(() => () => mount.setTools([]), []);
   return null;
 }
-
-export { PagehandWidget as KookeeChatWidget };
 
 /**
  * An error that left an effect would unmount the site's whole app.

@@ -1,95 +1,129 @@
 /** What one component adds to the page's chat. It takes away only what it added. */
 
-import { install } from "../../loader/install.js";
-import { checkTool } from "../../loader/tools.js";
-
-/** @typedef {import("../../loader/tools.js").Tool} Tool */
+/**
+ * @typedef {import("../../loader/tools.js").Definition} Definition
+ * @typedef {import("../../loader/api.js").Options} Options
+ */
 
 /** @type {Set<Mount>} */
 const mounts = new Set();
-/** Whether a component gave the chat its key, rather than the page's tag or its own code. */
-let ours = false;
+/** @type {string | undefined} The chat's key, if a component gave it, and not the page. */
+let givenKey;
 
-/** Joins the page's loader, even one whose tag has yet to run, or else starts this file's copy. */
-function findCore() {
-  if (window.__pagehand) return window.__pagehand;
-  const src = import.meta.url;
-  const tag = [...document.scripts].find((script) => /\/(pagehand|compat)\.js$/.test(script.src));
-  return install(tag ?? { src, dataset: {} });
-}
+/** @param {Definition} definition */
+const handlerOf = (definition) => definition.execute ?? definition.handler;
 
-function stopIfUnused() {
-  if (!ours || mounts.size) return;
-  ours = false;
-  findCore().stop();
+/**
+ * Copies a tool with a handler of its own, by which a component knows its registration from a
+ * later one of the same function.
+ * @param {Definition} definition
+ * @returns {Definition}
+ */
+function ownCopy(definition) {
+  const handler = definition && handlerOf(definition);
+  if (typeof handler !== "function") return definition;
+  return { ...definition, [definition.execute ? "execute" : "handler"]: handler.bind(definition) };
 }
 
 export class Mount {
-  /** @type {Map<string, Tool>} */
+  /** @type {Map<string, Definition>} By name. Others may have taken some of the names since. */
   #tools = new Map();
+  #chat;
 
-  /** @param {string} [given] A script tag's key wins, so that the site's code can keep an old one. */
-  join(given) {
-    const { state } = findCore();
-    const key = state.tag.key || given;
-    if (key !== state.key) stopIfUnused();
-    if (key && !state.key) ours = true;
-    window.Pagehand.getInstance(key || undefined);
+  /** @param {Window["Pagehand"]} chat */
+  constructor(chat) {
+    this.#chat = chat;
+  }
+
+  /** @param {string} [wanted] A script tag's key wins, so the site's code can keep an old one. */
+  join(wanted) {
+    const current = this.#key();
+    const isTags = current && [...document.scripts].some(({ dataset }) => dataset.key === current);
+    const key = isTags ? current : wanted || undefined;
+    if (key !== current) this.#destroyIfUnused();
+    const hadKey = this.#key();
+    this.#chat.getInstance(key);
+    if (!hadKey) givenKey = this.#key();
     mounts.add(this);
     return () => {
       mounts.delete(this);
       // StrictMode, or the next route, mounts again at once: an answer under way should go on.
-      queueMicrotask(stopIfUnused);
+      queueMicrotask(() => this.#destroyIfUnused());
     };
   }
 
-  /** @param {import("../../loader/api.js").Options["builtInTools"]} builtInTools */
+  /** @param {Options["builtInTools"]} builtInTools */
   setBuiltIns(builtInTools) {
     if (!builtInTools) return;
-    const before = { ...findCore().state.builtInTools };
-    window.Pagehand.init({ builtInTools });
-    return () => void window.Pagehand.init({ builtInTools: before });
+    const before = this.#chat.getOptions().builtInTools;
+    this.#chat.init({ builtInTools });
+    return () => void this.#chat.init({ builtInTools: before });
   }
 
-  /** @param {import("../../loader/api.js").Options["onNavigate"]} onNavigate */
+  /** @param {Options["onNavigate"]} onNavigate */
   setNavigation(onNavigate) {
     if (!onNavigate) return;
-    if (typeof onNavigate !== "function") throw new TypeError("onNavigate must be a function.");
-    const core = findCore();
-    const before = core.onNavigate;
-    core.onNavigate = onNavigate;
+    const chat = this.#chat;
+    const before = chat.getOptions().onNavigate;
+    chat.init({ onNavigate });
     return () => {
-      if (core.onNavigate === onNavigate) core.onNavigate = before;
+      if (chat.getOptions().onNavigate === onNavigate) chat.init({ onNavigate: before });
     };
   }
 
   /**
    * A bad tool is reported, and the others work.
-   * @param {import("../../loader/tools.js").Definition[]} definitions
+   * @param {Definition[]} definitions
    */
   setTools(definitions) {
     if (!Array.isArray(definitions)) throw new TypeError("tools must be a list.");
-    const core = findCore();
     const before = this.#tools;
-    for (const tool of before.values()) core.removeTool(tool);
+    const held = this.#heldNames();
+    for (const name of held) this.#chat.unregisterTool(name);
     this.#tools = new Map();
-    for (const definition of definitions) {
-      try {
-        const tool = checkTool(definition);
-        this.#tools.set(tool.name, tool);
-      } catch (error) {
-        reportError(error);
-      }
-    }
-    for (const [name, tool] of this.#tools) {
+    for (const definition of definitions.map(ownCopy)) {
+      const name = String(definition?.name).trim();
       // A render is no new registration: it leaves a name to whoever has taken it since.
-      if (!before.has(name) || !core.names.owner(name)) core.addTool(tool);
+      const isTaken = before.has(name) && !held.includes(name);
+      if (isTaken || this.#register(definition)) this.#tools.set(name, definition);
     }
-    for (const name of before.keys()) {
-      for (const other of mounts) {
-        const heir = other.#tools.get(name);
-        if (heir && !core.names.owner(name)) core.addTool(heir);
-      }
+    // A name that this component gives up goes to the latest other one that has such a tool.
+    for (const name of held.filter((name) => !this.#tools.has(name))) {
+      const heir = [...mounts].flatMap((other) => other.#tools.get(name) ?? []).at(-1);
+      if (heir) this.#register(heir);
     }
+  }
+
+  /** The names under which the chat still has this component's tools. */
+  #heldNames() {
+    const isOwn = (/** @type {Definition} */ registered) => {
+      const own = this.#tools.get(registered.name);
+      return own && handlerOf(own) === handlerOf(registered);
+    };
+    return this.#chat
+      .getRegisteredTools()
+      .filter(isOwn)
+      .map((/** @type {Definition} */ { name }) => name);
+  }
+
+  /** @param {Definition} definition */
+  #register(definition) {
+    try {
+      this.#chat.registerTool(definition);
+      return true;
+    } catch (error) {
+      reportError(error);
+      return false;
+    }
+  }
+
+  #key() {
+    return this.#chat.getOptions().apiKey;
+  }
+
+  #destroyIfUnused() {
+    if (!givenKey || mounts.size) return;
+    if (givenKey === this.#key()) this.#chat.destroy();
+    givenKey = undefined;
   }
 }
