@@ -4,10 +4,10 @@ import { chunk } from "../protocol/chunk.js";
 import { Analysis } from "./analysis.js";
 import { Host } from "./host/host.js";
 import { javascriptProvider } from "./javascript/provider.js";
-import { Cue } from "./python/cue.js";
 import { Declarations } from "./python/declarations.js";
+import { beginsAtRest, chatOf, Python } from "./python/lifecycle.js";
 import { pythonProvider } from "./python/provider.js";
-import { Python } from "./python/start.js";
+import { Runtime } from "./python/start.js";
 
 /**
  * @typedef {object} Page What an add-on, which is bundled apart, gets to work with.
@@ -21,22 +21,53 @@ import { Python } from "./python/start.js";
 
 /** @param {import("../loader/core.js").Core} core */
 export function createTools(core) {
-  const python = new Python(core);
+  /** @type {Runtime} */
+  const runtime = new Runtime(core, () => python);
+  /** @type {Python} */
+  const python = new Python({
+    parsed: core.parsed,
+    chat: () => chatOf(core),
+    // Without a key on the tag, it may be Python that gives the frame one.
+    mayHold: async () =>
+      core.options.load !== "eager" && !!core.state.key && !!(await declarations.ahead()),
+    runtime,
+  });
+  const { packages } = runtime;
   /** @type {Host} */
   const host = new Host(core, {
-    python: pythonProvider(core, (id, result) => host.presume(id, result), python.packages),
+    python: pythonProvider(core, (id, result) => host.presume(id, result), packages),
     javascript: javascriptProvider(core),
   });
   const declarations = new Declarations(core, python, host.providers.python);
-  const cue = new Cue(core, python, declarations);
   /** @type {Page} */
   const page = { core, host, python };
-  const addOns = core.addOns.map((name) =>
-    chunk(`${name}.js`, core.base)
-      .then(({ start }) => void start(page))
-      .catch((error) => console.error("Pagehand: %s.js could not load.", name, error)),
+  const addOns = Promise.all(
+    core.addOns.map((name) =>
+      chunk(`${name}.js`, core.base)
+        .then(({ start }) => void start(page))
+        .catch((error) => console.error("Pagehand: %s.js could not load.", name, error)),
+    ),
   );
   const analysis = new Analysis(page);
+
+  if (!beginsAtRest(core)) python.wake();
+  else if (!core.session.read().open) {
+    // The launcher's own sign of intent is to load this file, which has happened already.
+    const button = core.launcher.box.querySelector("button");
+    for (const event of ["pointerenter", "focus"]) {
+      button?.addEventListener(event, () => python.wake());
+    }
+  }
+  core.listeners.add((event) =>
+    python.noteActivity({ idle: core.state.status === "idle", called: event === "call" }),
+  );
+
+  /** @param {string | undefined} tool Declarations stand in for Python until its tool is called. */
+  async function pythonFor(tool) {
+    python.wake();
+    const callsPython = tool && typeof core.registry.tools.get(tool) !== "object";
+    if (callsPython || !(await declarations.ahead())) await python.needed();
+  }
 
   return {
     page,
@@ -46,10 +77,10 @@ export function createTools(core) {
     analysis,
 
     /** Follows a change of the chat's state, which may be a reason to start Python. */
-    update: () => cue.update(),
+    update: () => python.update(),
 
     /** The visitor has turned to the chat. */
-    wake: () => cue.wake(),
+    wake: () => python.wake(),
 
     /**
      * Resolves once a tool can be called, or else once the tools can be offered with a message.
@@ -57,7 +88,8 @@ export function createTools(core) {
      * @param {(text: string) => void} [onProgress] Hears how far a download has come.
      */
     async ready(tool, onProgress) {
-      await Promise.all([python.packages.watch(cue.ready(tool), onProgress), ...addOns]);
+      await Promise.all([packages.watch(pythonFor(tool), onProgress), addOns]);
+      // Only now is it known whether Python has switched analysis on.
       await analysis.checked;
       if (tool) await host.prepare(tool, onProgress);
     },

@@ -57,21 +57,23 @@ export class Declarations {
 
   /**
    * @param {import("../../loader/core.js").Core} core
-   * @param {import("./start.js").Python} python
+   * @param {import("./lifecycle.js").Python} python
    * @param {import("../host/host.js").Provider} provider
    */
   constructor(core, python, provider) {
     this.#core = core;
     this.#python = python;
-    if (core.options.declarations) python.firstRun.then(() => this.#compare(provider));
+    if (core.options.declarations) python.firstRun().then(() => this.#compare(provider));
   }
 
   /** Python's tools, if a message can leave without waiting for it. */
   async ahead() {
     const { base, state, registry } = this.#core;
-    if (this.#python.hasRun) return;
+    await this.#core.parsed;
+    // A page with no Python has nothing to stand in for, so it does not wait for the file.
+    if (this.#python.hasRun || !pyTags().length) return;
     const file = await this.#file();
-    if (!file || file.edited || this.#python.hasRun || !pyTags().length) return;
+    if (!file || file.edited || this.#python.hasRun) return;
     // Python may yet name another user than the last, which would end the conversation.
     if (this.#core.session.awaitsName) return;
     /** @type {Record<string, boolean>} */

@@ -3,6 +3,7 @@
  * its files download beside PyScript's and not after them.
  */
 
+import { chunk } from "../../protocol/chunk.js";
 import { importEarly, prepareStart } from "./internals.js";
 import { Parts, findParts } from "./parts.js";
 
@@ -44,13 +45,16 @@ export const fetchParts = parts.fetch.bind(parts);
 export const version = LAYOUT.version;
 export const pyscript = `${FOLDER}pyscript/`;
 
-let attempts = 0;
+let attempted = false;
 /** @type {(pyodide: import("pyodide").PyodideAPI) => void} */
 let succeed;
 const started = new Promise((resolve) => (succeed = resolve));
 
 /** Rejects as soon as it is clear that Python will not start. It may then be called again. */
-export const attempt = () => start(attempts++ ? `?${attempts}` : "").then(succeed);
+export function attempt() {
+  attempted = true;
+  return start().then(succeed);
+}
 
 /**
  * What PyScript calls. There is one Python, however often it is asked for.
@@ -58,7 +62,7 @@ export const attempt = () => start(attempts++ ? `?${attempts}` : "").then(succee
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
 export async function loadPyodide({ stdout, stderr, packages } = {}) {
-  if (!attempts) await attempt();
+  if (!attempted) await attempt();
   // It waits through failed attempts, since rejecting would throw into the site's page.
   const pyodide = await started;
   if (stdout) pyodide.setStdout({ batched: stdout });
@@ -67,12 +71,11 @@ export async function loadPyodide({ stdout, stderr, packages } = {}) {
   return pyodide;
 }
 
-/** @param {string} fresh A browser remembers a failed import, so each new attempt needs a new URL. */
-async function start(fresh) {
+async function start() {
   // Pyodide only warns, and then waits for ever, if its WebAssembly is forbidden or missing.
   await WebAssembly.compile(EMPTY_MODULE);
   const [pyodide, sdk] = await Promise.all([
-    boot(fresh),
+    boot(),
     get(LAYOUT.sdk).then((response) => response.arrayBuffer()),
     get(`${FOLDER}pyodide.asm.wasm`, "HEAD"),
     parts.needed(),
@@ -89,10 +92,10 @@ async function start(fresh) {
   return pyodide;
 }
 
-/** @type {(fresh: string) => Promise<import("pyodide").PyodideAPI>} */
-async function boot(fresh) {
-  const emscripten = import(`${FOLDER}pyodide.asm.mjs${fresh}`);
-  const booted = import(`${FOLDER}pyodide.mjs${fresh}`).then(({ loadPyodide: load }) =>
+/** @returns {Promise<import("pyodide").PyodideAPI>} */
+async function boot() {
+  const emscripten = chunk("pyodide.asm.mjs", FOLDER);
+  const booted = chunk("pyodide.mjs", FOLDER).then(({ loadPyodide: load }) =>
     load({
       indexURL: FOLDER,
       packageBaseUrl: FOLDER,

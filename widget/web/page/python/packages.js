@@ -1,5 +1,7 @@
 /** Loads the site's packages when a script or a tool needs them. Until then it fetches nothing. */
 
+import { chunk } from "../../protocol/chunk.js";
+
 /**
  * @typedef {(text: string) => void} OnProgress
  * @typedef {Pick<typeof import("./interpreter.js"), "loadPyodide" | "fetchParts">} Interpreter
@@ -29,7 +31,6 @@ export class Packages {
   #progress = "";
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
-  #attempts = 0;
   #core;
   #interpreter;
 
@@ -101,14 +102,8 @@ export class Packages {
     const load = async () => {
       this.busyAt = Infinity;
       const { base, state } = this.#core;
-      // A browser remembers a failed import, so each new attempt needs a new URL.
       /** @type {typeof import("./wheels.js")} */
-      const wheels = await import(
-        `${base}wheels.js${this.#attempts ? `?${this.#attempts}` : ""}`
-      ).catch((error) => {
-        this.#attempts++;
-        throw error;
-      });
+      const wheels = await chunk("wheels.js", base);
       const manifest = await wheels.fetchManifest(base, state.key);
       const names = Object.keys(manifest).filter(
         (name) =>

@@ -1,15 +1,16 @@
-/** Runs the page's `py` scripts, and the built-in tools, on the assistant's own copy of PyScript. */
+/**
+ * Runs the page's `py` scripts, and the built-in tools, on the assistant's own copy of PyScript.
+ * `lifecycle.js` decides when, and how long anyone waits.
+ */
 
+import { chunk, chunkUrl } from "../../protocol/chunk.js";
 import { readConfig, takePackages } from "./config.js";
-import { afterFirstAnswer } from "./lull.js";
 import { Packages } from "./packages.js";
 import { readSources, watchScripts } from "./scripts.js";
 import { standInForBlockedStorage } from "./storage.js";
 import { detectStore } from "./stores.js";
 
-/** @typedef {{message: string, again: () => unknown}} Failure `again` takes up what failed. */
-
-const WAIT_MS = 30000;
+const INTERPRETER = "runtime/interpreter.js";
 // It defines no name among the site's globals, and a page's own PyScript may lack the SDK.
 const START_SDK = `if __import__("importlib.util").util.find_spec("pagehand"):
     __import__("pagehand").get_instance()`;
@@ -33,111 +34,56 @@ export function wantedBuiltIns({ state, registry }, on = state.builtInTools) {
   return names.filter((name) => !registry.tools.has(name));
 }
 
-export class Python {
-  /** Whether the page's scripts have run, have failed, or have had their time. */
-  hasRun = false;
-  #ran = () => {};
-  firstRun = new Promise((resolve) => (this.#ran = () => resolve((this.hasRun = true))));
-  /** @type {() => Promise<void>} What the start waits for. */
-  hold = async () => {};
-  /** @type {Promise<void> | undefined} */
-  #held;
-  /** @type {Failure[]} Why the page lacks some of its tools. */
-  failures = [];
-  /** @type {Set<(failure?: Failure) => void>} Told whenever `failures` changes. */
-  watchers = new Set();
-  /** @type {Promise<unknown> | undefined} */
-  #scripts;
-  /** @type {Promise<unknown> | undefined} */
-  #builtIns;
-  /** Whether the page's scripts are through. */
+export class Runtime {
+  /** @type {"unasked" | "running" | "broken"} A broken PyScript has stopped for good. */
+  #pyScript = "unasked";
+  /** Whether the page's scripts are through. Its own PyScript may run them unasked. */
   #done = false;
-  /** Whether PyScript has stopped for good. */
-  #broken = false;
+  #builtInsAsked = false;
   /** @type {Promise<typeof import("./interpreter.js") & {url: string}> | undefined} */
   #loaded;
-  /** Ends the wait that is under way. */
-  #giveUp = () => {};
-  #attempts = 0;
   #core;
+  #python;
 
-  /** @param {import("../../loader/core.js").Core} core */
-  constructor(core) {
+  /**
+   * @param {import("../../loader/core.js").Core} core
+   * @param {() => import("./lifecycle.js").Python} python
+   */
+  constructor(core, python) {
     this.#core = core;
+    this.#python = python;
     this.packages = new Packages(core, () => this.#loaded);
-    afterFirstAnswer(core, this.firstRun, async () => (await this.#loaded)?.fetchParts());
     core.pythonDone.then(() => (this.#done = true));
   }
 
-  /**
-   * Starts Python, once, as soon as the page has a use for it. Resolves when it has run, has failed,
-   * or has had its time. It never rejects: the chat works without it.
-   */
-  async settled() {
+  /** @param {Promise<unknown>} again */
+  resume = (again) => this.#wait(again.then(() => this.#core.pythonDone));
+  busyAt = () => this.packages.busyAt;
+  fetchRest = async () => (await this.#loaded)?.fetchParts();
+
+  /** Starts the page's scripts, or else the built-in tools that none of them has brought. */
+  next() {
     const core = this.#core;
-    await core.parsed;
-    await (this.#held ??= this.hold());
-    if (pyTags().length) this.#scripts ??= this.#runScripts();
-    await this.#scripts;
-    if (wantedBuiltIns(core).length && !core.python) this.#builtIns ??= this.#startBuiltIns();
-    await this.#builtIns;
-    if (this.#scripts) this.#ran();
-  }
-
-  retry() {
-    const again = Promise.all(this.failures.splice(0).map(({ again }) => again()));
-    this.#tell();
-    this.#scripts = this.#wait(again.then(() => this.#core.pythonDone));
-  }
-
-  /** @param {Failure} [failure] */
-  #tell(failure) {
-    for (const watcher of this.watchers) watcher(failure);
-  }
-
-  /** @type {(message: string, again: () => unknown) => Failure} */
-  #fail(message, again) {
-    const failure = { message, again };
-    this.failures.push(failure);
-    this.#tell(failure);
-    return failure;
+    if (this.#pyScript === "unasked" && pyTags().length) return this.#runScripts();
+    if (!wantedBuiltIns(core).length || core.python || this.#builtInsAsked) return;
+    this.#builtInsAsked = true;
+    return this.#startBuiltIns();
   }
 
   /** @type {(error: unknown, again?: () => unknown) => void} */
   #failToLoad(error, again = reload) {
     console.error("Pagehand: Python could not load.", error);
-    this.#fail(`Python could not load. ${error}`, again);
-    this.#broken ||= again === reload;
-    this.#giveUp();
+    if (again === reload) this.#pyScript = "broken";
+    this.#python().giveUp(`Python could not load. ${error}`, again);
   }
 
   /** @param {Promise<unknown>} work */
-  async #wait(work) {
-    /** @type {Failure | undefined} */
-    let late;
-    /** @type {ReturnType<typeof setTimeout> | undefined} */
-    let timer;
-    await new Promise((end) => {
-      this.#giveUp = () => end(0);
-      const check = () => {
-        // The time that packages take does not count.
-        const left = Math.min(WAIT_MS, this.packages.busyAt + WAIT_MS - performance.now());
-        if (left > 0) timer = setTimeout(check, left);
-        else end((late = this.#fail(`Python has not run after ${WAIT_MS / 1000} s.`, () => {})));
-      };
-      timer = setTimeout(check, WAIT_MS);
-      work.then(
-        () => {
-          this.failures = this.failures.filter((failure) => failure !== late);
-          end(late && this.#tell());
-        },
-        (error) => this.#failToLoad(error),
-      );
-    });
-    clearTimeout(timer);
+  #wait(work) {
+    return this.#python().within(work.catch((error) => this.#failToLoad(error)));
   }
 
   #runScripts() {
+    this.#pyScript = "running";
     const starting = hasPyScript() ? [] : [this.#startPyScript()];
     return this.#wait(Promise.race([this.#core.pythonDone, ...starting]));
   }
@@ -147,16 +93,16 @@ export class Python {
    * scripts use, now or later, so that the page has only one.
    */
   async #startBuiltIns() {
-    if (!this.#broken && (this.#scripts || !hasPyScript())) {
+    if (this.#pyScript === "running" || (this.#pyScript === "unasked" && !hasPyScript())) {
       const tag = document.createElement("script");
       tag.type = "py";
       tag.append(START_SDK);
       const ran = new Promise((resolve) => tag.addEventListener("py:done", resolve));
       document.head.append(tag);
-      if (!this.#scripts) await (this.#scripts = this.#runScripts());
+      if (this.#pyScript === "unasked") await this.#runScripts();
       else if (this.#done) await this.#wait(ran);
       // The visitor has waited long enough; the built-ins come when PyScript gets to them.
-      if (!this.#done && !this.#broken) return;
+      if (!this.#done && this.#pyScript === "running") return;
     }
     if (this.#core.python) return;
     // The site's config has stopped PyScript, or the page's own PyScript has no SDK.
@@ -171,9 +117,8 @@ export class Python {
   #interpreter() {
     return (this.#loaded ??= new Promise((resolve) => {
       const load = () => {
-        // A browser remembers a failed import, so each new attempt needs a new URL.
-        const url = `${this.#core.base}runtime/interpreter.js${this.#attempts++ ? `?${this.#attempts}` : ""}`;
-        import(url).then(
+        const url = chunkUrl(INTERPRETER, this.#core.base);
+        chunk(INTERPRETER, this.#core.base).then(
           (module) => {
             const watch = () =>
               void module
@@ -230,7 +175,7 @@ export class Python {
     });
     hooks.main.onReady.add(
       watchScripts(
-        (message, again) => this.#fail(message, again),
+        (message, again) => this.#python().fail(message, again),
         (fresh) => this.#prepare(fresh),
       ),
     );
