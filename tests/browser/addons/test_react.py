@@ -98,7 +98,7 @@ def test_another_key_does_not_inherit_the_conversation(opened):
     opened.ask("say Before")
     render(opened, apiKey="other")
     opened.wait(lambda: any("key=other" in url for url in opened.requests))
-    assert "token" not in opened.page.evaluate("sessionStorage['pagehand:other']")
+    assert "token" not in opened.page.evaluate("sessionStorage['pagehand:other'] ?? ''")
     render(opened)
     expect(opened.log.get_by_text("Before", exact=True)).to_be_visible()
 
