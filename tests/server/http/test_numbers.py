@@ -57,7 +57,7 @@ def asked(start, number):
 def test_from_the_model_to_the_card_and_from_the_result_to_the_model(start, route):
     server, client, run = asked(start, f"{ID}.0")
     [call] = client.calls()
-    assert (call["arguments"], call["approval"]) == ({"n": ID}, {"question": f"Pay {ID}?"})
+    assert (call["arguments"], call["approval"]["question"]) == ({"n": ID}, f"Pay {ID}?")
     assert run.of("TOOL_CALL_ARGS")[0]["delta"] == f'{{"n":{ID}}}'
     client.claim(id := call["id"], approved=True)
     result = f"[{ID},{ID}.0,{LONG}]"
