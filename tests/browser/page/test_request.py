@@ -1,11 +1,13 @@
 """Headers, forms, files and bytes, through a real browser's fetch."""
 
+import pytest
 from playwright.sync_api import expect
 from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from pagehand import File
 from pagehand.testing import Request
+from support.visitor import Visitor
 
 TOOLS = '''
 import pagehand
@@ -25,6 +27,19 @@ async def whoami() -> dict:
 '''
 
 
+@pytest.fixture(scope="module")
+def opened(browser, stage):
+    with browser.new_context() as context:
+        yield Visitor(context.new_page(), stage).open(stage.publish(TOOLS))
+
+
+@pytest.fixture
+def visitor(opened, stage):
+    opened.button("New conversation").click()
+    yield opened
+    assert opened.thrown == stage.model.refusals == []
+
+
 def test_what_is_sent_and_received_arrives_whole(visitor, stage, monkeypatch):
     sent = []
 
@@ -37,7 +52,6 @@ def test_what_is_sent_and_received_arrives_whole(visitor, stage, monkeypatch):
     router = stage.site.app.router
     monkeypatch.setattr(router, "routes", [Route("/echo", echo, methods=["POST"]), *router.routes])
     stage.site.files["/all.bin"] = bytes(range(256))
-    visitor.open(stage.publish(TOOLS))
     assert visitor.call("exchange") == ['"é"']
     form, upload = sent
     assert (form.data, form.headers["x-wp-nonce"]) == ({"a": "é &"}, "n")
@@ -45,7 +59,6 @@ def test_what_is_sent_and_received_arrives_whole(visitor, stage, monkeypatch):
 
 
 def test_a_refusal_has_words_for_the_visitor_and_detail_for_the_model(visitor, stage):
-    visitor.open(stage.publish(TOOLS))
     assert "GET /api/me" in visitor.call("whoami")["error"]
     expect(visitor.log).to_contain_text("Please sign in first")
     expect(visitor.log).not_to_contain_text("/api/me")
