@@ -7,12 +7,13 @@ const origin = location.hash.slice(1);
 const site = JSON.parse(document.querySelector("#site").textContent);
 const options = { signal: new AbortController().signal, onProgress() {} };
 const READ = { name: "get_order", readOnly: true, timeout: 30 };
+const CONVERSATION = { id: "bench", token: "bench" };
 let calls = 0;
 
 async function connected() {
   const page = new Page(await greetPage(origin), {});
   await page.ask("hello", site.limits);
-  await page.ask("settled");
+  await page.ask("settled", { called: [] });
   await page.tools();
   const messenger = new WindowMessenger({ remoteWindow: parent, allowedOrigins: [origin] });
   const remote = await connect({ messenger }).promise;
@@ -20,7 +21,7 @@ async function connected() {
     penpal: (args) => remote.getOrder(args),
     async pagehand(args) {
       const call = { ...READ, id: `call-${++calls}`, arguments: args };
-      return JSON.parse((await page.call(call, options)).result);
+      return JSON.parse((await page.call(call, CONVERSATION, options)).result);
     },
   };
 }
