@@ -146,10 +146,10 @@ def test_a_card_is_answered_on_either_device_and_its_write_runs_there(devices):
 
 def test_a_turn_that_was_left_goes_on_only_when_asked_to(devices):
     laptop, phone = devices
-    held = []
-    laptop.page.route("**/claim", lambda route: held.append(route))
-    laptop.send(calling(("pay", {})))
-    laptop.wait(lambda: held)
+    # A request that is only held back would go out after all as its page closes.
+    laptop.page.route("**/claim", lambda route: route.abort())
+    with laptop.page.expect_request("**/claim"):
+        laptop.send(calling(("pay", {})))
     laptop.page.close()
     open_latest(phone)
     expect(phone.button("Continue")).to_be_visible()
@@ -167,7 +167,7 @@ def test_nothing_of_it_outlasts_its_user(visitor, stage, user):
     visitor.open(stage.publish())
     expect(visitor.button("History")).to_be_hidden()
     visitor.ask("Private")
-    with page.expect_response("**/api/conversation"):
+    with page.expect_response("**/api/conversation?*"):
         page.evaluate("(token) => Pagehand.identify(token)", identity)
     visitor.button("New conversation").click()
     open_latest(visitor)
@@ -194,7 +194,7 @@ def test_nothing_of_it_outlasts_its_user(visitor, stage, user):
 def test_a_new_conversation_on_one_device_leaves_the_others_answer_alone(devices, stage, request):
     laptop, phone = devices
     # A laptop that has heard no news still takes the turn for its own.
-    laptop.page.route("**/api/conversation?*", lambda route: None)
+    laptop.page.route("**/api/conversation?*", lambda route: route.abort())
     laptop.send(calling(("refund", {})))
     expect(laptop.button("Allow")).to_be_visible()
     open_latest(phone)
@@ -222,10 +222,12 @@ def test_a_write_is_recorded_though_its_conversation_was_left(visitor, stage, us
     expect(visitor.log).to_contain_text("Earlier")
     asked = len(stage.model.requests)
     if reloads:
-        visitor.page.route("**/result", lambda route: None, times=1)
+        visitor.page.route("**/result", lambda route: route.abort())
     visitor.page.evaluate("finish()")
     if reloads:
-        visitor.page.reload()
+        visitor.page.goto(f"{stage.origin}/login")
+        visitor.page.unroute("**/result")
+        visitor.page.goto(page_for(stage, user))
     visitor.wait(lambda: len(stage.model.requests) > asked)
     assert stage.results == ["Paid"]
     expect(visitor.log.locator(".bubble")).to_have_text(["say Earlier", "Earlier"])

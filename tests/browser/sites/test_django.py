@@ -88,8 +88,14 @@ def change_user_in_another_tab(visitor, origin):
         tab.get_by_role("button", name="Sign out").click()
         sign_in(tab, "other", PASSWORD)
     expect(visitor.log.locator(".bubble")).to_have_count(0)
-    expect(answer(visitor, "What are my tasks?")).not_to_contain_text("water the plants")
-    assert conversation_status(visitor, f"{origin}/assistant", "todo") == 200
+    visitor.send("What are my tasks?")
+    expect(visitor.frame.get_by_role("alert")).to_contain_text("reload this page")
+    expect(visitor.log.locator(".activity")).to_have_count(0)
+    visitor.button("Reload").click()
+    expect(visitor.log.locator(".assistant").last).not_to_contain_text("water the plants")
+    visitor.until_idle()
+    # The conversation is the new user's, and so opens for nobody else.
+    assert conversation_status(visitor, f"{origin}/assistant", "todo") == 403
 
 
 def hand_over(visitor, folder):

@@ -35,10 +35,28 @@ Pagehand.getInstance().registerTool({
   name: "water_plants", description: "Water the plants.", examples: ["Water the plants"],
   execute: () => { localStorage.runs = Number(localStorage.runs ?? 0) + 1; return "Watered"; },
 });"""
-# As the frame does.
+# As the frame does, to a worker of the test's own that shares the frame's storage.
 POST = """async ([path, token, body]) => {
-  const headers = {Authorization: `Bearer ${token}`};
-  return (await fetch(`api/${path}`, {method: "POST", headers, body: JSON.stringify(body)})).text();
+  const answer = (worker, message, key) => new Promise((resolve) => {
+    worker.onmessage = ({ data }) => key in data && resolve(data[key]);
+    worker.postMessage(message);
+  });
+  if (!window.worker) {
+    const settings = JSON.parse(document.querySelector("#static").textContent);
+    window.worker = new Worker("static/worker.js", { type: "module" });
+    await answer(worker, { key: "shop", settings }, "ready");
+  }
+  const request = { path, token, tab: "test", body: JSON.stringify(body) };
+  return (await answer(worker, { id: 0, request }, "answer")).body;
+}"""
+RECORDS = """async () => {
+  const done = (asked) => new Promise((end) => (asked.onsuccess = () => end(asked.result)));
+  const [stored] = await indexedDB.databases();
+  if (!stored) return "";
+  const database = await done(indexedDB.open(stored.name));
+  const records = done(database.transaction("conversations").objectStore("conversations").getAll());
+  database.close();
+  return JSON.stringify(await records);
 }"""
 
 
@@ -158,11 +176,12 @@ def test_a_write_runs_once_across_a_duplicated_tab(visitor, host):
         expect(each.log).to_contain_text("Watered")
     assert page.evaluate("localStorage.runs") == "1"
 
-    # The tabs also hold a lock. Without it, the claim alone must pick one.
+    # The claim alone must pick one of two workers.
     def post(*request):
         return frame_of(visitor).evaluate(POST, request)
 
     tools = [{"name": "water_plants", "description": "Water the plants."}]
+    assert "no_conversation" in frame_of(twin).evaluate(POST, ["conversation", "none", {}])
     for round in range(5):
         token, answer = ask(post, "water the plants", tools)
         claim = f"calls/{answer['calls'][0]['id']}/claim"
@@ -181,9 +200,28 @@ def test_a_write_runs_once_across_a_duplicated_tab(visitor, host):
 
     # retention_days is 2. The worker's clock decides.
     for days, kept in ((1, True), (3, False)):
-        page.workers[0].evaluate("ms => { Date.now = () => +new Date() + ms }", days * 86_400_000)
+        page.workers[-1].evaluate("ms => { Date.now = () => +new Date() + ms }", days * 86_400_000)
         assert ("no_conversation" not in post("conversation", token, {})) == kept
     assert "no_conversation" in frame_of(twin).evaluate(POST, ["conversation", token, {}])
+
+
+@pytest.mark.parametrize("where", ["another origin", "the site's origin, with the chat closed"])
+def test_a_sign_out_deletes_the_conversations(visitor, host, where):
+    page = visitor.page
+    (host.folder / "own.html").write_text(
+        f'<script src="{host.url}pagehand.js" data-key="shop"></script>', encoding="utf-8"
+    )
+    url = f"{host.site}/shop" if where == "another origin" else host.url + "../../own.html"
+    visitor.open(url).send("Something private")
+    expect(visitor.log.locator(".assistant")).to_be_visible()
+    with page.context.new_page() as storage:
+        storage.goto(f"{host.url}frame.css")
+        assert "Something private" in storage.evaluate(RECORDS)
+        if where != "another origin":
+            visitor.button("Close").click()
+            page.reload()
+        page.evaluate("Pagehand.reset()")
+        visitor.wait(lambda: "Something private" not in storage.evaluate(RECORDS))
 
 
 def test_it_works_where_storage_is_blocked_and_says_that_identity_is_unchecked(visitor, host):
