@@ -69,6 +69,7 @@ async def search_products(
 
 @chat.tool(
     label="Adding to your cart",
+    confirm=False,  # A mistake in the cart is in plain sight, and easy to undo.
     examples=[
         "Add a whisk to my cart",
         "Put 3 tins of sencha in my basket",
@@ -91,6 +92,7 @@ async def add_to_cart(product: str, quantity: int = 1) -> Record:
 
 @chat.tool(
     label="Removing from your cart",
+    confirm=False,
     examples=[
         "Remove the teapot from my cart",
         "Take the sencha out of my basket",

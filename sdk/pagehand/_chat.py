@@ -57,7 +57,8 @@ class Chat:
             parameters: A JSON Schema, instead of the one from its hints.
             label: What the chat shows while the tool runs.
             read_only: The tool changes nothing, so it may run beside others and be retried.
-            confirm: True, or a question such as "Cancel order {order_id}?", to ask first.
+            confirm: The card's question, such as "Cancel order {order_id}?". A write asks even
+                without one, unless this is False. True makes a read ask too.
             timeout: Seconds that the handler may take.
             examples: Questions that the tool answers, which guide the `basic` model.
             packages: Those of the site's packages to load before the first call.

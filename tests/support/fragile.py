@@ -44,7 +44,7 @@ const tools = {
 const properties = { n: { type: "integer" }, to: { type: "string" } };
 const parameters = { type: "object", properties };
 for (const [name, tool] of Object.entries(tools)) {
-  Pagehand.registerTool({ name, description: name, parameters, ...tool });
+  Pagehand.registerTool({ name, description: name, parameters, confirm: false, ...tool });
 }
 """
 
@@ -59,7 +59,7 @@ chat = pagehand.get_instance()
 print("tools.py ran")
 
 
-@chat.tool
+@chat.tool(confirm=False)
 async def write(n: int, call: pagehand.Call) -> int:
     """Write."""
     await pagehand.request("POST", "/api/write", json={"n": n, "id": call.id})
@@ -69,14 +69,14 @@ async def write(n: int, call: pagehand.Call) -> int:
 chat.tool(name="confirmed", confirm="Write {n}?")(write)
 
 
-@chat.tool
+@chat.tool(confirm=False)
 async def plain(n: int) -> int:
     """Write with a plain fetch."""
     await pyscript.fetch("/api/write", method="POST", body=json.dumps({"n": n}))
     return n
 
 
-@chat.tool
+@chat.tool(confirm=False)
 async def leave(n: int, to: str, call: pagehand.Call) -> int:
     """Write, and go to another page."""
     await write(n, call)

@@ -9,7 +9,7 @@ from typing import Any
 
 from .common_schema import shortcut
 from .errors import RegistrationError
-from .rules import NAME, RESERVED_NAMES
+from .rules import FORMAT, NAME, RESERVED_NAMES
 
 Schema = dict[str, Any]
 
@@ -24,13 +24,19 @@ class Declaration:
     parameters: Schema
     label: str | None = None
     read_only: bool = False
-    confirm: bool | str = False
+    #: None leaves it to `read_only`. Only `needs_approval` says whether a call waits.
+    confirm: bool | str | None = None
     timeout: float | None = None
     examples: tuple[str, ...] = ()
     #: What the page loads before the first call.
     packages: tuple[str, ...] = ()
     #: The parameters that the visitor fills on the card, each {"name": …, "required": …}.
     files: tuple[dict[str, Any], ...] = ()
+
+    @property
+    def needs_approval(self) -> bool:
+        """Whether a call waits for the visitor's Allow. `protocol/approval.js` is the same rule."""
+        return not self.read_only if self.confirm is None else bool(self.confirm)
 
     def options(self) -> dict[str, Any]:
         """What the wires carry beside the name, description and schema."""
@@ -40,9 +46,16 @@ class Declaration:
             "confirm": self.confirm,
             "timeout": self.timeout,
             "examples": list(self.examples),
+            # The mark tells this False from format 1's: see `upgraded`.
+            **({"format": FORMAT} if self.confirm is False else {}),
             **({"packages": list(self.packages)} if self.packages else {}),
             **({"files": list(self.files)} if self.files else {}),
         }
+
+
+def upgraded(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Options in format 1, as they are written today. It had False for a tool with no `confirm`."""
+    return {**options, "confirm": None} if options.get("confirm") is False else dict(options)
 
 
 def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declaration:
@@ -51,13 +64,19 @@ def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declar
     try:
         parameters = _parameters(fields.get("parameters"), check_patterns)
         files = _files(fields.get("files"), parameters)
+        read_only = _read_only(fields.get("read_only"))
+        confirm = _confirm(fields.get("confirm"), parameters)
+        if files:  # The visitor chooses them on the card.
+            confirm = confirm or True
+        elif read_only:  # False adds nothing to a read.
+            confirm = confirm or None
         return Declaration(
             name,
             _description(fields.get("description")),
             parameters,
             label=_label(fields.get("label")),
-            read_only=_read_only(fields.get("read_only")),
-            confirm=_confirm(fields.get("confirm"), parameters) or bool(files),
+            read_only=read_only,
+            confirm=confirm,
             timeout=_timeout(fields.get("timeout")),
             examples=_examples(fields.get("examples")),
             packages=_packages(fields.get("packages")),
@@ -119,11 +138,11 @@ def _read_only(read_only: object) -> bool:
     return bool(read_only)
 
 
-def _confirm(confirm: object, parameters: Schema) -> bool | str:
+def _confirm(confirm: object, parameters: Schema) -> bool | str | None:
     if confirm is None or isinstance(confirm, bool):
-        return bool(confirm)
+        return confirm
     if not isinstance(confirm, str) or not confirm.strip():
-        raise RegistrationError(f"confirm must be True or a question; got {confirm!r}")
+        raise RegistrationError(f"confirm must be True, False or a question; got {confirm!r}")
     known = parameters.get("properties", {})
     for field in PLACEHOLDER.findall(confirm):
         if field not in known:

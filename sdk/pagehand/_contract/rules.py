@@ -18,5 +18,7 @@ MAX_TABLE_ROWS: int = _RULES["maxTableRows"]
 MAX_CHART_ROWS: int = _RULES["maxChartRows"]
 MAX_CARDS: int = _RULES["maxCards"]
 MAX_FILE_BYTES: int = _RULES["maxFileBytes"]
+#: Of a tool's options, and of a declarations file.
+FORMAT: int = _RULES["format"]
 PROTOCOL_VERSION: str = _RULES["protocolVersion"]
 ERRORS: dict[str, str] = _RULES["errors"]

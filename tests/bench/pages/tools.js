@@ -42,6 +42,7 @@ const tools = [
       },
       "lines",
     ),
+    confirm: false,
     handler: ({ lines }) => post("/api/cart", lines),
   },
   {

@@ -41,7 +41,7 @@ async def search(query: str, max_price: Decimal | None = None) -> list:
     return await pagehand.request("GET", "/api/search", params={"q": query, "max": max_price})
 
 
-@chat.tool
+@chat.tool(confirm=False)
 async def add_to_cart(lines: list[Line]) -> dict:
     """Put products in the cart."""
     return await pagehand.request("POST", "/api/cart", json=lines)

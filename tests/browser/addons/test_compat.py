@@ -92,11 +92,28 @@ chat.register_tool(name="from_python", description="A tool.", handler=len)
     assert "from_python" in visitor.offered()
 
 
+def test_the_globals_ask_only_where_a_tool_says_so_and_our_own_api_asks(visitor, stage):
+    script = """
+    KookeeChat.init({ apiKey: "shop", tools: [tool("kookee"), tool("sure", { confirm: true })] });
+    tai.getInstance().registerTool(tool("teamai"));
+    Pagehand.registerTool(tool("ours"));"""
+    page = visitor.open(publish(stage, script)).page
+    for name in ("kookee", "teamai"):
+        assert visitor.call(name) == name
+    for name in ("sure", "ours"):
+        visitor.send(calling((name, {})))
+        visitor.button("Allow").click()
+        visitor.wait(lambda name=name: stage.results == [name])
+        visitor.until_idle()
+    misspelt = 'tai.getInstance().registerTool(tool("lost", { confrim: true }))'
+    assert "write confirm" in refusal(page, misspelt)
+
+
 def test_a_kookee_handler_has_15_seconds_and_others_keep_30(visitor, stage):
     visitor.page.clock.install()
     stuck = "{ handler: () => new Promise(() => console.log('started')) }"
     visitor.open(kookee(stage, f'tool("strict", {stuck})'))
-    visitor.page.evaluate(f'Pagehand.registerTool(tool("plain", {stuck}))')
+    visitor.page.evaluate(f'Pagehand.registerTool({{ ...tool("plain", {stuck}), confirm: false }})')
     for name, seconds in [("strict", 15), ("plain", 30)]:
         visitor.console.clear()
         visitor.send(calling((name, {})))

@@ -252,7 +252,7 @@ def test_a_call_by_hand_has_the_sites_own_limits(page, tmp_path):
         developer.submit("js_echo", value="x" * 1000)
         expect(developer.latest).to_contain_text("Truncated from 1,002 to 500 characters")
         page.evaluate(
-            "Pagehand.registerTool({name: 'hang', description: 'Hang.',"
+            "Pagehand.registerTool({name: 'hang', description: 'Hang.', confirm: false,"
             " handler: () => new Promise(() => {})})"
         )
         developer.submit("hang")

@@ -54,7 +54,6 @@ def click(visitor, count):
 
 def test_one_widget_that_follows_its_props(opened, stage):
     page = opened.page
-    assert page.evaluate("sameComponent")
     assert opened.call("count") == 0
     click(opened, 0)
     assert opened.call("count") == 1
@@ -111,11 +110,25 @@ def test_the_tags_key_wins_over_an_old_one(visitor, stage, mapped):
     assert visitor.thrown == []
 
 
+@pytest.mark.parametrize(("hosted", "confirm"), [(False, None), (True, False)])
+def test_only_the_hosted_name_takes_no_confirm_as_false(opened, hosted, confirm):
+    opened.page.evaluate(
+        """(hosted) => render({hosted, tools: [
+          {name: "plain"}, {name: "asks", confirm: true}, {name: "misspelt", confrim: true},
+        ].map((tool) => ({...tool, description: "A write.", handler() {}}))})""",
+        hosted,
+    )
+    has_tools(opened, "plain", "asks")
+    tools = opened.page.evaluate("Pagehand.getRegisteredTools()")
+    assert [tool.get("confirm") for tool in tools] == [confirm, True]
+
+
 def test_a_bad_tool_spares_the_app_and_a_render_takes_no_name_back(opened):
     render(opened, names=["1st", "count"])
     opened.wait(lambda: any('Tool "1st": name must match' in error for error in opened.thrown))
     opened.page.evaluate(
-        'Pagehand.registerTool({ name: "count", description: "Later.", handler: () => "later" })'
+        'Pagehand.registerTool({ name: "count", description: "Later.", confirm: false,'
+        ' handler: () => "later" })'
     )
     click(opened, 0)
     assert opened.call("count") == "later"

@@ -97,7 +97,8 @@ def test_later_changes_are_followed(agent):
     agent.wait(lambda: "later" in agent.tools())
     assert agent.execute("later") == "late"
     agent.page.evaluate(
-        "Pagehand.registerTool({name: 'later', description: 'Replaced.', handler: () => 'new'})"
+        "Pagehand.registerTool({name: 'later', description: 'Replaced.', confirm: false,"
+        " handler: () => 'new'})"
     )
     agent.wait(lambda: agent.tools().get("later", {}).get("description") == "Replaced.")
     assert agent.execute("later") == "new"
@@ -154,6 +155,19 @@ def test_confirm_asks_with_the_arguments_and_runs_only_if_allowed(agent):
     started = agent.start("cancel_order", order_id="8")
     agent.answer("Allow")
     assert agent.result(started) != first, "call.id is an idempotency key"
+
+
+def test_a_write_with_no_confirm_asks(agent):
+    agent.page.evaluate(
+        "Pagehand.registerTool({name: 'bare', description: 'Write.', handler: () => trace.push(1)})"
+    )
+    agent.wait(lambda: "bare" in agent.tools())
+    started = agent.start("bare")
+    agent.answer("Decline")
+    assert "declined" in agent.result(started)["error"]
+    assert agent.trace() == []
+    agent.page.evaluate("Pagehand.unregisterTool('bare')")
+    agent.wait(lambda: "bare" not in agent.tools())
 
 
 @pytest.mark.parametrize("key", ["Escape", "Enter"])

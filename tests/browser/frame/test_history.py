@@ -22,7 +22,7 @@ function handler(_, call) {
   call.show(Pagehand.Table([{total: 5}]));
   return new Promise((done) => (window.finish = () => done("Paid")));
 }
-Pagehand.registerTool({name: "pay", description: "Pay.", handler});
+Pagehand.registerTool({name: "pay", description: "Pay.", confirm: false, handler});
 Pagehand.registerTool({name: "refund", description: "Refund.", confirm: true, handler});"""
 
 

@@ -54,11 +54,19 @@ def test_allow_on_a_deleted_conversation_says_that_it_has_ended(asked, stage):
     expect(asked.frame.get_by_role("alert")).to_be_hidden()
 
 
-@pytest.mark.parametrize("offered", [{}, {"readOnly": True}])
-def test_a_tool_that_has_come_to_need_more_than_was_given_does_not_run(visitor, stage, offered):
+@pytest.mark.parametrize(
+    ("offered", "stricter"),
+    [
+        ({"confirm": False}, {"confirm": True}),
+        ({"confirm": False}, {}),
+        ({"readOnly": True}, {"confirm": False}),
+    ],
+)
+def test_a_tool_that_has_come_to_need_more_than_was_given_does_not_run(
+    visitor, stage, offered, stricter
+):
     visitor.open(stage.publish(javascript=TOOLS))
     visitor.page.evaluate("register", offered)
-    stricter = {} if offered else {"confirm": True}
 
     def replace(route):
         visitor.page.evaluate("register", stricter)

@@ -12,7 +12,8 @@ ROOT = Path(__file__).parents[3]
 INLINE = 'data-key="shop" data-inline="help"'
 TOOLS = """
 Pagehand.registerTool({name: "buy", description: "Buy.", confirm: true, handler: () => "bought"});
-Pagehand.registerTool({name: "show", description: "Show.", handler: () => void box.showModal()});
+Pagehand.registerTool({name: "show", description: "Show.", confirm: false,
+  handler: () => void box.showModal()});
 """
 DIALOG = """<dialog id="box" style="transform: scale(1); overflow: hidden">
 <form method="dialog"><button>Done</button></form></dialog>"""

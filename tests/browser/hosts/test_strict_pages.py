@@ -29,7 +29,7 @@ async def double(numbers: list[int], call: pagehand.Call) -> dict:
 JAVASCRIPT = """
 Pagehand.setContext({ tags: ["a", "b"] });
 Pagehand.registerTool({
-  name: "echo", description: "Echo.", examples: ["Say it back"],
+  name: "echo", description: "Echo.", examples: ["Say it back"], confirm: false,
   parameters: { type: "object", properties: { words: { type: "array" } }, required: ["words"] },
   handler: ({ words }, call) => {
     call.show(Pagehand.Table(words.map((word) => ({ word }))));

@@ -48,7 +48,7 @@ def test_python_can_give_the_key_and_send_before_the_frame_is_ready(visitor, sta
     source = (
         "import pagehand\n"
         "tool = {'name': 'hello', 'description': 'Greet.', 'execute': lambda arguments: 'hello'}\n"
-        "chat = pagehand.init(key='shop', tools=[tool])\n"
+        "chat = pagehand.init(key='shop', tools=[tool | {'confirm': False}])\n"
         f"print(chat.status, chat.send_message({calling(('hello', {}))!r}))"
     )
     visitor.page.goto(stage.publish(source, head=stage.loader('data-load="eager"')))

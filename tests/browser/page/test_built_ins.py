@@ -14,7 +14,8 @@ from support.visitor import Visitor
 
 SHOPIFY = "<script>Shopify = {routes: {root: '/fr/'}, currency: {active: 'EUR'}}</script>"
 OWN_SEARCH = (
-    "Pagehand.registerTool({name: 'search_products', description: 'Mine.', handler: () => 1})"
+    "Pagehand.registerTool({name: 'search_products', description: 'Mine.', confirm: false,"
+    " handler: () => 1})"
 )
 
 # Runs the tool on each address, against a router that only notes where it is sent.

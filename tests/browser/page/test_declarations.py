@@ -1,5 +1,7 @@
 """`data-declarations`, and when Python starts: docs/start.md."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -12,7 +14,7 @@ chat = pagehand.init(built_in_tools={"navigate": True})
 js.ran = ""
 
 def tool(function, **options):
-    chat.tool(function, description="Do what the name says.", **options)
+    chat.tool(function, description="Do what the name says.", **{"confirm": False, **options})
 
 def reads(): js.ran += " reads"
 def asks(): js.ran += " asks"
@@ -36,7 +38,8 @@ CHANGES = {
     "tool(gone)": "tool(gone, name='fresh')",
     "first: int)": "first: int, second: int = 0)",
 }
-JAVASCRIPT = "Pagehand.registerTool({name: 'quick', description: 'Answer.', handler: () => 7})"
+JAVASCRIPT = """Pagehand.registerTool({
+  name: "quick", description: "Answer.", confirm: false, handler: () => 7})"""
 NAMES = ["reads", "asks", "pays", "tries", "gone", "grows", "navigate", "quick"]
 
 
@@ -85,6 +88,26 @@ def test_only_a_call_waits_for_python_and_a_stale_one_does_not_run(visitor, stag
     visitor.until_idle()
     visitor.call("pays")
     assert visitor.page.evaluate("ran") == " pays"
+
+
+@pytest.mark.parametrize("confirm", [None, False])
+def test_a_file_in_format_1_neither_skips_a_card_nor_blocks_a_call(
+    visitor, stage, publish, confirm
+):
+    file = json.loads(stage.site.files["/shop/tools.json"]) | {"format": 1}
+    for tool in file["tools"]:
+        tool["options"]["confirm"] = False
+        tool["options"].pop("format", None)
+    stage.site.files["/shop/tools.json"] = json.dumps(file)
+    held = held_python(visitor)
+    visitor.open(publish(DECLARED.replace('"confirm": False', f'"confirm": {confirm}')))
+    visitor.send(calling(("pays", {}), ("grows", {"first": 3})))
+    expect(visitor.button("Allow")).to_be_visible()
+    visitor.wait(lambda: held)[0].continue_()
+    visitor.button("Allow").click()
+    visitor.wait(lambda: stage.results == [None, 3])
+    assert visitor.page.evaluate("ran") == " pays"
+    assert any("is stale" in line for line in visitor.console) == (confirm is False)
 
 
 def test_python_lets_a_message_go_first_and_rests_after_a_page_load(visitor, stage, publish):

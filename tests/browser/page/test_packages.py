@@ -32,7 +32,7 @@ def installed() -> dict:
     names = ["base", "helper", "named", "late_tool", "unused"]
     return {"version": VERSION, "here": [n for n in names if importlib.util.find_spec(n)]}
 
-@chat.tool(packages=["late-tool"], timeout=0.5)
+@chat.tool(packages=["late-tool"], timeout=0.5, confirm=False)
 def late() -> str:
     """Use a package."""
     import late_tool

@@ -12,7 +12,7 @@ from support.visitor import Visitor
 TOOLS = '''
 import pagehand
 
-@pagehand.get_instance().tool
+@pagehand.get_instance().tool(confirm=False)
 async def exchange() -> list:
     """Fetch a file, and send it back."""
     data = await pagehand.request("GET", "/all.bin", returns="bytes")

@@ -24,6 +24,6 @@ tool(
   { readOnly: true },
   (_, call) => new Promise(() => call.signal.addEventListener("abort", () => ran.push("aborted"))),
 );
-tool("js_write", {});
+tool("js_write", { confirm: false });
 tool("js_asks", { readOnly: true, confirm: true });
 Pagehand.init({ builtInTools: { analysis: true } });

@@ -41,7 +41,7 @@ def broken():
     raise RuntimeError(SECRET)
 
 
-@chat.tool
+@chat.tool(confirm=False)
 def write():
     """Write."""
     js.ran.push("write")

@@ -3,8 +3,8 @@ const chat = window.Pagehand.getInstance();
 const trace = (window.trace = []);
 
 function add(name, handler, options) {
-  const parameters = { type: "object" };
-  chat.registerTool({ name, handler, description: `The ${name} tool.`, parameters, ...options });
+  const usual = { parameters: { type: "object" }, confirm: false };
+  chat.registerTool({ name, handler, description: `The ${name} tool.`, ...usual, ...options });
 }
 
 async function wait({ seconds, tag }, call) {

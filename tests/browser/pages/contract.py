@@ -14,8 +14,8 @@ js.trace = js.Array.new()
 
 
 def add(name, handler, **options):
-    fields = {"description": f"The {name} tool.", "parameters": ANYTHING, **options}
-    chat.register_tool(name=name, handler=handler, **fields)
+    fields = {"description": f"The {name} tool.", "parameters": ANYTHING, "confirm": False}
+    chat.register_tool(name=name, handler=handler, **(fields | options))
 
 
 def fail(arguments):

@@ -33,6 +33,7 @@ const tools = [
       additionalProperties: false,
       $defs: { line: { type: "object", required: ["sku"] } },
     },
+    confirm: false,
     handler: (args) => (window.trace.push("order"), args),
   },
   {
@@ -47,6 +48,7 @@ const tools = [
     name: "js_slow",
     description: "Write, once the test lets it or its time is up.",
     timeout: 0.1,
+    confirm: false,
     handler: () => window.gate,
   },
 ];

@@ -39,7 +39,7 @@ def cancel_order(order_id: str, call: pagehand.Call) -> str:
     return call.id
 
 
-@chat.tool
+@chat.tool(confirm=False)
 async def save(tag: str, call: pagehand.Call) -> str:
     """Write, once the test lets it."""
     js.trace.push(f"start {tag}")
@@ -54,7 +54,9 @@ async def save(tag: str, call: pagehand.Call) -> str:
 
 
 def add_later():
-    chat.register_tool(name="later", description="Registered later.", handler=lambda: "late")
+    chat.register_tool(
+        name="later", description="Registered later.", confirm=False, handler=lambda: "late"
+    )
 
 
 js.addLater = add_later

@@ -47,7 +47,7 @@ async def plain_fetch():
     return {"me": await fetch("/api/me").json(), "cookies": js.document.cookie}
 
 
-@chat.tool
+@chat.tool(confirm=False)
 async def request(method: str, path: str, params: dict | None = None, body: dict | None = None):
     """Call the site's API."""
     return await pagehand.request(method, path, params=params, json=body)
@@ -79,7 +79,7 @@ async def stuck(how: str):
             time.sleep(0.01 if how == "polling" else 0)
 
 
-@chat.tool(timeout=0.3)
+@chat.tool(timeout=0.3, confirm=False)
 def stuck_write():
     """Never return, and never yield."""
     while True:
@@ -128,6 +128,7 @@ chat.register_tool(
         "type": "object",
         "properties": {"code": {"type": "string", "pattern": "^[A-Z]+$"}},
     },
+    confirm=False,
     handler=lambda arguments: "ran",
 )
 

@@ -5,7 +5,12 @@ import { createRoot } from "react-dom/client";
 
 const never = new Promise(() => {});
 
-const secondTool = (name) => ({ name, description: "Another.", execute: () => "second" });
+const secondTool = (name) => ({
+  name,
+  description: "Another.",
+  confirm: false,
+  execute: () => "second",
+});
 
 function Loading() {
   throw never;
@@ -18,23 +23,28 @@ function App({
   route,
   loading,
   second,
+  hosted,
   ...rest
 }) {
   const [count, setCount] = useState(0);
-  const tools = names.map((name) => ({ name, description: "The count.", handler: () => count }));
+  const tools = names.map((name) => ({
+    name,
+    description: "The count.",
+    confirm: false,
+    handler: () => count,
+  }));
   const onNavigate = (path) => `${path} at ${count}`;
   const props = { key: route, clientOptions: { apiKey }, tools, onNavigate, ...rest };
   return h(
     Suspense,
     { fallback: "Loading" },
     h("button", { onClick: () => setCount(count + 1) }, `Count ${count}`),
-    shown && h(PagehandWidget, props),
+    shown && h(hosted ? KookeeChatWidget : PagehandWidget, props),
     second && h(PagehandWidget, { clientOptions: { apiKey }, tools: second.map(secondTool) }),
     loading && h(Loading),
   );
 }
 
 const root = createRoot(document.body.appendChild(document.createElement("main")));
-window.sameComponent = KookeeChatWidget === PagehandWidget;
 window.render = (props) => root.render(h(StrictMode, null, h(App, props)));
 window.render({});

@@ -15,6 +15,7 @@ PAGES = Path(__file__).parents[1] / "pages"
 ESBUILD = Path(__file__).parents[3] / "node_modules" / ".bin" / "esbuild"
 GET_ORDER = {
     "name": "get_order",
+    "metadata": {"pagehand": {"confirm": False}},
     "description": "Return an order.",
     "parameters": {"type": "object", "properties": {"id": {"type": "string"}}, "required": ["id"]},
 }
@@ -120,8 +121,9 @@ def test_ag_ui_completes_a_paused_turn_and_the_next(stage):
     assert stage.model.refusals == []
 
 
-def test_ag_ui_needs_the_claim_route_for_a_tool_that_asks_first(stage):
-    tool = GET_ORDER | {"metadata": {"pagehand": {"confirm": True}}}
+@pytest.mark.parametrize("metadata", [{}, {"pagehand": {"confirm": True}}])
+def test_ag_ui_needs_the_claim_route_for_a_tool_that_asks_first(stage, metadata):
+    tool = GET_ORDER | {"metadata": metadata}
     question = calling(("get_order", {"id": "7"}))
     assert "not_claimed" in ag_ui(stage, question, tool=tool).stderr
     client = seen(ag_ui(stage, question, tool=tool, approve=True))

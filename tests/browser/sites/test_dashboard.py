@@ -67,7 +67,7 @@ def press(page, target, key="Enter"):
 
 
 def test_a_real_turn_is_found_read_exported_and_deleted_by_keyboard(page, server):
-    client = Client(server.api, tools=[tool("get_cart", readOnly=True), tool("pay")])
+    client = Client(server.api, tools=[tool("get_cart", readOnly=True), tool("pay", confirm=False)])
     [id] = client.ask(calling(("get_cart", {}))).pending
     client.complete(id, {"card": PRIVATE})
     client.run()

@@ -52,7 +52,7 @@ def holding(schema):
         (holding({"$ref": "#/$defs/id"}), "points at nothing"),
         ({"label": 5}, "label must be text"),
         ({"readOnly": "yes"}, "read_only must be True or False"),
-        ({"confirm": ""}, "confirm must be True or a question"),
+        ({"confirm": ""}, "confirm must be True, False or a question"),
         ({"confirm": "Cancel {order}?"}, "confirm uses {order}, but the parameters are: id"),
         *[({"timeout": t}, "timeout must") for t in [0, "5", True, float("nan"), 10**400]],
         ({"examples": "Echo this"}, "examples must be a list"),
@@ -143,4 +143,4 @@ def test_init_takes_dicts_and_functions_and_keeps_a_decorators_options(page):
     assert pagehand.init({"apiKey": "shop"}, tools=[ECHO, pay, look]) is page.chat
     assert page.commands == [("init", {"apiKey": "shop"})]
     confirms = {tool["name"]: tool["_meta"]["pagehand"]["confirm"] for tool in listed(page)}
-    assert confirms == {"pay": True, "echo": False, "look": False}
+    assert confirms == {"pay": True, "echo": None, "look": None}

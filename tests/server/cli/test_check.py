@@ -55,7 +55,7 @@ def test_a_letter_that_the_terminal_lacks_is_escaped(check):
 def test_a_warning_has_its_line_and_does_not_fail(check):
     code, out = check(GOOD.replace("(read_only=True)", ""))
     assert code == 0
-    assert "tools.py:4: warning: get_price: It is a write" in out
+    assert "tools.py:4: warning: get_price: It will ask" in out
 
 
 @pytest.mark.parametrize(
@@ -107,11 +107,12 @@ def test_a_file_may_use_the_page_as_it_loads(check):
     assert check(textwrap.dedent(source) + GOOD)[0] == 0
 
 
-def test_the_demo_has_only_its_two_cheap_writes_to_warn_of(capsys):
+def test_the_demo_has_nothing_to_warn_of(capsys):
     assert run_check(ROOT / "demo" / "tools.py") == 0
     out = capsys.readouterr().out
     assert 'cancel_order (write, asks "Cancel order {order_id}?")' in out
-    assert out.count("[unconfirmed-write]") == out.count(": warning: ") == 2
+    assert "add_to_cart (write)" in out
+    assert ": warning: " not in out
 
 
 def tool(name="get_price", description="Return today's price of a product.", fields=None, **rest):
@@ -188,6 +189,7 @@ def test_an_argument_that_looks_like_a_secret(fields, fires):
     ("options", "fires"),
     [
         ({"read_only": False}, True),
+        ({"read_only": False, "confirm": False}, False),
         ({"read_only": False, "confirm": True}, False),
         ({"read_only": False, "confirm": "Sure?"}, False),
         ({"read_only": True}, False),

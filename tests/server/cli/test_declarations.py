@@ -35,6 +35,22 @@ def test_the_file_has_the_tools_and_the_built_ins_that_are_on(files):
     assert file["builtInTools"] == {"navigate": True}
 
 
+@pytest.mark.parametrize(
+    ("options", "is_stale"),
+    [("", False), ("read_only=True, confirm=False", False), ("confirm=False", True)],
+)
+def test_a_file_in_format_1_is_stale_only_if_it_means_something_else(files, options, is_stale):
+    tools, file = files
+    tools.write_text(TOOLS.replace('confirm="Payer {cents} ¢ ?"', options), "utf-8")
+    assert main(WRITE) == 0
+    old = json.loads(file.read_bytes())
+    assert old["format"] == 2
+    old["tools"][0]["options"]["confirm"] = False
+    old["tools"][0]["options"].pop("format", None)
+    file.write_text(json.dumps(old | {"format": 1}))
+    assert main(VERIFY) == is_stale
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-8"])
 def test_neither_a_handlers_body_nor_a_formatter_makes_it_stale(files, encoding):
     tools, file = files

@@ -19,7 +19,7 @@ ORDER = {"type": "object", "properties": {"id": {"type": "string"}}, "required":
 TOOLS = [
     tool("get_order", ORDER, readOnly=True),
     tool("get_cart", readOnly=True),
-    tool("pay"),
+    tool("pay", confirm=False),
     tool("cancel_order", ORDER, confirm="Cancel order {id}?"),
 ]
 

@@ -115,7 +115,9 @@ def test_a_call_that_nobody_takes_expires(server, client, later):
 
 
 def test_the_sites_timeout_holds_unless_a_tool_has_its_own(server, later):
-    client = server.client("strict", [tool("pay"), tool("get_cart", readOnly=True, timeout=100)])
+    client = server.client(
+        "strict", [tool("pay", confirm=False), tool("get_cart", readOnly=True, timeout=100)]
+    )
     assert all(map(client.claim, client.ask(calling(PAY, READ)).pending))
     assert [call["timeout"] for call in client.calls()] == [5, 100]
     later(5 + GRACE + 1)
@@ -127,7 +129,7 @@ def test_the_sites_timeout_holds_unless_a_tool_has_its_own(server, later):
 
 
 def test_the_sites_result_limit_holds_whatever_the_page_sends(server):
-    client = server.client("strict", [tool("pay")])
+    client = server.client("strict", [tool("pay", confirm=False)])
     [id] = client.ask(calling(PAY)).pending
     assert client.complete(id, list(range(1000)))
     [[*kept, note]] = told(server, client)

@@ -14,7 +14,7 @@ SCHEMA = {
     "required": ["to", "amount"],
     "additionalProperties": False,
 }
-TOOLS = [tool("send", SCHEMA, confirm="Send {amount} to {to}?"), tool("pay", SCHEMA)]
+TOOLS = [tool("send", SCHEMA, confirm="Send {amount} to {to}?"), tool("pay", SCHEMA, confirm=False)]
 GUESS = {"to": "rent", "amount": 1}
 EDIT = {"to": "savings", "amount": 1234567890123456789}
 

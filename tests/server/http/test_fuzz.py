@@ -42,7 +42,7 @@ def test_damaged_runs(client):
     body = client.input(
         result,
         question("Hello", "q"),
-        tools=[tool("pay")],
+        tools=[tool("pay", confirm=False)],
         context=[{"description": "Page", "value": "Cart"}],
         forwardedProps={"retry": False},
     )

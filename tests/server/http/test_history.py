@@ -15,7 +15,7 @@ class User(Client):
     def __init__(self, server, user, site="shop", **signing):
         self.site = site
         self.identity = user and sign_identity(user, **{"site": site} | signing)
-        super().__init__(server.http, site, [tool("pay")])
+        super().__init__(server.http, site, [tool("pay", confirm=False)])
 
     @property
     def headers(self):

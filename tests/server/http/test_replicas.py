@@ -22,7 +22,7 @@ from support.stored import together
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these tests send POSIX signals")
 
-TOOLS = [tool("pay", {"type": "object"}), tool("cancel_order", confirm="Cancel it?")]
+TOOLS = [tool("pay", {"type": "object"}, confirm=False), tool("cancel_order", confirm="Cancel it?")]
 PRIVATE = "my-card-is-4242"
 PER_VISITOR, PER_ADDRESS = 6, 40
 CONFIG = """

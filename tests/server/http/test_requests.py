@@ -32,7 +32,7 @@ def test_a_property_that_anthropic_refuses_goes_by_another_name(start):
         }
         return DONE if request.results else [("find", values)]
 
-    client = start(script, "anthropic").client(tools=[tool("find", schema)])
+    client = start(script, "anthropic").client(tools=[tool("find", schema, confirm=False)])
     [id] = client.ask("Find it").pending
     assert client.calls()[0]["arguments"] == {name: {"$top": 1} for name in names}
     assert client.complete(id, []) and client.run().text == DONE

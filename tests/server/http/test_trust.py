@@ -87,7 +87,7 @@ def test_a_plain_ag_ui_client_may_send_results_in_any_order(server, client):
 
 
 def offering(server, schema, arguments):
-    client = server.client(tools=[tool("check", {"type": "object", **schema})])
+    client = server.client(tools=[tool("check", {"type": "object", **schema}, confirm=False)])
     return client, client.ask(calling(("check", arguments)))
 
 

@@ -1,6 +1,7 @@
 """Databases that each release wrote (see write_database.py) still open whole, and go on."""
 
 import json
+import re
 import sqlite3
 import time
 from contextlib import closing
@@ -34,11 +35,17 @@ class Release:
         return client
 
 
+@pytest.fixture
+def edit():
+    """What a test changes in the dump before it is loaded."""
+    return lambda dump: dump
+
+
 @pytest.fixture(params=RELEASES, ids=lambda dump: dump.parent.name)
-def release(request, tmp_path, monkeypatch):
+def release(request, tmp_path, monkeypatch, edit):
     expected = json.loads(request.param.with_name("expected.json").read_text(encoding="utf-8"))
     with closing(sqlite3.connect(path := tmp_path / "pagehand.db")) as database:
-        database.executescript(request.param.read_text(encoding="utf-8"))
+        database.executescript(edit(request.param.read_text(encoding="utf-8")))
     # As if the upgrade came at once: nothing has expired, and nothing is swept.
     monkeypatch.setattr(time, "time", lambda: expected["time"])
     with mock_provider("chat", obey) as mock:
@@ -106,6 +113,25 @@ def test_every_conversation_goes_on(release):
     repeated = release.open("unknown")
     repeated.ask(calling(("pay", {})))
     assert repeated.states() == ["unknown", "awaiting_approval"]
+
+
+def with_a_pending_write(dump):
+    """The paused turn's pending read, as the write that a release left with no card."""
+    changed, count = re.subn(r",1(,30\.0,'pending')", r",0\1", dump)
+    assert count == 1
+    return changed
+
+
+@pytest.mark.parametrize("edit", [with_a_pending_write])
+def test_a_write_that_was_stored_as_pending_waits_for_allow(release):
+    paused = release.open("paused")
+    claimed, write, _ = (call["id"] for call in paused.calls())
+    assert paused.snapshot()["version"] > release.conversations["paused"]["snapshot"]["version"]
+    assert paused.states() == ["claimed", "awaiting_approval", "awaiting_approval"]
+    assert paused.report(claimed, "paid")
+    assert not paused.claim(write)
+    assert paused.claim(write, approved=True)
+    assert paused.calls()[1]["approval"] == {"question": None}
 
 
 #: The last release that stored no owner of the turn.

@@ -27,7 +27,7 @@ from support.script import calling, obey
 SECRET = "not a secret: it signs this script's one user"
 TOOLS = [
     tool("get_order", {"type": "object"}, readOnly=True, label="Checking your order"),
-    tool("pay", {"type": "object"}),
+    tool("pay", {"type": "object"}, confirm=False),
     tool("cancel_order", confirm="Cancel the order?"),
 ]
 ARTICLE = "# Refunds\n\nA refund reaches your card within five days of the return.\n"

@@ -1,12 +1,13 @@
 """What the server takes from the SDK's contract. Only `arguments` needs its slow `schema`."""
 # ruff: noqa: F401
 
-from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare
+from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare, upgraded
 from pagehand._contract.errors import ArgumentError, RegistrationError
 from pagehand._contract.json_data import dumps
 from pagehand._contract.outcome import Outcome, State, failure, returned, unfinished
 from pagehand._contract.rules import (
     ERRORS,
+    FORMAT,
     MAX_DISPLAYS,
     MAX_RESULT_CHARS,
     MAX_TOOLS,

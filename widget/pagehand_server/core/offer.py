@@ -23,6 +23,8 @@ Tool = Mapping[str, Any]
 _LABEL_CHARS = 200
 _USUAL_CHARS = 2000
 _BUILT_INS = {"search_products", "navigate", "run_python"}
+# In format 1, Python gave every tool all of these options.
+_FORMAT_1_OPTIONS = {"label", "readOnly", "confirm", "timeout", "examples"}
 
 
 class Articles(Protocol):
@@ -91,7 +93,7 @@ class Offer:
             return call
         if self._articles and tool.name in contract.RESERVED_NAMES:
             self._read_articles(call, self._articles)
-        elif tool.confirm or request.asks or (ask_before_writes and not tool.read_only):
+        elif tool.needs_approval or request.asks or (ask_before_writes and not tool.read_only):
             call.ask(**approval.card(tool, call.arguments, request.asks))
             if tool.files:
                 call.ask(files=list(tool.files))
@@ -107,7 +109,11 @@ class Offer:
 
 def _options(tool: Tool) -> dict[str, Any]:
     options = (tool.get("metadata") or {}).get("pagehand")
-    return options if isinstance(options, dict) else {}
+    if not isinstance(options, dict):
+        return {}
+    # A tab that was opened before an upgrade still sends format 1, and must not skip a card.
+    is_old = "format" not in options and options.keys() >= _FORMAT_1_OPTIONS
+    return contract.upgraded(options) if is_old else options
 
 
 def _within_limits(tool: Tool, limits: "Limits", chars: int, subschemas: int) -> str:

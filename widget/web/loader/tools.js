@@ -94,7 +94,10 @@ export function checkTool(definition, pattern = namePattern) {
   checkSchema(parameters, "parameters");
   check(typeof (label ?? "") === "string", "label must be text");
   check(typeof (readOnly ?? true) === "boolean", "readOnly must be true or false");
-  check(typeof (confirm ?? true) === "boolean" || isText(confirm), "confirm must be true or text");
+  check(
+    typeof (confirm ?? true) === "boolean" || isText(confirm),
+    "confirm must be boolean or text",
+  );
   for (const [, field] of `${confirm}`.matchAll(/\{([\p{L}\p{N}_]+)\}/gu)) {
     check(
       Object.hasOwn(parameters.properties ?? {}, field),

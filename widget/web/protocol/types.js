@@ -1,8 +1,9 @@
 /**
  * What the page, the frame and the server say to each other. `core/snapshot.py` writes a Snapshot.
  *
- * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string, timeout?: number,
- *   examples?: string[], packages?: string[], files?: FileParameter[], builtIn?: boolean}} ToolOptions
+ * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string | null,
+ *   timeout?: number, examples?: string[], packages?: string[], files?: FileParameter[],
+ *   builtIn?: boolean, format?: number}} ToolOptions `approval.js` reads `confirm` and `format`.
  *
  * @typedef {{name: string, required: boolean}} FileParameter
  * @typedef {Record<string, {name: string, type: string, data: string}>} Files By parameter; `data` is base64.

@@ -192,7 +192,8 @@ def test_each_site_has_its_own_model(start, endpoint):
     server = start({"shop": {"agent": endpoint.address}, "docs": {}})
     for site, basic in (("shop", "false"), ("docs", "true")):
         assert f'"basic": {basic}' in server.http.get(f"/frame.html?key={site}").text
-    client = server.client("shop", [{"name": "pay", "description": "Pay.", "parameters": {}}])
+    pay = {"name": "pay", "description": "Pay.", "metadata": {"pagehand": {"confirm": False}}}
+    client = server.client("shop", [pay | {"parameters": {}}])
     client.ask("Pay")
     assert client.states() == ["pending"]
     assert server.client("docs").ask("Hello").text and len(endpoint.inputs) == 1

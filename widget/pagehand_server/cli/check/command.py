@@ -109,8 +109,8 @@ def _declare(
 
 def _shown(tool: Declaration) -> str:
     kind = "read" if tool.read_only else "write"
-    if tool.confirm:
-        kind += ", asks first" if tool.confirm is True else f', asks "{tool.confirm}"'
+    if tool.needs_approval:
+        kind += f', asks "{tool.confirm}"' if isinstance(tool.confirm, str) else ", asks first"
     schema = json.dumps(tool.parameters, indent=2, ensure_ascii=False)
     return f"{tool.name} ({kind})\n" + textwrap.indent(f"{tool.description}\n{schema}", "  ")
 

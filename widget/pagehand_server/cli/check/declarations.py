@@ -6,9 +6,10 @@ from typing import Any
 
 from pagehand.testing import FakePage
 
+from ...core.contract import FORMAT, upgraded
+
 Declarations = dict[str, Any]
 
-_FORMAT = 1
 _SWITCHES = "builtInTools"
 
 
@@ -24,7 +25,7 @@ def declarations_of(page: FakePage) -> Declarations:
         for name, tool in page.tools.items()
         if page._page.owner(name)
     ]
-    return {"format": _FORMAT, _SWITCHES: page._page.switched, "tools": tools}
+    return {"format": FORMAT, _SWITCHES: page._page.switched, "tools": tools}
 
 
 def written(declarations: Declarations) -> str:
@@ -58,5 +59,8 @@ def verify(path: Path, declarations: Declarations) -> str | None:
 
 
 def _parts(file: Declarations) -> dict[str, object]:
-    tools = {tool["name"]: tool for tool in file["tools"]}
-    return tools | {"the format": file["format"], "the choice of built-in tools": file[_SWITCHES]}
+    if file["format"] == 1:  # The page still reads it, so its format alone is no fault.
+        tools = [tool | {"options": upgraded(dict(tool["options"]))} for tool in file["tools"]]
+        file = file | {"format": FORMAT, "tools": tools}
+    named = {tool["name"]: tool for tool in file["tools"]}
+    return named | {"the format": file["format"], "the choice of built-in tools": file[_SWITCHES]}

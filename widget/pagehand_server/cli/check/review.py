@@ -133,10 +133,11 @@ def _is_secret(name: str, schema: dict[str, Any]) -> bool:
 
 
 def _unconfirmed(tool: Declaration) -> Iterator[str]:
-    if not tool.read_only and not tool.confirm:
+    if tool.needs_approval and tool.confirm is None:
         yield (
-            "It is a write that runs without asking the visitor. If it changes nothing, "
-            "give it read_only=True; if a mistake would be costly, confirm=."
+            "It will ask the visitor before every call, since it has neither read_only nor "
+            "confirm. If it changes nothing, give it read_only=True. Otherwise give confirm= "
+            "its question, or False if a mistake would be harmless."
         )
 
 

@@ -1,6 +1,6 @@
 /** `window.KookeeChat`. Its stricter limits bind the tools that it is given, and no others. */
 
-import { checkTool } from "../../loader/tools.js";
+import { checkHostedTool } from "./tools.js";
 
 const NAME_PATTERN = "[a-z][a-z0-9_]{1,40}";
 const MAX_TOOLS = 10;
@@ -18,7 +18,7 @@ export function createKookee(core, chat) {
   function check(definitions) {
     if (!Array.isArray(definitions)) throw new TypeError("tools must be a list.");
     const tools = definitions.map((given) => ({
-      ...checkTool(given, NAME_PATTERN),
+      ...checkHostedTool(given, NAME_PATTERN),
       atMost: SECONDS,
     }));
     const count = new Set(tools.map((tool) => tool.name)).size;

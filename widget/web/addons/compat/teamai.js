@@ -2,13 +2,16 @@
 
 import { whenParsed } from "../../loader/parsed.js";
 import { lastingEvent } from "./lasting-event.js";
+import { checkHostedTool } from "./tools.js";
 
 /**
  * @param {Window["__pagehand"]} core
  * @param {Window["Pagehand"]} chat
  */
 export function createTeamAI(core, chat) {
-  const { registerTool, unregisterTool, getRegisteredTools, sendMessage } = chat;
+  const { unregisterTool, getRegisteredTools, sendMessage } = chat;
+  /** @type {typeof chat.registerTool} */
+  const registerTool = (definition) => core.addTool(checkHostedTool(definition));
   const parsed = whenParsed();
   const instance = { registerTool, unregisterTool, getRegisteredTools, sendMessage };
   /** @type {string | undefined} The key, if neither the tag nor an element has one. */

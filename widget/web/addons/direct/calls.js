@@ -2,6 +2,7 @@
 
 import { createQueue } from "../../page/host/queue.js";
 import { failure, inexact, toResult } from "../../page/host/result.js";
+import { needsApproval } from "../../protocol/approval.js";
 import { newId } from "../../protocol/id.js";
 import { ask } from "./prompt.js";
 import { problemsWith } from "./validate.js";
@@ -71,13 +72,13 @@ export class DirectCalls {
       expects: (now) => JSON.stringify(now) === JSON.stringify(tool),
     };
     if (!tool) return host.tell(call, toResult(failure("notFound", name)));
-    const { confirm, readOnly } = tool.options;
+    const asks = needsApproval(tool.options);
     const take = async () => {
       const refusal = await this.#check(tool, call);
       if (refusal) return host.tell(call, refusal);
       const repeat = this.#doubtful.has(name);
       const gone = AbortSignal.any([session.signal, signal ?? session.signal]);
-      if ((confirm || repeat) && !gone.aborted) {
+      if ((asks || repeat) && !gone.aborted) {
         host.tell(call, { state: "awaiting_approval" });
         if (!(await ask(tool, call, repeat, gone)) && !gone.aborted) {
           return host.tell(
@@ -89,7 +90,7 @@ export class DirectCalls {
       return host.call(call);
     };
     host.tell(call, { state: "waiting" });
-    return readOnly && !confirm ? take() : this.#turns(take);
+    return tool.options.readOnly && !asks ? take() : this.#turns(take);
   }
 
   /** @type {(tool: Declaration, call: Asked) => Promise<Ending | undefined>} */

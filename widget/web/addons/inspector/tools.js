@@ -1,6 +1,7 @@
 /** The page's tools, each with its schema and a form to call it. */
 
 import { element } from "../../frame/view/dom.js";
+import { needsApproval } from "../../protocol/approval.js";
 import { createForm } from "./form.js";
 import { block, note, pane } from "./parts.js";
 
@@ -71,11 +72,11 @@ export function createToolList(call, createDisplays) {
  */
 function describe(tool, call, displays) {
   const { name, description, parameters, language } = tool;
-  const { builtIn, readOnly, confirm, timeout } = tool.options;
+  const { builtIn, readOnly, timeout } = tool.options;
   const facts = [
     builtIn || language === "sandbox" ? "built-in" : LANGUAGES[language],
     readOnly ? "read" : "write",
-    confirm && "asks first",
+    needsApproval(tool.options) && "asks first",
     timeout && `${timeout} s`,
   ];
   const summary = element("span", { className: "note" }, facts.filter(Boolean).join(" · "));

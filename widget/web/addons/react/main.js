@@ -16,17 +16,24 @@ import { findChat, loadChat } from "./tag.js";
  * Renders nothing in place: the launcher goes in the corner of the window.
  * @param {Props} props
  */
-export function PagehandWidget(props) {
+export const PagehandWidget = (props) => createElement(Widget, { ...props, isHosted: false });
+
+/**
+ * The same under a hosted product's name, where a tool with no `confirm` does not ask.
+ * @param {Props} props
+ */
+export const KookeeChatWidget = (props) => createElement(Widget, { ...props, isHosted: true });
+
+/** @param {Props & {isHosted: boolean}} props */
+function Widget(props) {
   const [chat, setChat] = useState(findChat);
   useEffect(() => void (chat || loadChat().then(setChat, reportError)), [chat]);
   return chat ? createElement(Joined, { ...props, chat }) : null;
 }
 
-export { PagehandWidget as KookeeChatWidget };
-
-/** @param {Props & {chat: Window["Pagehand"]}} props */
-function Joined({ chat, clientOptions, tools, builtInTools, onNavigate }) {
-  const [mount] = useState(() => new Mount(chat));
+/** @param {Props & {chat: Window["Pagehand"], isHosted: boolean}} props */
+function Joined({ chat, isHosted, clientOptions, tools, builtInTools, onNavigate }) {
+  const [mount] = useState(() => new Mount(chat, isHosted));
   const apiKey = clientOptions?.apiKey;
   const switches = JSON.stringify(builtInTools);
   // A passive effect would leave a moment, after a render, in which a call finds the old handler.

@@ -29,10 +29,15 @@ export class Mount {
   /** @type {Map<string, Definition>} By name. Others may have taken some of the names since. */
   #tools = new Map();
   #chat;
+  #isHosted;
 
-  /** @param {Window["Pagehand"]} chat */
-  constructor(chat) {
+  /**
+   * @param {Window["Pagehand"]} chat
+   * @param {boolean} isHosted Whether a tool with no `confirm` counts as `confirm: false`.
+   */
+  constructor(chat, isHosted) {
     this.#chat = chat;
+    this.#isHosted = isHosted;
   }
 
   /** @param {string} [wanted] A script tag's key wins, so the site's code can keep an old one. */
@@ -89,8 +94,8 @@ export class Mount {
     }
     // A name that this component gives up goes to the latest other one that has such a tool.
     for (const name of held.filter((name) => !this.#tools.has(name))) {
-      const heir = [...mounts].flatMap((other) => other.#tools.get(name) ?? []).at(-1);
-      if (heir) this.#register(heir);
+      const heir = [...mounts].findLast((other) => other.#tools.has(name));
+      if (heir) heir.#register(/** @type {Definition} */ (heir.#tools.get(name)));
     }
   }
 
@@ -109,7 +114,11 @@ export class Mount {
   /** @param {Definition} definition */
   #register(definition) {
     try {
+      // As given first, since a misspelt `confirm` is refused only where the tool has none.
       this.#chat.registerTool(definition);
+      if (this.#isHosted && definition.confirm == null) {
+        this.#chat.registerTool({ ...definition, confirm: false });
+      }
       return true;
     } catch (error) {
       reportError(error);

@@ -1,6 +1,7 @@
 /** The sandbox as a caller of the host. What it may call is decided here, in the page, as each call comes. */
 
 import { failure, toResult } from "../../page/host/result.js";
+import { needsApproval } from "../../protocol/approval.js";
 import { newId } from "../../protocol/id.js";
 import { parseExact } from "../../protocol/json.js";
 import { problemsWith } from "../direct/validate.js";
@@ -13,7 +14,7 @@ const WHOLE = { maxResultChars: 1e11, maxYieldedChars: RESULT_CHARS };
 
 /** @param {import("../../protocol/types.js").Declaration} tool */
 export const isCallable = ({ language, options }) =>
-  language !== "sandbox" && options.readOnly === true && !options.confirm && !options.files?.length;
+  language !== "sandbox" && options.readOnly === true && !needsApproval(options);
 
 /**
  * For one run of code.

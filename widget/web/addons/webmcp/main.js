@@ -1,5 +1,6 @@
 /** webmcp.js: publishes the page's tools to the browser's own agents. `data-webmcp` loads it. */
 
+import { needsApproval } from "../../protocol/approval.js";
 import { parseExact } from "../../protocol/json.js";
 import { directCalls } from "../direct/calls.js";
 
@@ -33,7 +34,7 @@ export function start(page) {
  * @param {AbortSignal} signal Withdraws the tool.
  */
 async function publish(direct, { name, description, parameters, options }, signal) {
-  const { label, confirm, readOnly } = options;
+  const { label, readOnly } = options;
   /**
    * A failure is returned, since the browser hides the message of anything thrown.
    * @type {(args: unknown, options?: {signal?: AbortSignal}) => Promise<string | undefined>}
@@ -46,7 +47,7 @@ async function publish(direct, { name, description, parameters, options }, signa
   };
   const hints = {
     readOnlyHint: !!readOnly,
-    consequentialHint: !!confirm,
+    consequentialHint: needsApproval(options),
     untrustedContentHint: true,
   };
   try {

@@ -1,6 +1,7 @@
 /** The host as the frame's MCP server. */
 
 import { protocolVersion } from "../../../../sdk/pagehand/_contract/rules.json";
+import { marked, needsApproval } from "../../protocol/approval.js";
 import { toMcp } from "../../protocol/mcp.js";
 
 /** @typedef {import("./host.js").Asked} Asked */
@@ -25,7 +26,10 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
       serverInfo: { name: "pagehand", version: "1" },
     }),
 
-    "tools/list": async () => ({ tools: (await declarations.offer(host)).map(toMcp.tool) }),
+    async "tools/list"() {
+      const tools = await declarations.offer(host);
+      return { tools: tools.map((tool) => toMcp.tool({ ...tool, options: marked(tool.options) })) };
+    },
 
     async "tools/call"({ name, arguments: args, _meta }, { signal, onProgress }) {
       const { callId: id, conversation, readOnly, approved, files } = _meta.pagehand;
@@ -43,7 +47,7 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
         expects: (tool) =>
           !tool ||
           (asDeclared(tool) &&
-            (approved || !tool.options.confirm) &&
+            (approved || !needsApproval(tool.options)) &&
             (!readOnly || !!tool.options.readOnly)),
         onDisplay(json, kinds) {
           displays.add(conversation.id, id, kinds.length - 1, json);

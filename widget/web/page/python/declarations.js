@@ -1,5 +1,7 @@
 /** `data-declarations`: the page's Python tools as `pagehand check` saw them. They stand in until Python has run. */
 
+import { format } from "../../../../sdk/pagehand/_contract/rules.json";
+import { upgraded } from "../../protocol/approval.js";
 import { parseExact } from "../../protocol/json.js";
 import { pyTags, wantedBuiltIns } from "./start.js";
 
@@ -8,7 +10,7 @@ import { pyTags, wantedBuiltIns } from "./start.js";
  * @typedef {{builtInTools: Record<string, boolean>, tools: Declaration[], edited: boolean}} File
  */
 
-const FORMAT = 1;
+const FORMATS = [1, format];
 const FETCH_MS = 5000;
 
 /** @param {unknown} data As JSON, whatever the order of its keys. */
@@ -25,7 +27,8 @@ const whole = ({ description, parameters, options }) =>
 
 /**
  * Whether a call that was chosen and approved as `declared` means the same to `tool`. That may have
- * more parameters, since it checks the arguments itself.
+ * more parameters, since it checks the arguments itself. It may also have gained or lost a
+ * `confirm: false`, since the host checks that a call which needs approval has it.
  * @type {(declared: Declaration, tool: Declaration) => boolean}
  */
 function meansTheSame(declared, tool) {
@@ -37,7 +40,7 @@ function meansTheSame(declared, tool) {
   }) =>
     canonical([
       readOnly,
-      confirm,
+      confirm || false,
       files,
       names.map((name) => properties?.[name]),
       { ...schema, required: undefined },
@@ -158,10 +161,14 @@ async function read(url) {
     const file = parseExact(await response.text());
     /** @param {Declaration} tool */
     const sound = (tool) => tool?.name && tool.parameters?.type === "object" && tool.options;
-    if (file?.format !== FORMAT || !file.builtInTools || !file.tools?.every?.(sound)) {
+    if (!FORMATS.includes(file?.format) || !file.builtInTools || !file.tools?.every?.(sound)) {
       throw new Error("It is not what `pagehand check --declarations` writes.");
     }
-    return { ...file, edited: await editedSince(response) };
+    const tools = /** @type {Declaration[]} */ (file.tools).map((tool) => ({
+      ...tool,
+      options: upgraded(tool.options, file.format),
+    }));
+    return { ...file, tools, edited: await editedSince(response) };
   } catch (error) {
     console.error(
       "Pagehand: %s",

@@ -1,5 +1,6 @@
 /** The page's Python as a provider of tools: an MCP client of the SDK's session. */
 
+import { upgraded } from "../../protocol/approval.js";
 import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
 import { failure, toResult } from "../host/result.js";
@@ -48,7 +49,12 @@ export function pythonProvider(core, presume, packages) {
     const tools = (await asked?.catch(() => {}))?.tools ?? [];
     listed = {
       version,
-      tools: tools.map((tool) => ({ ...fromMcp.tool(tool), language: "python" })),
+      tools: tools.map(fromMcp.tool).map(({ options, ...tool }) => ({
+        ...tool,
+        // A page with its own PyScript may hold an older copy of the SDK.
+        options: upgraded(options, options.format),
+        language: "python",
+      })),
     };
     return listed.tools;
   }

@@ -1,4 +1,7 @@
-"""The tab that carries a conversation's turn. Null means that nobody has it."""
+"""The tab that carries a conversation's turn, and a card for each write that has not started.
+
+A null owner means that nobody has the turn.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,6 +9,31 @@ from alembic import op
 revision = "0007"
 down_revision = "0006"
 
+conversations = sa.table("conversations", sa.column("id"), sa.column("version", sa.Integer))
+calls = sa.table(
+    "calls",
+    sa.column("conversation_id"),
+    sa.column("state", sa.Text),
+    sa.column("approval", sa.JSON),
+    sa.column("read_only", sa.Boolean),
+    sa.column("by_agent", sa.Boolean),
+)
+
 
 def upgrade() -> None:
     op.add_column("conversations", sa.Column("owner", sa.Text))
+    _ask_before_pending_writes()
+
+
+def _ask_before_pending_writes() -> None:
+    """They were stored when a write did not ask. With no schema, their cards have no Edit."""
+    unasked = (calls.c.state == "pending") & ~calls.c.read_only & ~calls.c.by_agent
+    # A tab that is open takes the new snapshot by its higher version.
+    op.execute(
+        conversations.update()
+        .where(conversations.c.id.in_(sa.select(calls.c.conversation_id).where(unasked)))
+        .values(version=conversations.c.version + 1)
+    )
+    op.execute(
+        calls.update().where(unasked).values(state="awaiting_approval", approval={"question": None})
+    )
