@@ -24,7 +24,7 @@ class Site:
                 Route("/login", self.login),
                 Route("/api/me", self.me, methods=methods),
                 Route("/api/write", self.write, methods=["POST"]),
-                Route("/api/status/{status:int}", self.status),
+                Route("/api/status/{status:int}", self.status, methods=methods),
                 Route("/{path:path}", self.file, methods=methods),
             ]
         )

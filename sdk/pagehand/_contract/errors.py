@@ -18,7 +18,7 @@ class RequestError(ToolError):
 
 
 class UnansweredWriteError(RequestError):
-    """A request that changes something got no answer, so nobody knows whether it arrived."""
+    """A request that changes something got neither its result nor a plain refusal."""
 
 
 class CutShortError(Exception):

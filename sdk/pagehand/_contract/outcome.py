@@ -32,9 +32,10 @@ def failure(reason: str, name: str, detail: object = "", state: State = "failed"
 
 
 def unfinished(reason: str, name: str, detail: object, *, read_only: bool) -> Outcome:
-    """A handler started and was cut short. For a write, nobody knows how far it got."""
+    """A handler started and gave no result. For a write, nobody knows how far it got."""
     outcome = failure(reason, name, detail)
     if read_only:
         return outcome
-    message = ERRORS["unknown"].format(detail=outcome.value["error"])
+    cause = outcome.value["error"]
+    message = ERRORS["unknown"].format(detail=cause if cause[-1] in ".!?" else f"{cause}.")
     return Outcome("unknown", {"error": message, "outcome": "unknown"}, reason)

@@ -3,6 +3,7 @@
 import json
 import pkgutil
 import re
+from typing import Any
 
 _RULES = json.loads(pkgutil.get_data(__package__, "rules.json") or "")
 
@@ -21,4 +22,5 @@ MAX_FILE_BYTES: int = _RULES["maxFileBytes"]
 #: Of a tool's options, and of a declarations file.
 FORMAT: int = _RULES["format"]
 PROTOCOL_VERSION: str = _RULES["protocolVersion"]
+REQUESTS: dict[str, Any] = _RULES["requests"]
 ERRORS: dict[str, str] = _RULES["errors"]

@@ -7,19 +7,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from .._contract.errors import RequestError, UnansweredWriteError
+from .._contract.refusals import SAFE_METHODS, is_login, is_refusal
 from .._contract.truncate import truncate
 from .._runtime.page import Response
 from . import csrf
 
 _SENTENCE_CHARS = 300
 _FIELDS_CHARS = 2000
-# A proxy gave up on the site, which may well have gone on.
-_GATEWAY_STATUSES = (502, 504)
-_LOGIN_URL = re.compile(r"\b(log[_-]?[io]n|sign[_-]?in|o?auth|sso)\b|[?&]next=", re.IGNORECASE)
 _CHARSET = re.compile(r'charset="?([\w-]+)', re.IGNORECASE)
 _SIGNED_OUT = "The visitor is not signed in, or the login has expired"
 
-UNCLEAR = "The site did not answer clearly, so this may or may not have been done."
+UNCLEAR = "The site did not answer clearly."
 _SIGN_IN = "You are not signed in, or your login has expired. Please sign in first."
 _RELOAD = "Your login may have expired. Please reload the page."
 _TROUBLE = "The site could not do that just now."
@@ -36,7 +34,9 @@ _EXPLAINED = (400, 402, 403, 404, 409, 410, 422)
 
 
 class Answer:
-    def __init__(self, response: Response, what: str, returns: str, *, write: bool) -> None:
+    def __init__(self, response: Response, method: str, url: str, returns: str) -> None:
+        what, write = f"{method} {urlsplit(url).path}", method not in SAFE_METHODS
+        self._url = url
         self._response, self._what, self._returns, self._write = response, what, returns, write
         self._data: Any = None
         self._is_json = False
@@ -49,12 +49,12 @@ class Answer:
     def value(self) -> Any:
         response, what, status = self._response, self._what, self._response.status
         if self._write and (doubt := self._doubt()):
-            raise UnansweredWriteError(f"{what} {doubt}.", status, UNCLEAR)
+            raise UnansweredWriteError(f"{what} {doubt}", status, UNCLEAR)
         if status >= 400:
             message, notice = self._refusal()
             raise RequestError(message, status, notice)
         unasked = self._returns == "json" and not self._is_json
-        if response.redirected and (unasked or (not self._is_json and self._at_login())):
+        if response.redirected and (unasked or (not self._is_json and is_login(response.url))):
             target = urlsplit(response.url).path
             message = f"{_SIGNED_OUT} ({what} was redirected to {target})."
             raise RequestError(message, status, _SIGN_IN)
@@ -67,24 +67,21 @@ class Answer:
             return text.removeprefix("\ufeff")
         return content if self._returns == "bytes" else self._data
 
-    def _at_login(self) -> bool:
-        url = urlsplit(self._response.url)
-        return bool(_LOGIN_URL.search(f"{url.path}?{url.query}"))
-
     def _doubt(self) -> str | None:
         """Why this answer to a write is neither its result nor proof that it did not happen."""
         response, status = self._response, self._response.status
-        if status in _GATEWAY_STATUSES:
-            return f"answered {status}"
-        if self._is_json or status == 401 or (self._returns != "json" and status < 400):
+        redirected_to = response.url if response.redirected else None
+        if is_refusal(self._url, status, redirected_to, is_json=self._is_json):
+            return None
+        redirected = f"was redirected to {urlsplit(response.url).path}, which "
+        if status >= 400:
+            answered = f"answered {status}{_detail(self._data, self._sentence)}"
+            return redirected + answered if response.redirected else answered
+        if self._is_json or self._returns != "json":
             return None
         if response.redirected:
-            # A view written for forms redirects once it has done its work.
-            path = urlsplit(response.url).path
-            return None if self._at_login() else f"was redirected to {path}, which is not JSON"
-        if status < 400 and response.text.strip():
-            return f"answered {status}, but not with JSON"
-        return None
+            return f"{redirected}is not JSON."
+        return f"answered {status}, but not with JSON." if response.text.strip() else None
 
     def _refusal(self) -> tuple[str, str]:
         """The message and the notice."""

@@ -19,6 +19,7 @@ from pyodide.ffi import JsException, JsProxy, create_proxy, jsnull, to_js
 from .._contract.json_data import UnserializableError, refuse
 from .._runtime.deadline import interrupt_if_overdue, interruptible
 from .._runtime.page import Page, Response, Send
+from .._runtime.running import in_read
 from .._runtime.timers import Timers
 
 
@@ -102,6 +103,10 @@ class BrowserPage(Page):
     def after(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
         return self._timers.after(seconds, callback)
 
+    def watch_requests(self) -> Callable[[], bool]:
+        # The host has begun the watch, which sees JavaScript's requests too.
+        return lambda: bool(self._helpers.mayHaveWritten())
+
     def presume(self, call_id: str, result: str) -> None:
         self._helpers.presume(call_id, result)
 
@@ -159,8 +164,10 @@ class BrowserPage(Page):
         options.signal = controller.signal
         # A bad header raises here, and so does not pass for a lost connection.
         options.headers = js.Headers.new(options.headers)
+        # A read's POST, such as a search, must not count for a write that runs beside it.
+        fetch = self._helpers.fetchForRead if in_read() else js.fetch
         try:
-            response = await js.fetch(url, options)
+            response = await fetch(url, options)
             content = (await response.arrayBuffer()).to_bytes()
         except JsException as error:
             raise ConnectionError(error.message) from None

@@ -6,11 +6,13 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit, urlunsplit
 
 from .._contract.errors import RequestError, UnansweredWriteError
+from .._contract.refusals import SAFE_METHODS
 from .._runtime.page import Page
+from .._runtime.running import running
 from . import bodies, csrf
 from .answers import UNCLEAR, Answer
+from .paths import has_dot_segment
 
-_SAFE_METHODS = ("GET", "HEAD", "OPTIONS")
 _ACCEPT = {"json": "application/json", "text": "*/*", "bytes": "*/*"}
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~\x80-\xff]*")
@@ -26,6 +28,12 @@ async def send(
     returns: str,
 ) -> Any:
     method = method.upper()
+    if has_dot_segment(path):
+        raise ValueError(
+            f'A request\'s path cannot have "." or ".." as a segment; got {path!r}. Nothing was '
+            "sent. Check the value that was put into the path, or pass it in params=. For a "
+            'relative address, write the whole path, such as "/api/orders".'
+        )
     url, same_origin = page.resolve(path)
     if not same_origin:
         raise ValueError(
@@ -44,11 +52,14 @@ async def send(
     parts = urlsplit(url)
     query = "&".join(filter(None, [parts.query, urlencode(bodies.pairs(page, "params", params))]))
     url = urlunsplit(parts._replace(query=query))
-    what, write = f"{method} {parts.path}", method not in _SAFE_METHODS
+    what, write = f"{method} {parts.path}", method not in SAFE_METHODS
+    if write and (call := running.get()) and call.changed_nothing:
+        # The model has been told that the call failed, and may be repeating it.
+        raise RuntimeError(f"{what} was not sent: the call that started this task has failed.")
     try:
         for token in csrf.attempts(page, headers) if write else [{}]:
             response = await page.fetch(method, url, sent | token, content)
-            answer = Answer(response, what, returns, write=write)
+            answer = Answer(response, method, url, returns)
             if answer.csrf != "refused":
                 break
     except ConnectionError:

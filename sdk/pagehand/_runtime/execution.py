@@ -21,6 +21,7 @@ from .._contract.rules import ERRORS
 from .._signature.call import Call
 from .deadline import Deadline
 from .page import Page
+from .running import Running, running
 from .tool import Tool
 
 _NOTICE_CHARS = 500
@@ -50,6 +51,7 @@ class Execution:
         self._finish: Callable[[Outcome], None] | None = finish
         self._deadline = Deadline(timeout)
         self._started = False
+        self._running = Running(tool.declaration.read_only)
         #: Where the handler raised or was interrupted. It is for the page alone.
         self.traceback: str | None = None
         self._task: asyncio.Task[None] | None = None
@@ -74,6 +76,8 @@ class Execution:
         self._deadline = Deadline(self._timeout)
         # A timer, not `asyncio.timeout`: a handler that ignores cancellation still gets its answer.
         stop_timer = self._page.after(self._timeout, self._time_out)
+        running.set(self._running)
+        may_have_written = self._page.watch_requests()
         self._page.count_handlers(+1)
         try:
             with self._deadline:
@@ -90,7 +94,8 @@ class Execution:
             if self._deadline.passed:
                 outcome = self._timed_out()
             else:
-                outcome = replace(self._raised(error), notice=_notice(error))
+                outcome = self._raised(error, may_have_written)
+                outcome = replace(outcome, notice=_notice(_cause(error)))
         else:
             outcome = self._returned(value)
         finally:
@@ -123,17 +128,22 @@ class Execution:
     def _unfinished(self, kind: str, detail: str) -> Outcome:
         return unfinished(kind, self._name, detail, read_only=self._tool.declaration.read_only)
 
-    def _raised(self, error: BaseException) -> Outcome:
+    def _raised(self, error: BaseException, may_have_written: Callable[[], bool]) -> Outcome:
         if isinstance(error, ArgumentError):
             return failure("invalid", self._name, error)
         self._log("raised", error)
         if isinstance(error, CutShortError):
             return self._unfinished("interrupted", str(error))
-        if isinstance(error, UnansweredWriteError):
-            return self._unfinished("raised", str(error))
-        if self._mask_errors and not isinstance(error, ToolError):
-            return failure("raised", self._name, ERRORS["masked"])
-        return failure("raised", self._name, str(error) or type(error).__name__)
+        cause = _cause(error)
+        masked = self._mask_errors and not isinstance(cause, ToolError)
+        detail = ERRORS["masked"] if masked else str(cause) or type(cause).__name__
+        # Only the handler knows what its requests amount to, and a RequestError is not its word.
+        says_it_failed = isinstance(error, ToolError) and not isinstance(error, RequestError)
+        if not (says_it_failed or self._running.read_only):
+            if isinstance(cause, UnansweredWriteError) or may_have_written():
+                return self._unfinished("raised", detail)
+            self._running.changed_nothing = True
+        return failure("raised", self._name, detail)
 
     def _returned(self, value: object) -> Outcome:
         try:
@@ -141,11 +151,18 @@ class Execution:
         except Exception as error:  # Converting runs the site's own code: properties, mappings.
             self._log("returned a value that is not JSON", error)
             masked = self._mask_errors and not isinstance(error, UnserializableError | ToolError)
-            return failure("unserializable", self._name, ERRORS["masked"] if masked else error)
+            return self._unfinished("unserializable", ERRORS["masked"] if masked else str(error))
 
     def _log(self, what: str, error: BaseException) -> None:
         self.traceback = self.traceback or _trace(error)
         self._page.log_error(f'Pagehand: tool "{self._name}" {what}\n{self.traceback}')
+
+
+def _cause(error: BaseException) -> BaseException:
+    """A task group's own message only counts its errors, so the first of them is told instead."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
 
 
 def _notice(error: BaseException) -> str | None:

@@ -86,6 +86,11 @@ class Page:
         """Start a timer. Returns the function that stops it."""
         return asyncio.get_running_loop().call_later(seconds, callback).cancel
 
+    def watch_requests(self) -> Callable[[], bool]:
+        """A write starts. The function tells whether a POST or the like has gone out since then,
+        and was not plainly refused."""
+        return lambda: False
+
     def presume(self, call_id: str, result: str) -> None:
         """Have this count as the call's result if the page goes before the handler returns."""
 

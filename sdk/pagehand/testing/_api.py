@@ -12,7 +12,9 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 
 from .._contract.displays import File
 from .._contract.json_data import dumps, plain
+from .._contract.refusals import SAFE_METHODS, is_refusal
 from .._runtime.page import Response as Answer
+from .._runtime.running import in_read
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,14 @@ def _grouped(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return {name: values[0] if len(values) == 1 else values for name, values in found.items()}
 
 
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
+
+
 @dataclass(frozen=True)
 class Response:
     """An answer other than 200 with JSON. `redirect` is the address where the request ended."""
@@ -89,18 +99,32 @@ class Api:
         self.requests: list[Request] = []
         #: The test's own mistakes. A handler may swallow one, but the test must still see it.
         self.faults: list[Exception] = []
+        #: The requests of the running write that may have changed something, each by a token.
+        self._unrefused: set[object] = set()
         self._url = url
         self._outside = outside
 
+    def watch(self) -> Callable[[], bool]:
+        """Does for a test what `page/host/requests.js` does in a browser."""
+        unrefused = self._unrefused = set()
+        return lambda: bool(unrefused)
+
     async def send(self, request: Request) -> Answer:
         self.requests.append(request)
+        token = object()
+        if request.method not in SAFE_METHODS and not in_read():
+            self._unrefused.add(token)
         try:
-            return await self._answer(request)
+            answer = await self._answer(request)
         except ConnectionError:
             raise
         except Exception as fault:
             self.faults.append(fault)
             raise
+        redirected_to = answer.url if answer.redirected else None
+        if is_refusal(request.url, answer.status, redirected_to, is_json=_is_json(answer.text)):
+            self._unrefused.discard(token)
+        return answer
 
     async def _answer(self, request: Request) -> Answer:
         answer = self._route(request)

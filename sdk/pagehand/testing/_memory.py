@@ -75,6 +75,9 @@ class MemoryPage(Page):
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:
         self.connect, self.emit = connect, emit
 
+    def watch_requests(self) -> Callable[[], bool]:
+        return self.api.watch()
+
     def foreign(self, value: object) -> Any:
         return None if value is jsnull else super().foreign(value)
 

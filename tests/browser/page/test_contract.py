@@ -112,7 +112,38 @@ def test_bad_arguments_name_the_field_and_run_nothing(visitor, arguments):
 
 @pytest.mark.parametrize("name", ["circular", "element"])
 def test_a_value_that_cannot_be_serialized(visitor, name):
-    assert "ran to its end, but its result could not be serialized" in visitor.call(name)["error"]
+    result = visitor.call(name)
+    assert "ran to its end, but its result could not be serialized" in result["error"]
+    assert result["outcome"] == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("by", "method", "path", "outcome"),
+    [
+        ("fetch", "POST", "/api/status/200", "unknown"),
+        ("fetch", "POST", "/api/status/409", None),
+        ("fetch", "POST", "/api/me", None),  # It redirects to the login page.
+        ("fetch", "GET", "/api/status/503", None),
+        ("request", "DELETE", "/api/status/524", "unknown"),
+        ("xhr", "PUT", "/api/status/503", "unknown"),
+        ("xhr", "POST", "/api/me", None),
+    ],
+)
+def test_a_write_that_raises_is_unknown_unless_the_site_refused_it(
+    visitor, by, method, path, outcome
+):
+    functions = "[fetch, XMLHttpRequest.prototype.send, WebSocket.prototype.send]"
+    visitor.page.evaluate(f"void (window.before = {functions})")
+    assert visitor.call("send", by=by, method=method, path=path).get("outcome") == outcome
+    expect(visitor.log.locator(f"[data-state={outcome or 'failed'}]")).to_be_visible()
+    assert visitor.page.evaluate(f"{functions}.every((now, n) => now === before[n])")
+
+
+def test_a_handlers_own_error_and_a_read_are_failed_whatever_they_sent(visitor):
+    posted = {"by": "request", "method": "POST", "path": "/api/status/200"}
+    assert visitor.call("send", **posted, error="Sold out") == {"error": "Sold out"}
+    assert visitor.call("search", **posted) == {"error": "Error executing tool: No receipt"}
+    expect(visitor.log.locator("[data-state=failed]")).to_have_count(2)
 
 
 def test_a_number_that_json_lacks_becomes_null(visitor):

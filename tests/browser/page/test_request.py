@@ -11,6 +11,19 @@ from support.visitor import Visitor
 
 TOOLS = '''
 import pagehand
+from js import fetch
+from pyodide.ffi import to_js
+from pyodide.http import pyfetch
+from pyscript import fetch as pyscript_fetch
+
+@pagehand.get_instance().tool(confirm=False)
+async def post_then_read(by: str) -> dict:
+    """Post, then ask who is signed in."""
+    if by == "js":
+        await fetch("/api/status/200", to_js({"method": "POST"}))
+    else:
+        await {"pyodide": pyfetch, "pyscript": pyscript_fetch}[by]("/api/status/200", method="POST")
+    return await pagehand.request("GET", "/api/me")
 
 @pagehand.get_instance().tool(confirm=False)
 async def exchange() -> list:
@@ -63,3 +76,11 @@ def test_a_refusal_has_words_for_the_visitor_and_detail_for_the_model(visitor, s
     expect(visitor.log).to_contain_text("Please sign in first")
     expect(visitor.log).not_to_contain_text("/api/me")
     assert visitor.logged("GET /api/me")
+
+
+@pytest.mark.parametrize("by", ["js", "pyodide", "pyscript"])
+def test_a_post_by_an_imported_fetch_is_seen_and_both_readers_get_the_cause(visitor, by):
+    result = visitor.call("post_then_read", by=by)
+    assert result["outcome"] == "unknown"
+    assert "GET /api/me was redirected to /login" in result["error"]
+    expect(visitor.log).to_contain_text("it may have happened · You are not signed in")

@@ -21,6 +21,24 @@ async function wait({ seconds, tag }, call) {
   return call.id;
 }
 
+const senders = {
+  fetch: (method, path) => fetch(path, { method }),
+  request: (method, path) => fetch(new Request(path, { method })),
+  xhr: (method, path) =>
+    new Promise((resolve) => {
+      const request = new XMLHttpRequest();
+      request.onloadend = resolve;
+      request.open(method, path);
+      request.send();
+    }),
+};
+
+async function send({ by, method, path, error }) {
+  await senders[by](method, path);
+  if (error) return { error };
+  throw new Error("No receipt");
+}
+
 const order = () => trace.push("ordered") && "ordered";
 const parameters = {
   type: "object",
@@ -31,6 +49,8 @@ add("echo", ({ value }) => value, { readOnly: true });
 add("fail", ({ message }) => {
   throw new Error(message);
 });
+add("send", send, { confirm: false });
+add("search", send, { readOnly: true });
 add("circular", () => {
   const value = [];
   value.push(value);

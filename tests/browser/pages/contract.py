@@ -4,7 +4,7 @@ import asyncio
 import json
 
 import js
-from pyodide.ffi import create_proxy
+from pyodide.ffi import create_proxy, to_js
 
 import pagehand
 
@@ -45,6 +45,27 @@ def order(arguments):
     return "ordered"
 
 
+def by_xhr(method, path):
+    request = js.XMLHttpRequest.new()
+    request.open(method, path, False)
+    request.send()
+
+
+SENDERS = {
+    "fetch": lambda method, path: js.fetch(path, to_js({"method": method})),
+    "request": pagehand.request,
+    "xhr": by_xhr,
+}
+
+
+async def send(arguments):
+    if sending := SENDERS[arguments["by"]](arguments["method"], arguments["path"]):
+        await sending
+    if "error" in arguments:
+        return {"error": arguments["error"]}
+    raise ValueError("No receipt")
+
+
 QUANTITY = {
     "type": "object",
     "properties": {"quantity": {"type": "integer", "minimum": 1}},
@@ -52,6 +73,8 @@ QUANTITY = {
 }
 add("echo", lambda arguments: arguments.get("value"), read_only=True)
 add("fail", fail)
+add("send", send, confirm=False)
+add("search", send, read_only=True)
 add("circular", circular)
 add("not_a_number", lambda arguments: [1, float("nan"), -float("inf")])
 add("checked_echo", lambda arguments: arguments["value"], confirm=True)

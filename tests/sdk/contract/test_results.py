@@ -90,7 +90,7 @@ def test_a_returned_error_is_unchanged_and_counts_as_failed():
 )
 def test_a_value_with_no_json_form_says_that_the_handler_ran(make, words):
     state, value, _ = ending(lambda: make())
-    assert state == "failed" and words in value["error"] and "ran to its end" in value["error"]
+    assert state == "unknown" and words in value["error"] and "ran to its end" in value["error"]
 
 
 @pytest.mark.parametrize(

@@ -117,3 +117,32 @@ def test_a_wrong_request_is_refused_before_it_is_sent(page):
 def test_outside_a_page_it_says_so():
     with pytest.raises(RuntimeError, match="only in a page"):
         request("GET", "/api")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(f"/api/orders/{value}" for value in ("..", ".", "../me", "./7", "..?a", "..#a", ".. ")),
+        *(f"/api/{dots}/me" for dots in ("%2e%2E", ".%2e", "%2E", "%252e%252e", "%25%32%65")),
+        *(f"/api/{dots}/me" for dots in (".\t.", "\n..\r", "%2\te", "..;", "..;a=b", "..%3B")),
+        *(f"/api/7{slash}..{slash}me" for slash in ("\\", "%2f", "%5C", "%252F")),
+        *("/api/..%00", "/api/..%3Fa", "./items", "../api", " ../api", "https:../api"),
+        "https://shop.example/api/../me",
+    ],
+)
+def test_a_dot_segment_is_refused_however_it_is_spelt(page, path):
+    with pytest.raises(ValueError, match=r"as a segment.*params="):
+        request("GET", path)
+    assert page.fetched == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/.well-known/a", "/a..b", "/v1.2/a.", "/...", "/..a", "/a;..", "/100%25", "items/3"),
+        *("/api?next=/../me", "/api#/../me"),
+    ],
+)
+def test_other_dots_are_sent(page, path):
+    request("GET", path, params={"file": "../a"})
+    assert len(page.fetched) == 1

@@ -133,8 +133,10 @@ const folded = (code) =>
  * @param {boolean} basic That model says a failure's notice itself.
  */
 function activity(call, progress, basic) {
-  const notice = call.state === "failed" && !basic && call.notice;
-  const detail = isOpen(call) ? progress : notice || strings[`call_${call.state}`];
+  const notice = !basic && call.notice;
+  // A notice takes the place of "failed", but never of the warning that a write may have happened.
+  const state = !(notice && call.state === "failed") && strings[`call_${call.state}`];
+  const detail = isOpen(call) ? progress : [state, notice].filter(Boolean).join(" · ");
   const line = element("p", { className: "activity" }, element("bdi", {}, call.label));
   if (detail) line.append(element("span", { className: "detail" }, ` · ${detail}`));
   line.dataset.state = isOpen(call) ? "running" : call.state;

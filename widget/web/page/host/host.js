@@ -6,6 +6,7 @@
 import { errors, timeout } from "../../../../sdk/pagehand/_contract/rules.json";
 import { aborting, leaving, staying } from "./leaving.js";
 import { createQueue } from "./queue.js";
+import { watched } from "./requests.js";
 import { failure, toResult, unfinished } from "./result.js";
 import { collectDisplays } from "./shown.js";
 
@@ -148,11 +149,10 @@ export class Host {
     let ending;
     try {
       const provider = /** @type {Provider} */ (this.providers[tool.language]);
-      ending = await provider.run(
-        { ...call, show: shown.add },
-        { ...this.settings, ...call.settings },
-        onLate,
-      );
+      const settings = { ...this.settings, ...call.settings };
+      const run = () => provider.run({ ...call, show: shown.add }, settings, onLate);
+      // If a write's handler raises, its provider asks the watch whether it may have happened.
+      ending = await (readOnly ? run() : watched(run));
     } catch (error) {
       if (!signal?.aborted) throw error;
       const outcome = unfinished("interrupted", tool, "it was cancelled");

@@ -24,7 +24,8 @@ export function failure(reason, name, detail, state = "failed") {
 /** @type {(reason: Reason, tool: {name: string, options: {readOnly?: boolean}}, detail: unknown) => Outcome} */
 export function unfinished(reason, { name, options }, detail) {
   if (options.readOnly) return failure(reason, name, detail);
-  const error = wording("unknown", name, wording(reason, name, detail));
+  const cause = wording(reason, name, detail);
+  const error = wording("unknown", name, /[.!?]$/.test(cause) ? cause : `${cause}.`);
   return { state: "unknown", reason, value: { error, outcome: "unknown" } };
 }
 

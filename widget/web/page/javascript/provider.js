@@ -3,6 +3,7 @@
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
 import { encode } from "../displays/encode.js";
 import { timer } from "../host/queue.js";
+import { mayHaveWritten } from "../host/requests.js";
 import { failure, inexact, toResult, unfinished } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
 
@@ -93,10 +94,12 @@ function execute(
 /** @type {(tool: Tool, args: unknown, call: object, masked: boolean) => Promise<Outcome>} */
 async function run(tool, args, call, masked) {
   /** @type {(reason: "raised" | "unserializable", error: unknown) => Outcome} */
-  const thrown = (reason, error) => ({
-    ...failure(reason, tool.name, masked ? rules.errors.masked : describe(error)),
-    traceback: traceOf(error),
-  });
+  function thrown(reason, error) {
+    const detail = masked ? rules.errors.masked : describe(error);
+    const inDoubt = reason === "unserializable" || mayHaveWritten();
+    const outcome = inDoubt ? unfinished(reason, tool, detail) : failure(reason, tool.name, detail);
+    return { ...outcome, traceback: traceOf(error) };
+  }
   let value;
   try {
     value = await tool.handler.call(tool.definition, args, call);

@@ -3,6 +3,7 @@
 import { upgraded } from "../../protocol/approval.js";
 import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
+import { fetchForRead, mayHaveWritten } from "../host/requests.js";
 import { failure, toResult } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
 import { callPromisingNow } from "./internals.js";
@@ -94,6 +95,8 @@ export function pythonProvider(core, presume, packages) {
 /** What the SDK cannot do from Python. */
 export const helpers = {
   serialize,
+  mayHaveWritten,
+  fetchForRead,
 
   /**
    * Gives Python a port's messages on a stack that can be suspended, so that a handler can start

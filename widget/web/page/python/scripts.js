@@ -1,5 +1,7 @@
 /** The site's Python files, as PyScript fetches and runs them. */
 
+import { whileWrapped } from "../host/requests.js";
+
 /**
  * @typedef {object} Wrap What PyScript hands a hook.
  * @property {(code: string, options?: object) => Promise<unknown>} runAsync
@@ -52,7 +54,9 @@ export function watchScripts(onFailure, prepare) {
     const original = (wrap.original ??= wrap.runAsync);
     const src = tag.getAttribute("src");
     const filename = src?.split(/[?#]/)[0] || "<inline script>";
-    const run = (wrap.runAsync = (code) => original(src ? `\n${code}` : code, { filename }));
+    // A `fetch` that the script imports must be one that the host can watch during a write.
+    const run = (wrap.runAsync = (code) =>
+      whileWrapped(() => original(src ? `\n${code}` : code, { filename })));
     const again = () => {
       rerun = again;
       return src
