@@ -80,6 +80,12 @@ def test_outcomes_are_sentences(result, state, text):
     assert text in shown(result, state, read_only=False)
 
 
+def test_a_write_that_may_have_happened_keeps_its_cause():
+    text = shown({"error": "GET /api"}, "unknown", False, reason="raised", notice="Please sign in.")
+    assert "It may have happened" in text and text.endswith("What went wrong: Please sign in.")
+    assert "couldn't read its result" in shown({}, "unknown", False, reason="unserializable")
+
+
 @pytest.mark.parametrize("reason", [*ERRORS, "a reason of a later release"])
 def test_an_error_with_a_reason_is_for_developers(reason):
     error = {"error": "GET /api/tasks/ answered 401?"}

@@ -1,4 +1,5 @@
 // What the host sees of a write's requests: "When a write fails" in docs/guarantees.md.
+/* global HTMLFormElement, XMLHttpRequest */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { beforeEach, test } from "node:test";

@@ -40,8 +40,9 @@ def describe(call: ToolUse, *, read_only: bool) -> str:
     record = result if isinstance(result, dict) else {}
     error = record.get("error")
     if call.state == "unknown" or (error and record.get("outcome") == "unknown"):
-        cause = "I couldn't read its result." if call.reason == "unserializable" else call.notice
-        return f"{_UNKNOWN} What went wrong: {escape(cause)}" if cause else _UNKNOWN
+        if call.reason == "unserializable":
+            return f"{_UNKNOWN} It ran to its end, but I couldn't read its result."
+        return f"{_UNKNOWN} What went wrong: {escape(call.notice)}" if call.notice else _UNKNOWN
     if call.state in _NOT_RUN:
         return _NOT_RUN[call.state]
     if call.state == "failed" or error:

@@ -53,7 +53,10 @@ export async function watched(write) {
 /** Whether the running write has sent a POST or the like that was not plainly refused. */
 export const mayHaveWritten = () => !!watch?.some(({ refused }) => !refused);
 
-/** @type {typeof fetch} For a request that is known to be a read's, whatever its method. */
+/**
+ * For a request that is known to be a read's, whatever its method.
+ * @type {(resource: string, options: RequestInit) => Promise<Response>}
+ */
 export function fetchForRead(resource, options) {
   ignoring = true;
   try {
