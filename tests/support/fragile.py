@@ -121,9 +121,11 @@ class GatedSite(Site):
 
     async def file(self, request):
         response = await super().file(request)
-        if not (user := request.cookies.get("user")) or response.media_type != "text/html":
+        if response.media_type != "text/html":
             return response
-        named = f'data-key="shop" data-identity="{sign_identity(user, secret=SECRET)}"'
+        user = request.cookies.get("user")
+        identity = sign_identity(user, secret=SECRET) if user else ""
+        named = f'data-key="shop" data-identity="{identity}"'
         return HTMLResponse(response.body.decode().replace('data-key="shop"', named))
 
     async def slow(self, request):

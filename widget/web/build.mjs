@@ -37,6 +37,8 @@ const ENTRIES = [
     { external: ["react"], banner: { js: '"use client";' } },
   ],
   ["page.js", "page/main.js", { plugins: [cssAsText] }],
+  ["signs.js", "page/signs.js"],
+  ["tidy.js", "page/tidy.js"],
   ["wheels.js", "page/python/wheels.js"],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],

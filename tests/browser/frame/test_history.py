@@ -170,6 +170,9 @@ def test_nothing_of_it_outlasts_its_user(visitor, stage, user):
     with page.expect_response("**/api/conversation?*"):
         page.evaluate("(token) => Pagehand.identify(token)", identity)
     visitor.button("New conversation").click()
+    expect(visitor.log).to_be_empty()
+    page.reload()
+    page.evaluate("(token) => Pagehand.identify(token)", identity)
     open_latest(visitor)
     expect(visitor.log).to_contain_text("Private")
     visitor.button("History").click()

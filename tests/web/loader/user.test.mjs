@@ -1,6 +1,7 @@
 // Who the visitor is, as pages of one browser load, name users and sign out.
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
+import { sharedWatch } from "../../../widget/web/loader/era.js";
 import { User } from "../../../widget/web/loader/user.js";
 
 const tokenOf = (sub, serial = 0) => `head.${btoa(JSON.stringify({ sub, serial }))}.signature`;
@@ -10,6 +11,7 @@ const DRAFT = { id: "m1", text: "Private" };
 let erasEnded;
 beforeEach(() => {
   const items = new Map();
+  globalThis.window = globalThis;
   globalThis.localStorage = { getItem: (key) => items.get(key), setItem: items.set.bind(items) };
   erasEnded = 0;
 });
@@ -134,4 +136,34 @@ test("an earlier page's anonymous draft is not the next user's", () => {
   load(tab, ANN);
   load(tab).session.queue(DRAFT);
   assert.deepEqual(load(tab, BOB).session.conversation.drafts, []);
+});
+
+test("an empty data-identity signs a user out, but not from a page of the cache", () => {
+  const tab = newTab();
+  chatting(tab, ANN, "ann");
+  load(tab).nameNobody(true);
+  assert.equal(load(tab, ANN).session.conversation.token, "secret");
+  load(tab).nameNobody(false);
+  assert.equal(load(tab, ANN).session.conversation.token, undefined);
+});
+
+test("an empty data-identity leaves an anonymous conversation alone", () => {
+  const tab = newTab();
+  chatting(tab);
+  load(tab).nameNobody(false);
+  assert.equal(load(tab).session.conversation.token, "secret");
+});
+
+test("the end of a watch ends the conversations under it, and no others", () => {
+  sharedWatch.write({ id: "watch" });
+  const [watched, other] = [chatting(newTab()), chatting(newTab())];
+  const { session } = watched;
+  session.write({ watched: "watch", drafts: [{ ...DRAFT, tab: "frame" }] });
+  assert.equal(session.signal.aborted, false);
+  sharedWatch.write({ sign: "form" });
+  assert.equal(session.signal.aborted, true);
+  assert.deepEqual(watched.session.conversation.drafts, []);
+  assert.deepEqual(watched.session.read().ended, { token: "secret", sign: "form" });
+  assert.equal(watched.session.conversation.token, undefined);
+  assert.equal(other.session.conversation.token, "secret");
 });

@@ -2,7 +2,8 @@
 
 import { maxTools } from "../../../sdk/pagehand/_contract/rules.json";
 import { chunk } from "../protocol/chunk.js";
-import { deleteDatabases, deleteOldDisplays } from "./databases.js";
+import { deleteDatabases, DISPLAYS } from "./databases.js";
+import { pageLoad, sharedWatch } from "./era.js";
 import { createLauncher } from "./launcher.js";
 import { whenParsed } from "./parsed.js";
 import { createRegistry } from "./registry.js";
@@ -30,12 +31,7 @@ import { User } from "./user.js";
 const HOUR_MS = 3600 * 1000;
 
 /** Whether Back has taken this page from the cache, perhaps with an earlier user's token in it. */
-function isFromCache() {
-  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  return load?.type === "back_forward" && !load.transferSize;
-}
+const isFromCache = pageLoad.type === "back_forward" && !pageLoad.transferSize;
 
 /** @param {string | undefined} value A template may write "False" where it means no attribute. */
 const isOn = (value) => !/^(false|0|off|no|none)$/i.test(value?.trim() ?? "no");
@@ -52,6 +48,10 @@ export class Core {
   maskErrors = false;
   /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
   focusWanted = false;
+  /** @type {Promise<unknown> | undefined} The frame gets no conversation until this has settled. */
+  watching;
+  /** For the other bundles, whose own copies would not agree with it where storage is blocked. */
+  watch = sharedWatch;
   #saved = createSaved(() => this.state.key);
   #waking = false;
   #stopped = false;
@@ -84,15 +84,23 @@ export class Core {
     });
     /** A page's own PyScript may finish long before page.js could listen. */
     this.pythonDone = new Promise((resolve) => addEventListener("py:all-done", resolve));
-    // Back from the browser's page cache, the tab may have a turn under way that this page never saw.
-    addEventListener("pageshow", ({ persisted }) => persisted && !this.#stopped && this.start());
     // A tab that was frozen, or in the page cache, hears of no change until it shows again.
     for (const event of ["storage", "pageshow", "visibilitychange"]) {
       addEventListener(event, this.user.catchUp);
     }
-    if (options.identity) this.user.identify(options.identity, isFromCache());
-    this.parsed.then(deleteOldDisplays);
-    setInterval(deleteOldDisplays, HOUR_MS);
+    addEventListener("storage", () => this.watchForSigns());
+    addEventListener("pageshow", ({ persisted }) => {
+      if (!persisted) return;
+      this.watchForSigns({ at: Date.now(), restored: true });
+      // The tab may have a turn under way that this page never saw.
+      if (!this.#stopped) this.start();
+    });
+    this.watchForSigns({ at: Date.now() - performance.now(), restored: false });
+    const identity = options.identity?.trim();
+    if (identity) this.user.identify(identity, isFromCache);
+    else if (identity === "") this.user.nameNobody(isFromCache);
+    this.parsed.then(() => this.#tidy(true));
+    setInterval(() => this.#tidy(), HOUR_MS);
   }
 
   /** The present visitor's. Hold on to it across a wait: it does nothing once they have gone. */
@@ -112,7 +120,7 @@ export class Core {
   /** @param {any} token */
   identify(token) {
     need(typeof (token ?? "") === "string", "identify() takes a token from sign_identity");
-    this.user.identify(token, document.readyState !== "complete" && isFromCache());
+    this.user.identify(token, document.readyState !== "complete" && isFromCache);
   }
 
   /** Asks the site for a fresh token. One that comes after its function has gone is dropped. */
@@ -125,16 +133,39 @@ export class Core {
       .catch(reportError));
   }
 
+  /** @param {{at: number, restored: boolean}} [arrival] Does nothing unless the watch is on. */
+  watchForSigns(arrival) {
+    if (!sharedWatch.read().id) return;
+    this.watching = chunk("signs.js", this.base).then(
+      (signs) => signs.watchForSigns(this, arrival),
+      // A page that cannot keep the watch ends it.
+      () => sharedWatch.write({}),
+    );
+  }
+
   /** @param {boolean} replaced Whether the session is a new one. */
   #followSession(replaced) {
     const { session } = this;
     if (replaced) {
       this.link?.reset();
       this.setStatus(this.state.ready ? "idle" : "loading");
+      if (session.read().ended) this.#tidy();
     } else this.link?.tellSession();
     if (!session.knowsUser && session.source) this.renew();
     // The frame tells the server whose the conversation is, even if the panel stays closed.
     if (session.awaitsAdoption) this.parsed.then(() => void (this.#stopped || this.wake()));
+  }
+
+  /** @param {boolean} [isLoad] A browser that holds nothing to remove fetches nothing for it. */
+  async #tidy(isLoad) {
+    try {
+      const isDue =
+        this.session.read().ended ||
+        (await indexedDB.databases()).some(({ name }) => name === DISPLAYS);
+      if (isDue) (await chunk("tidy.js", this.base)).tidy(this, isLoad);
+    } catch {
+      // Storage is blocked, so nothing was kept; or the server is away, and the next page tries.
+    }
   }
 
   /** Shows the launcher, and picks up a conversation that a page load interrupted. */

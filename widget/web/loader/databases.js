@@ -1,6 +1,6 @@
 /**
- * What the chat keeps in the site's IndexedDB must also go while the chat is closed, so the loader
- * removes it. `page/displays/store.js` and `static/store.js` fill these databases.
+ * The names of what the chat keeps in the site's IndexedDB. `page/displays/store.js` and
+ * `static/store.js` fill these databases. The loader and `tidy.js` empty them, with the chat closed.
  */
 
 export const DISPLAYS = "pagehand-user";
@@ -13,26 +13,6 @@ export const staticDatabase = (folder) => `pagehand:${new URL(folder).pathname}`
 export function deleteDatabases(base) {
   try {
     for (const name of [DISPLAYS, staticDatabase(base)]) indexedDB.deleteDatabase(name);
-  } catch {
-    // Where storage is blocked, nothing was kept.
-  }
-}
-
-export async function deleteOldDisplays() {
-  try {
-    // Opening the database would create it, for a visitor who has never been shown anything.
-    if (!(await indexedDB.databases()).some(({ name }) => name === DISPLAYS)) return;
-    const opening = indexedDB.open(DISPLAYS);
-    opening.onupgradeneeded = () => opening.transaction?.abort();
-    opening.onerror = (event) => event.preventDefault();
-    opening.onsuccess = () => {
-      const table = opening.result.transaction("displays", "readwrite").objectStore("displays");
-      // A display's label begins with the time at which it was shown.
-      const tooOld = IDBKeyRange.upperBound([Date.now() - DISPLAY_AGE_MS]);
-      const found = table.index("label").getAllKeys(tooOld);
-      found.onsuccess = () => found.result.forEach((key) => table.delete(key));
-      opening.result.close();
-    };
   } catch {
     // Where storage is blocked, nothing was kept.
   }

@@ -5,33 +5,26 @@
  * in localStorage, and all that a tab stores is stamped with the era that it was stored in.
  */
 
-/** @typedef {import("../protocol/types.js").Era} Era */
+import { createRecord } from "./record.js";
 
-const RECORD = "pagehand-user";
+/**
+ * @typedef {import("../protocol/types.js").Era} Era
+ * @typedef {{id?: string, sign?: import("../page/signs.js").Sign}} Watch The `sign` that ended it.
+ */
 
-/** @type {Era} All there is where localStorage is blocked or full: a page then knows only its own. */
-let remembered = {};
-let isShared = true;
+/** @type {{read: () => Era, write: (era: Era) => void}} */
+export const sharedEra = createRecord("localStorage", "pagehand-user");
 
-/** @returns {Era} */
-export function readEra() {
-  try {
-    if (isShared) remembered = JSON.parse(localStorage.getItem(RECORD) ?? "{}");
-  } catch {
-    isShared = false;
-  }
-  return remembered;
-}
+/**
+ * On while some conversation must end at a sign of a sign-in or a sign-out: see `page/signs.js`.
+ * @type {{read: () => Watch, write: (watch: Watch) => void}}
+ */
+export const sharedWatch = createRecord("localStorage", "pagehand-watch");
 
-/** @param {Era} era */
-export function writeEra(era) {
-  remembered = era;
-  try {
-    localStorage.setItem(RECORD, JSON.stringify(era));
-  } catch {
-    isShared = false;
-  }
-}
+/** How the visitor came to this page, which bears on whether what it says of them is current. */
+export const pageLoad = /** @type {PerformanceNavigationTiming} */ (
+  performance.getEntriesByType("navigation")[0] ?? {}
+);
 
 /**
  * Whether what was stored in the era `before` belongs to the visitor of `now`. The first user to

@@ -104,6 +104,11 @@ export class Session {
     return !this.identity && !token && drafts.every(({ id }) => this.#written.has(id));
   }
 
+  /** The drafts that were written in this page, and not inherited from an earlier one. */
+  get newDrafts() {
+    return this.#saved.read()?.drafts?.filter(({ id }) => this.#written.has(id));
+  }
+
   /** @param {Draft} draft Kept until the server has it. It replaces a draft with the same id. */
   queue(draft) {
     const { drafts = [] } = this.read();
@@ -125,10 +130,9 @@ export class Session {
    */
   name(identity, era) {
     const record = this.#saved.read() ?? {};
-    const drafts = record.drafts?.filter(({ id }) => this.#written.has(id));
     const isTheirs = continues(era, record.era) && (record.user || era.user) === era.user;
     Object.assign(this, { identity, era, knowsUser: true });
-    this.#store(isTheirs ? record : { open: record.open, drafts });
+    this.#store(isTheirs ? record : { open: record.open, drafts: this.newDrafts });
   }
 
   /** @param {Saved} record */

@@ -6,7 +6,7 @@
 
 import { newId } from "../protocol/id.js";
 import { userOf } from "../protocol/identity.js";
-import { continues, readEra, writeEra } from "./era.js";
+import { continues, sharedEra, sharedWatch } from "./era.js";
 import { Session } from "./session.js";
 
 /** @typedef {import("../protocol/types.js").Era} Era */
@@ -27,7 +27,7 @@ export class User {
   constructor(saved, watcher) {
     this.#saved = saved;
     this.#watcher = watcher;
-    this.#session = new Session(readEra(), saved, this.catchUp);
+    this.#session = new Session(sharedEra.read(), saved, this.catchUp);
   }
 
   get session() {
@@ -35,9 +35,9 @@ export class User {
     return this.#session;
   }
 
-  /** Follows what another tab has said of the user. */
+  /** Follows what another tab has said of the user, and any sign that the login has changed. */
   catchUp = () => {
-    const era = readEra();
+    const era = sharedEra.read();
     const session = this.#session;
     if (!continues(era, session.era)) {
       this.#overtaken.push(session);
@@ -47,6 +47,14 @@ export class User {
       Object.assign(session, { era, knowsUser: false });
       this.#watcher.changed(false);
     }
+    const { watched, token, id, open } = this.#saved.read() ?? {};
+    const watch = sharedWatch.read();
+    if (!watched || watched === watch.id) return;
+    const { identity, source, knowsUser, newDrafts } = this.#session;
+    // A message that this page wrote before its frame came was never part of that conversation.
+    const drafts = newDrafts?.filter(({ tab }) => !tab);
+    this.#saved.write({ open, era, drafts, ended: { token, id, sign: watch.sign } });
+    this.#replace(era, { identity, source, knowsUser });
   };
 
   /**
@@ -69,13 +77,19 @@ export class User {
     this.#name(token, { id: newId(), user });
   }
 
+  /** @param {boolean} isCached The page has an empty `data-identity`: nobody is signed in. */
+  nameNobody(isCached) {
+    if (isCached) this.#refuse(false);
+    else if (this.session.era.user || this.session.read().user) this.reset();
+  }
+
   /** A sign-out. */
   reset() {
     this.#begin({});
   }
 
   /**
-   * The page has given a token from before the last change of user.
+   * What the page says of its user dates from before the last change of user.
    * @param {boolean} isInsistent Whether a script gave it just now, as it may after a new sign-in.
    */
   #refuse(isInsistent) {
@@ -97,7 +111,7 @@ export class User {
   /** @type {(token: string, era: Era) => void} The session goes on, as this user's. */
   #name(token, era) {
     this.#session.name(token, era);
-    writeEra(era);
+    sharedEra.write(era);
     this.#watcher.changed(false);
   }
 
@@ -105,7 +119,7 @@ export class User {
   #begin({ user }, given) {
     const era = { id: newId(), user };
     this.#watcher.eraEnded();
-    writeEra(era);
+    sharedEra.write(era);
     this.#replace(era, given);
   }
 

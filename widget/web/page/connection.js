@@ -12,6 +12,7 @@ import { chatMethods } from "./host/chat.js";
 import { staying } from "./host/leaving.js";
 import { named, renew } from "./naming.js";
 import { Tab } from "./tab.js";
+import { watchIfUnnamed } from "./unnamed.js";
 
 /**
  * @typedef {object} Visit What the page holds for one visitor.
@@ -32,6 +33,7 @@ import { Tab } from "./tab.js";
 export class Connection {
   /** Whether the frame has been given the session. Until then it is told nothing. */
   isOpen = false;
+  #isClosed = false;
   #tab = new Tab();
   /** @type {{id: string, role: string, text: string}[]} For `getMessages()`. */
   #messages = [];
@@ -79,6 +81,7 @@ export class Connection {
   }
 
   close() {
+    this.#isClosed = true;
     this.leave();
     this.#peer.close();
     this.#parts.tools.analysis.join();
@@ -93,12 +96,13 @@ export class Connection {
 
   /**
    * @param {Record<string, any>} site
-   * @returns {import("../protocol/types.js").Hello | undefined}
+   * @returns {Promise<import("../protocol/types.js").Hello | undefined>}
    */
-  #hello({ maxTools, imageOrigins, writesCode, ...limits }) {
+  async #hello({ maxTools, imageOrigins, writesCode, ...limits }) {
     const { core, tools, frame, visit, onOpen } = this.#parts;
     const { session, undelivered } = visit;
-    if (session.signal.aborted) return;
+    await core.watching;
+    if (session.signal.aborted || this.#isClosed) return;
     frame.show();
     if (!core.options.maxTools) core.maxTools = maxTools;
     Object.assign(tools.host.settings, limits);
@@ -137,11 +141,12 @@ export class Connection {
     return {
       "page/queue": saving(({ id, text }) => session.queue({ id, text, tab: this.#tab.id })),
       "page/dequeue": saving(({ id }) => session.dequeue(id)),
-      "page/save": saving(({ token, user, busy }) =>
-        session.write({ token, user, busy, drafts: session.conversation.drafts }),
-      ),
+      "page/save": saving(({ called, ...conversation }) => {
+        session.write({ ...conversation, drafts: session.conversation.drafts });
+        watchIfUnnamed(core, session, called);
+      }),
       "page/switch": saving(() => {
-        session.write({ token: "", user: "", busy: false, drafts: [] });
+        session.write({ token: "", user: "", busy: false, drafts: [], watched: undefined });
         tools.host.forget();
       }),
       "page/forget": ({ token, id }) => {
@@ -177,10 +182,11 @@ export class Connection {
         core.emit("ready");
       },
       "page/intent": tools.wake,
-      "page/settled": async ({ tool, called }, { onProgress }) => {
-        tools.analysis.analysed = called.includes("run_python");
+      "page/settled": async ({ tool, finished }, { onProgress }) => {
+        tools.analysis.analysed = finished.includes("run_python");
         await tools.ready(tool, onProgress);
-        await named(visit.session.naming);
+        // A handler may leave the page, which must be under any watch by then.
+        await Promise.all([named(visit.session.naming), core.watching]);
         await staying();
         // The frame hears of any change of user before it gets this answer, and so before it acts.
         core.user.catchUp();

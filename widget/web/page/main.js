@@ -11,6 +11,7 @@ import { keepUsable } from "./place.js";
 import { explainViolations } from "./policy.js";
 import { runScriptsOnce } from "./python/swaps.js";
 import { createTools } from "./tools.js";
+import { watchIfUnnamed } from "./unnamed.js";
 
 /** @typedef {import("./tools.js").Page} Page */
 
@@ -78,6 +79,10 @@ export function connect(core) {
   python.watchers.add((failure) => {
     connection?.notify("frame/python", { failed: python.failures.length > 0 });
     if (failure) core.emit("error", { code: "python", message: failure.message });
+  });
+  // The frame never hears of the calls that the model's code makes.
+  tools.host.observers.add(({ caller, session, name }) => {
+    if (caller === "sandbox") watchIfUnnamed(core, session, [name]);
   });
   launcher.style(css);
   followNavigation(core, tools.host);

@@ -38,6 +38,7 @@
  *
  * @typedef {object} Saved What a tab stores. These names are a released format.
  * @property {string} [token] Opens the conversation.
+ * @property {string} [id] The conversation's.
  * @property {string} [user] Whose conversation it is, if the server has been told.
  * @property {Era} [era] When it was stored.
  * @property {boolean} [open] Whether the panel is showing.
@@ -45,6 +46,9 @@
  * @property {Draft[]} [drafts]
  * @property {{from: string, focused: boolean}} [departure] How things stood when the last call began.
  * @property {Record<string, Kept>} [kept] The undelivered results, by call.
+ * @property {string} [watched] The id of the watch that the conversation ends with: `page/signs.js`.
+ * @property {{token?: string, id?: string, sign?: import("../page/signs.js").Sign}} [ended] A
+ *   conversation that a sign has ended, until `page/tidy.js` has removed what is left of it.
  *
  * @typedef {Pick<Saved, "token" | "user" | "busy" | "drafts">} SavedConversation
  *

@@ -19,6 +19,7 @@ import {
   isWatching,
   merged,
   openCalls,
+  toolsCalled,
   WATCH,
 } from "./state.js";
 
@@ -212,10 +213,9 @@ export class Conversation {
       if (call) state.progress.set(call.id, text);
       show(call ? state.preparing : text);
     };
-    const ended = state.snapshot.messages.flatMap(({ calls = [] }) => calls);
-    const called = [...new Set(ended.filter((one) => !isOpen(one)).map(({ name }) => name))];
+    const finished = toolsCalled(state, (one) => !isOpen(one));
     try {
-      await this.page.ask("settled", { tool: call?.name, called }, signal, onProgress);
+      await this.page.ask("settled", { tool: call?.name, finished }, signal, onProgress);
     } finally {
       clearTimeout(timer);
       if (call) state.progress.delete(call.id);
@@ -307,7 +307,13 @@ export class Conversation {
   #save() {
     const { state } = this;
     if (!state.isShown || !(state.token || this.#saved)) return;
-    const saved = { token: state.token ?? "", user: state.user, busy: carriesTurn(state) };
+    const saved = {
+      token: state.token ?? "",
+      id: state.snapshot.id || undefined,
+      user: state.user,
+      busy: carriesTurn(state),
+      called: toolsCalled(state, (call) => !call.byAgent),
+    };
     if (JSON.stringify(saved) === this.#saved) return;
     this.#saved = JSON.stringify(saved);
     this.page.tell("save", saved);

@@ -90,6 +90,12 @@ export const since = ({ snapshot }) =>
 export const openCalls = ({ snapshot }) =>
   snapshot.messages.at(-1)?.calls?.filter((call) => isOpen(call) && !call.byAgent) ?? [];
 
+/** @type {(state: State, counts: (call: CallView) => boolean) => string[]} Each name once. */
+export function toolsCalled({ snapshot }, counts) {
+  const calls = snapshot.messages.flatMap((message) => message.calls ?? []);
+  return [...new Set(calls.filter(counts).map(({ name }) => name))];
+}
+
 /** @param {CallView} call Such calls run side by side. All others go one at a time, in order. */
 export const isFree = (call) => call.readOnly && !call.approval;
 

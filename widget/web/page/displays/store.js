@@ -5,6 +5,7 @@
 
 import { DISPLAY_AGE_MS, DISPLAYS } from "../../loader/databases.js";
 import { continues } from "../../loader/era.js";
+import { answer, inStorage } from "../database.js";
 
 /** @typedef {[at: number, chars: number, conversation: string, era: string]} Label Readable without the JSON. */
 
@@ -12,33 +13,15 @@ const MAX_CHARS = 100_000_000;
 // The frame fetches a display in parts, so that no message holds up either end.
 const PART_CHARS = 500_000;
 
-/** @type {<T>(request: IDBRequest<T>) => Promise<T>} */
-const answer = (request) =>
-  new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = (event) => reject(event.preventDefault());
-  });
-
 /**
- * One transaction, or nothing where storage is blocked or full.
  * @template T
  * @param {(table: IDBObjectStore) => T} use
  * @param {boolean} [create] A page that shows nothing leaves no database behind.
  */
-async function inStorage(use, create) {
-  try {
-    const opening = indexedDB.open(DISPLAYS);
-    opening.onupgradeneeded = () =>
-      create
-        ? opening.result.createObjectStore("displays").createIndex("label", "label")
-        : opening.transaction?.abort();
-    const database = await answer(opening);
-    // An open connection would hold up the deletion at a sign-out.
-    queueMicrotask(() => database.close());
-    return await use(database.transaction("displays", "readwrite").objectStore("displays"));
-  } catch {
-    return undefined;
-  }
+function inTable(use, create) {
+  /** @param {IDBObjectStore} table */
+  const setUp = (table) => table.createIndex("label", "label");
+  return inStorage(DISPLAYS, "displays", use, create ? setUp : undefined);
 }
 
 export class DisplayStore {
@@ -60,7 +43,7 @@ export class DisplayStore {
     /** @type {Label} */
     const label = [Date.now(), json.length, conversationId, JSON.stringify(this.#session.era)];
     this.#remember(key, { label, json });
-    inStorage((table) => {
+    inTable((table) => {
       if (this.#session.signal.aborted || !this.#memory.has(key)) return;
       table.put({ label, json }, key);
       // The handler's next act may be to leave the page.
@@ -72,7 +55,7 @@ export class DisplayStore {
   async read(callId, index, from) {
     const key = this.#key(callId, index);
     if (!this.#memory.has(key)) {
-      const record = await inStorage((table) => answer(table.get(key)));
+      const record = await inTable((table) => answer(table.get(key)));
       if (record && this.#current(record.label)) this.#remember(key, record);
     }
     const json = this.#memory.get(key)?.json;
@@ -95,7 +78,7 @@ export class DisplayStore {
    * @param {string} [ended] A conversation whose displays go too.
    */
   sweep(ended) {
-    inStorage((table) => {
+    return inTable((table) => {
       // By now the database may be the next visitor's.
       if (this.#session.signal.aborted) return;
       let total = 0;
@@ -110,6 +93,11 @@ export class DisplayStore {
         cursor.continue();
       };
     });
+  }
+
+  /** With no database, the loader has no reason to fetch `tidy.js`. */
+  async deleteIfEmpty() {
+    if ((await inTable((table) => answer(table.count()))) === 0) indexedDB.deleteDatabase(DISPLAYS);
   }
 
   /** @param {Label} label */
