@@ -116,7 +116,9 @@ def test_a_piece_costs_no_more_in_a_long_conversation(renderer):
             const messages = [...Array(200).keys()].map((n) =>
               ({ id: `m${n}`, role: "user", get text() { read.add(n); return `m${n}` } }));
             const stream = { id: "s", role: "assistant", text: "A" };
-            const conversation = { snapshot: { messages }, stream, drafts: [], driving: true };
+            const tasks = new Map([["request", {}]]);
+            const state = { snapshot: { messages }, stream, drafts: [], tasks, visitor: {} };
+            const conversation = { state };
             log.draw(conversation);
             read.clear();
             stream.text += "B";

@@ -257,7 +257,7 @@ def test_an_anonymous_chat_joins_the_history_though_the_panel_is_closed(visitor,
     with visitor.page.expect_response("**/api/conversation"):
         visitor.page.goto(page_for(stage, user))
     with closing(Database(stage.config["database"])) as database:
-        [listed] = history.page(database, "shop", user)["conversations"]
+        [listed] = history.History(database).page("shop", user)["conversations"]
     assert listed["title"] == "Before signing in"
     expect(visitor.input).to_be_hidden()
 
