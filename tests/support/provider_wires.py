@@ -75,6 +75,9 @@ class Wire:
     closing_events = 3
     name_pattern = "[a-zA-Z0-9_-]{1,64}"
     id_pattern = ".{1,64}"
+    # What each step reports: all of its input, and the part of it that was read from the cache.
+    input_tokens = 10
+    cached_tokens = 0
 
     def __init__(self):
         self.serial = count(1)
@@ -139,7 +142,9 @@ class ChatCompletions(Wire):
             for piece in rest:
                 yield chunk(tool_calls=[{"index": index, "function": {"arguments": piece}}])
         yield chunk(endings.get(ending, "tool_calls" if calls else "stop"))
-        usage = {"prompt_tokens": 10, "completion_tokens": 5, "total_tokens": 15}
+        usage = {"prompt_tokens": self.input_tokens, "completion_tokens": 5}
+        usage |= {"total_tokens": self.input_tokens + 5}
+        usage |= {"prompt_tokens_details": {"cached_tokens": self.cached_tokens}}
         yield head | {"choices": [], "usage": usage}
         yield "[DONE]"
 
@@ -163,6 +168,8 @@ class Responses(Wire):
                 after = body["input"][body["input"].index(item) + 1 :][:1]
                 if not after or after[0].get("role") == "user":
                     raise Refused(f"Item {item['id']} was provided without its following item")
+                if body.get("store") is False and not item.get("encrypted_content"):
+                    raise Refused(f"Item {item['id']} not found: it was not stored")
                 reasoning = item["id"]
             elif kind == "function_call":
                 if self.reasoning_before.get(item.get("id"), reasoning) != reasoning:
@@ -232,8 +239,9 @@ class Responses(Wire):
             steps += [("function_call_arguments.done", {"arguments": arguments})]
             start |= {"name": call.name, "arguments": "", "status": "in_progress"}
             yield from item(start, steps, {"arguments": arguments, "status": "completed"})
-        usage = {"input_tokens": 10, "output_tokens": 5, "total_tokens": 15}
-        usage |= {"input_tokens_details": {"cached_tokens": 0}}
+        usage = {"input_tokens": self.input_tokens, "output_tokens": 5}
+        usage |= {"total_tokens": self.input_tokens + 5}
+        usage |= {"input_tokens_details": {"cached_tokens": self.cached_tokens}}
         usage |= {"output_tokens_details": {"reasoning_tokens": 0}}
         done = {"status": "completed", "output": output, "usage": usage}
         if reason := {"cut": "max_output_tokens", "filtered": "content_filter"}.get(ending):
@@ -283,7 +291,10 @@ class Anthropic(Wire):
     def stream(self, text, calls, ending=None, reasoning=""):
         message = {"id": f"msg_{next(self.serial)}", "type": "message", "role": "assistant"}
         message |= {"model": self.model.partition(":")[2], "content": [], "stop_reason": None}
-        usage = {"input_tokens": 10, "output_tokens": 1}
+        usage = {"input_tokens": self.input_tokens, "output_tokens": 1}
+        if read := self.cached_tokens:
+            usage |= {"input_tokens": 0, "cache_read_input_tokens": read}
+            usage |= {"cache_creation_input_tokens": self.input_tokens - read}
         yield {"type": "message_start", "message": message | {"usage": usage}}
         yield {"type": "ping"}
         blocks = [({"type": "text", "text": ""}, "text_delta", "text", text)] if text else []
@@ -363,7 +374,8 @@ class Gemini(Wire):
 
     def stream(self, text, calls, ending=None, reasoning=""):
         head = {"responseId": f"r{next(self.serial)}", "modelVersion": self.model.partition(":")[2]}
-        head["usageMetadata"] = {"promptTokenCount": 10, "candidatesTokenCount": 5}
+        head["usageMetadata"] = {"promptTokenCount": self.input_tokens, "candidatesTokenCount": 5}
+        head["usageMetadata"]["cachedContentTokenCount"] = self.cached_tokens
 
         def chunk(parts, **fields):
             return head | {"candidates": [{"content": {"role": "model", "parts": parts}, **fields}]}

@@ -56,6 +56,7 @@ def test_the_edit_runs_and_the_model_sees_its_own_call_and_the_change(start, wir
         GUESS | {"amount": True},
         GUESS | {"admin": True},
         {"to": "rent"},
+        pytest.param(GUESS | {"to": "x" * 900_000}, id="long"),
         "[1]",
         "{",
         '{"to": "rent", "amount": 1.00000000000000000000001}',
@@ -68,6 +69,14 @@ def test_invalid_arguments_leave_the_card_as_it_was(server, bad):
         claim(client, id, bad)
     assert client.snapshot() == before
     assert claim(client, id, EDIT)
+
+
+def test_an_edit_may_add_as_much_as_a_message_to_what_the_model_wrote(server):
+    client = server.client(tools=TOOLS)
+    [id] = client.ask(calling(("send", GUESS | {"to": "x" * 1000}))).pending
+    with pytest.raises(Refused, match=r"adds 4001 characters.*limits\.message_chars"):
+        claim(client, id, GUESS | {"to": "y" * 5001})
+    assert claim(client, id, GUESS | {"to": "y" * 5000})
 
 
 def test_a_claim_can_be_repeated_but_not_changed(server):

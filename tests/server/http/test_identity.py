@@ -67,6 +67,17 @@ def test_tokens_that_are_refused(server):
         assert refusal(server.client).code == "bad_identity"
 
 
+@pytest.mark.parametrize("claim", ["iat", "nbf"])
+def test_the_sites_clock_may_be_a_minute_ahead(server, claim):
+    def ahead(seconds):
+        now = time.time()
+        sign_in(server, jwt.encode({"sub": "7", "exp": now + 900, claim: now + seconds}, SECRET))
+        return server.client()
+
+    assert ahead(59).token
+    assert "not yet valid" in refusal(lambda: ahead(120)).message
+
+
 def test_a_missing_or_short_secret_is_named(start, monkeypatch):
     monkeypatch.delenv("PAGEHAND_IDENTITY_SECRET", raising=False)
     with pytest.raises(ValueError, match="PAGEHAND_IDENTITY_SECRET"):

@@ -9,7 +9,7 @@ import pytest
 from pagehand_server import sign_identity
 from pagehand_server.core.config import parse_config
 from pagehand_server.core.errors import Refusal
-from pagehand_server.http.quotas import Quotas
+from pagehand_server.http.quotas import Payer, Quotas
 from pagehand_server.store import Counters, Database
 from support.client import Refused
 from support.provider_mocks import Cut
@@ -90,10 +90,11 @@ def spending(tmp_path, daily_tokens=1_000_000, **limits):
     config = parse_config({"sites": {"shop": site}, "limits": limits})
     quotas = Quotas(config, Counters(database := Database(f"sqlite:///{tmp_path}/db")))
 
-    def steps(address, visitor=None):
+    def steps(address, visitor=None, signed_in=False):
         for step in range(1000):
+            payer = Payer("shop", address, visitor or uuid4().hex, signed_in)
             try:
-                quotas.count_tokens("shop", address, visitor or uuid4().hex, 10_000, check=True)
+                quotas.count_tokens(payer, 10_000, check=True)
             except Refusal as refusal:
                 database.close()
                 return step, re.search(r"\w*tokens\w*", str(refusal))[0]
@@ -109,16 +110,20 @@ def test_a_visitor_has_a_tenth_of_the_day_and_a_refusal_costs_nothing(tmp_path):
     assert steps("127.0.0.1") == (89, "daily_tokens")
 
 
-def test_an_address_has_half_of_the_day_beside_others(tmp_path):
+def test_a_user_has_two_fifths_of_the_day(tmp_path):
+    assert spending(tmp_path)("203.0.113.1", "ann", signed_in=True) == (41, "tokens_per_visitor")
+
+
+def test_the_anonymous_visitors_of_an_address_have_half_of_the_day(tmp_path):
     steps = spending(tmp_path)
     steps("203.0.113.1", "first")
     assert steps("2001:db8::/64") == (51, "tokens_per_address")
     assert steps("203.0.113.1") == (38, "daily_tokens")
 
 
-def test_an_address_that_all_share_has_most_of_the_day_and_a_proxy_all(tmp_path):
+def test_the_users_of_an_address_have_most_of_the_day_and_a_proxy_all(tmp_path):
     steps = spending(tmp_path)
-    assert steps("203.0.113.1") == (91, "tokens_per_address")
+    assert steps("203.0.113.1", signed_in=True) == (91, "tokens_per_address")
     assert steps("203.0.113.2") == (9, "daily_tokens")
     (other := tmp_path / "other").mkdir()
     assert spending(other)("127.0.0.1") == (100, "daily_tokens")

@@ -6,7 +6,6 @@ import pytest
 
 from pagehand_server.core.errors import Refusal
 from pagehand_server.store import history
-from pagehand_server.store.retention import sweep
 from support.history import conversation, write
 
 
@@ -51,17 +50,6 @@ def test_an_id_opens_only_a_conversation_that_is_already_that_users(store):
     for token in (f"{anonymous.id}.tab", own.id, f"{own.id}."):
         with pytest.raises(Refusal, match="No conversation"):
             store.change(token, lambda c: c.admit("ann"))
-
-
-@pytest.mark.parametrize("address", ["sqlite"], indirect=True)
-def test_a_users_deletion_leaves_the_rewrite_to_the_next_sweep(database, monkeypatch):
-    rewrites = []
-    monkeypatch.setattr(database, "erase_deleted", lambda rewrite: rewrites.append(rewrite))
-    [id] = write(database, conversation("Mine", subject="ann"))
-    for _ in range(2):
-        history.History(database).delete("shop", "ann", id)
-        sweep(database, 90)
-    assert rewrites == [False, True, False]
 
 
 @pytest.mark.parametrize("address", ["sqlite"], indirect=True)

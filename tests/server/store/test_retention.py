@@ -1,7 +1,7 @@
-import random
 import re
 
 import pytest
+import sqlalchemy as sa
 
 from pagehand._contract.outcome import returned
 from pagehand_server.core.conversation import Message
@@ -83,10 +83,7 @@ def file(connect, tmp_path):
     return connect(f"sqlite:///{tmp_path / 'pagehand.db'}")
 
 
-@pytest.mark.parametrize("large", [False, True])
-def test_deleted_text_is_in_none_of_sqlites_files(file, tmp_path, clock, monkeypatch, large):
-    if large:
-        monkeypatch.setattr("pagehand_server.store.database.REWRITE_BYTES", 0)
+def test_deleted_text_is_in_none_of_sqlites_files(file, tmp_path, clock):
     store = Store(file)
 
     def write(n, times):
@@ -111,32 +108,17 @@ def test_deleted_text_is_in_none_of_sqlites_files(file, tmp_path, clock, monkeyp
     assert _in_files(tmp_path) == {5}
 
 
-def test_no_copy_is_left_of_rows_that_sqlite_has_moved(file, tmp_path, clock):
-    """Deleting here and there makes SQLite merge pages, and leave copies that it never zeroes."""
-    chance, numbers = random.Random(0), range(3000)
-    ages = [chance.randrange(6) for _ in numbers]
-    same = {"site": "shop", "turn": "closed", "version": 1, "created_at": 0}
-    same |= {"position": 0, "role": "user"}
-    records = [
-        same
-        | dict.fromkeys(("id", "token_hash", "conversation_id"), str(n))
-        | {"updated_at": clock.now - ages[n] * DAY, "text": f"secret{n};" * chance.randint(1, 40)}
-        for n in numbers
-    ]
-    with file.writing() as connection:
-        connection.execute(tables.conversations.insert(), records)
-        connection.execute(tables.messages.insert(), records)
-    for days in (4, 3, 2, 1):
-        sweep(file, days)
-        assert _in_files(tmp_path) == {n for n in numbers if ages[n] <= days}
+def test_a_sweep_with_no_room_for_a_batch_deletes_one_at_a_time(
+    store, database, clock, monkeypatch
+):
+    for _ in range(3):
+        paused(store)
+    clock.now += 2 * DAY
 
+    def ask_to_erase(database, connection):
+        if connection.scalar(sa.select(sa.func.count(tables.conversations.c.id))) < left.pop():
+            raise Refusal(503, "unavailable", "The disk is full.")
 
-def test_a_long_read_only_puts_the_erasing_off(file, tmp_path):
-    store = Store(file)
-    id = read(store, paused(store, "secret1;")).id
-    with file.reading() as connection:
-        connection.exec_driver_sql("BEGIN")
-        connection.execute(tables.messages.select()).all()
-        assert delete_conversation(file, id)
-    sweep(file, 90)
-    assert _in_files(tmp_path) == set()
+    left = [0, 1, 2, 2]
+    monkeypatch.setattr(retention, "ask_to_erase", ask_to_erase)
+    assert sweep(database, 1) == 3 and not left

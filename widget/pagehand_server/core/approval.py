@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import arguments
-from .contract import PLACEHOLDER, Declaration, dumps
+from .contract import PLACEHOLDER, ArgumentError, Declaration, dumps
 
 Json = dict[str, Any]
 
@@ -21,6 +21,15 @@ def approved(approval: Json, given: Json) -> Json:
     form = approval["form"]
     arguments.check(form["parameters"], given)
     return approval | {"question": _question(form, given)}
+
+
+def check_length(edited: Json, written: Json, most: int) -> None:
+    """An edit goes to the model, so it may add no more than a message. Raises ArgumentError."""
+    if (added := len(dumps(edited)) - len(dumps(written))) > most:
+        raise ArgumentError(
+            f"The edit adds {added} characters, and may add at most {most} "
+            "(limits.message_chars). Shorten it."
+        )
 
 
 def _question(form: Json, given: Json) -> str | None:

@@ -94,7 +94,7 @@ class Pulse:
 @dataclass(frozen=True)
 class StepEnd:
     memo: dict[str, Any] | None = None
-    #: As the provider counted them, if it did.
+    #: From `usage.charged_tokens`, if the provider counted them.
     tokens: int = 0
     ending: Ending | None = None
     #: Whether it had no answer, if the model can always tell.

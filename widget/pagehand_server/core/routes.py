@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from . import bodies, intake, turns
+from . import approval, bodies, intake, turns
 from .backend import Backend, History, Result
 from .contract import ArgumentError
 from .conversation import Conversation
@@ -90,6 +90,9 @@ async def _claim(request: Incoming) -> Json:
         conversation.expire(now := time.time())
         try:
             given = None if written is None else CallRequest("", written).parsed()
+            if given is not None:
+                most = request.backend.limits.message_chars
+                approval.check_length(given, conversation.call(id).arguments, most)
             return turns.claim(conversation, request.tab, id, claimant, approved, now, given)
         except ArgumentError as error:
             raise Refusal(400, "bad_arguments", str(error)[:500]) from None

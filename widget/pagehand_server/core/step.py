@@ -23,7 +23,7 @@ class Step:
     def __init__(self, limits: "Limits") -> None:
         self.message = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", time.time())
         self.requests: list[CallRequest] = []
-        #: As the provider counted them, if it did.
+        #: What the step is charged, if the provider counted its tokens.
         self.tokens = 0
         #: Characters, seen or not.
         self.written = 0

@@ -29,7 +29,8 @@ class Health:
             self._probing = self._thread.submit(self._probe)
         done, _ = await asyncio.wait([asyncio.wrap_future(self._probing)], timeout=PATIENCE_SECONDS)
         up = any(probe.result() for probe in done)
-        body = {"status": "ok" if up else "no database"}
+        fault = "outdated" if self._database.is_superseded else "no database"
+        body = {"status": "ok" if up else fault}
         return JSONResponse(body, 200 if up else 503, {"Cache-Control": "no-store"})
 
     def _probe(self) -> bool:

@@ -4,7 +4,7 @@ import hmac
 import os
 import time
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from ..core.errors import Refusal, SetupError
@@ -21,6 +21,8 @@ LINK_SECONDS = 600
 _ALGORITHM = "HS256"
 # Every token is a public sample of the secret's work, so a short one could be guessed offline.
 _SECRET_CHARS = 32
+# How far the site's clock may be ahead of this server's.
+_CLOCK_SECONDS = 60
 
 
 def sign_identity(
@@ -84,10 +86,17 @@ class Identities:
             raise _refused(f"The page names a user, but {SECRET} is not set.")
         try:
             claims = jwt.decode(
-                token, self._secret, [_ALGORITHM], {"require": ["exp", "sub"], "verify_aud": False}
+                token,
+                self._secret,
+                [_ALGORITHM],
+                {"require": ["exp", "sub"], "verify_aud": False},
+                leeway=_CLOCK_SECONDS,
             )
         except jwt.InvalidTokenError as error:
             raise _refused(f"The identity token is refused: {error}.") from None
+        # PyJWT's leeway covers `exp` too, but a token must not outlive the time that it was given.
+        if int(claims["exp"]) <= datetime.now(UTC).timestamp():
+            raise _refused("The identity token is refused: Signature has expired.")
         if not claims["sub"] or claims["sub"] != storable(claims["sub"]):
             raise _refused("The identity token's subject is not plain text.")
         sites = claims.get("aud")

@@ -1,6 +1,7 @@
 """How much a visitor, an address and a site may use. Replicas share the counts."""
 
 import ipaddress
+from dataclasses import dataclass
 
 from starlette.requests import Request
 
@@ -13,6 +14,25 @@ _MINUTE = 60
 _DAY = 86_400
 # About ten steps. A tenth of a small site's day would not finish one visitor's question.
 _LEAST_VISITOR_TOKENS = 50_000
+
+# The default shares of a site's day. A user's is for 150 questions, with room to spare.
+_USER_SHARE = 0.4
+_ANONYMOUS_SHARE = 0.1
+# An address may be an office, with all of the site's users.
+_ADDRESS_SHARE = 0.9
+# Anybody can start more conversations, so only the address holds an anonymous visitor back.
+_ANONYMOUS_ADDRESS_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Payer:
+    """Whose shares a step is charged to."""
+
+    site: str
+    address: str
+    #: The signed-in user, or else the conversation's token.
+    visitor: str
+    is_signed_in: bool
 
 
 class Quotas:
@@ -30,35 +50,32 @@ class Quotas:
         self._count(f"visitor:{name}", limit, "requests_per_visitor")
 
     def count_tokens(
-        self,
-        site: str,
-        address: str,
-        visitor: str,
-        tokens: int,
-        *,
-        check: bool,
-        also: Also | None = None,
+        self, payer: Payer, tokens: int, *, check: bool, also: Also | None = None
     ) -> None:
-        """With `check`, raises Refusal, and counts nothing, if any of the three has none left."""
-        key = f"tokens:{site}"
-        keys = [key, f"{key}:address:{address}", f"{key}:visitor:{visitor}"]
+        """With `check`, raises Refusal, and counts nothing, if any share has none left."""
+        key = f"tokens:{payer.site}"
+        keys = [key, f"{key}:visitor:{payer.visitor}", f"{key}:address:{payer.address}"]
+        if not payer.is_signed_in:
+            keys.append(f"{key}:anonymous:{payer.address}")
         with self._counters.adding(keys, _DAY, tokens, also) as counts:
-            if check and (spent := self._spent(site, address, *(n - tokens for n in counts))):
+            # The step's own estimate, which knows nothing of the cache, is not held against it.
+            if check and (spent := self._spent(payer, *(n - tokens for n in counts))):
                 raise Refusal(429, "out_of_tokens", f"{spent} for today.")
 
     def _spent(
-        self, site: str, address: str, by_all: int, by_address: int, by_visitor: int
+        self, payer: Payer, by_all: int, by_visitor: int, by_address: int, by_anonymous: int = 0
     ) -> str | None:
-        day, limits = self._config.sites[site].daily_tokens, self._config.limits
+        day, limits = self._config.sites[payer.site].daily_tokens, self._config.limits
         if by_all >= day:
             return "The site has used its daily_tokens"
+        share = day * (_USER_SHARE if payer.is_signed_in else _ANONYMOUS_SHARE)
         least = min(_LEAST_VISITOR_TOKENS, day / 2)
-        if by_visitor > (limits.tokens_per_visitor or max(day / 10, least)):
+        if by_visitor > (limits.tokens_per_visitor or max(share, least)):
             return "This visitor has used limits.tokens_per_visitor"
-        # An address that has the site to itself may be an office, or all of the site's visitors.
-        alone = by_all - by_address < day / 100
-        share = limits.tokens_per_address or day * (0.9 if alone else 0.5)
-        if by_address > share and not self._is_ours(address):
+        is_over = by_address > (limits.tokens_per_address or day * _ADDRESS_SHARE) or (
+            by_anonymous > (limits.tokens_per_address or day * _ANONYMOUS_ADDRESS_SHARE)
+        )
+        if is_over and not self._is_ours(payer.address):
             return "This address has used limits.tokens_per_address"
         return None
 

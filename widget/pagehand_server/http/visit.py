@@ -12,6 +12,7 @@ from ..core.conversation import Conversation
 from ..core.model import Model, Prompt, StepEvent
 from . import tracing
 from .assistant import Assistant
+from .quotas import Payer
 
 
 class _Watched:
@@ -97,6 +98,6 @@ class Visit:
     async def charge(self, site: str, tokens: int, *, check: bool) -> None:
         if not self._assistant.config.uses_basic(site):
             count = self._assistant.quotas.count_tokens
-            payers = (site, self.address, self.visitor)
+            payer = Payer(site, self.address, self.visitor, self.visitor != self.token)
             also = partial(self._assistant.spending.add, site, self.token, tokens)
-            await self.work(lambda: count(*payers, tokens, check=check, also=also))
+            await self.work(lambda: count(payer, tokens, check=check, also=also))

@@ -9,23 +9,21 @@ from pathlib import Path
 
 import alembic.command
 import alembic.config
+import alembic.script
 import alembic.util
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ..core.errors import Refusal, SetupError
 from .engines import BUSY_SECONDS, describe, open_engine
+from .permissions import make_private
 from .tables import conversations
 
 logger = logging.getLogger("pagehand")
 
-#: A larger SQLite database is not rewritten after a deletion: visitors would wait too long.
-REWRITE_BYTES = 100_000_000
 _PROBE_BYTES = 12_000
-_BYTES_IN_USE = sa.text(
-    "SELECT (page_count - freelist_count) * page_size "
-    "FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
-)
+_REVISION = "SELECT version_num FROM alembic_version"
+_FILE = "SELECT file FROM pragma_database_list WHERE name = 'main'"
 # The advisory lock that migrations take on PostgreSQL. Every version must use the same number.
 _MIGRATING = int.from_bytes(b"pagehand")
 # Alembic keeps the running migration in globals.
@@ -33,7 +31,10 @@ _alembic = threading.Lock()
 
 
 class Database:
-    """Once it is open, a failure is logged, and raised as the Refusal 503 "unavailable"."""
+    """Once it is open, a failure is logged, and raised as the Refusal 503 "unavailable".
+
+    So is any use of it after another release has migrated it.
+    """
 
     def __init__(self, address: str, folder: Path = Path()) -> None:
         """A relative SQLite path starts from `folder`."""
@@ -41,6 +42,10 @@ class Database:
         self._is_sqlite = self._engine.name == "sqlite"
         # SQLite has one writer at a time. Queueing here is quicker than its own polling.
         self._writer = threading.Lock()
+        #: SQLite's file. PostgreSQL has none.
+        self.file: Path | None = None
+        #: Whether another release had migrated the database when it was last used.
+        self.is_superseded = False
         try:
             self._open()
         except BaseException:
@@ -48,15 +53,20 @@ class Database:
             raise
 
     @contextlib.contextmanager
-    def writing(self) -> Iterator[sa.Connection]:
-        """A transaction. A row that is read FOR UPDATE stays as it is until the commit."""
-        with _reported(), self._transaction() as connection:
+    def writing(self, *, empty_log: bool = False) -> Iterator[sa.Connection]:
+        """A transaction. A row that is read FOR UPDATE stays as it is until the commit.
+
+        With `empty_log`, SQLite first moves its write-ahead log into its file, if it can.
+        """
+        with _reported(), self._transaction(empty_log=empty_log) as connection:
+            self._check_revision(connection)
             yield connection
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[sa.Connection]:
         """For queries that change nothing. It holds up no writer."""
         with _reported(), self._engine.connect() as connection:
+            self._check_revision(connection)
             yield connection
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
@@ -77,35 +87,33 @@ class Database:
             return False
         return True
 
-    def erase_deleted(self, *, rewrite: bool) -> None:
-        """Take what was deleted out of SQLite's files. Writers wait for this.
-
-        SQLite zeroes a deleted row, but not a copy that it left when moving the row between pages:
-        only rewriting the file removes those. Then its log, which has the earlier pages, is
-        emptied. That gives way to a long read, and the next sweep tries again.
-        """
-        if not self._is_sqlite:
-            return
-        with self._writer, self.reading() as connection:
-            if rewrite and connection.execute(_BYTES_IN_USE).scalar_one() <= REWRITE_BYTES:
-                connection.exec_driver_sql("VACUUM")
-            connection.exec_driver_sql("PRAGMA busy_timeout = 500")
-            try:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
-
     def close(self) -> None:
         self._engine.dispose()
 
+    def _check_revision(self, connection: sa.Connection) -> None:
+        """This release would ignore what a newer one stores, such as an edit on a card.
+
+        No migration can come between this check and its transaction's commit. SQLite has one
+        writer, and on PostgreSQL a migration waits for all who have read this table.
+        """
+        found = connection.exec_driver_sql(_REVISION).scalar()
+        was_superseded, self.is_superseded = self.is_superseded, found != self._revision
+        if found != self._revision:
+            reason = "Another release of Pagehand has migrated the database. Upgrade this replica."
+            if not was_superseded:
+                logger.error("%s It takes no more work.", reason)
+            raise Refusal(503, "unavailable", reason)
+
     @contextlib.contextmanager
-    def _transaction(self) -> Iterator[sa.Connection]:
+    def _transaction(self, *, empty_log: bool = False) -> Iterator[sa.Connection]:
         if self._is_sqlite:
             # Else each of a queue of writers would wait out a locked file in its turn.
             if not self._writer.acquire(timeout=BUSY_SECONDS):
                 raise sa.exc.TimeoutError("database is locked")
             try:
                 with self._engine.begin() as connection:
+                    if empty_log:
+                        _empty_log(connection)
                     connection.exec_driver_sql("BEGIN IMMEDIATE")
                     yield connection
             finally:
@@ -117,7 +125,11 @@ class Database:
     def _open(self) -> None:
         name = describe(self._engine.url)
         try:
-            if not self._is_sqlite:
+            if self._is_sqlite:
+                with self._engine.connect() as connection:
+                    self.file = Path(connection.exec_driver_sql(_FILE).scalar_one())
+                make_private(self.file)
+            else:
                 with self._engine.connect() as connection:
                     encoding = connection.scalar(sa.text("SHOW server_encoding"))
                 if encoding != "UTF8":
@@ -138,10 +150,33 @@ class Database:
         location = str(Path(__file__).with_name("migrations"))
         config.set_main_option("script_location", location.replace("%", "%%"))
         with _alembic, self._transaction() as connection:
+            scripts = alembic.script.ScriptDirectory.from_config(config)
+            self._revision = scripts.get_current_head()
             if not self._is_sqlite:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATING)))
+                self._wait_for_replicas(connection, scripts)
             config.attributes["connection"] = connection
             alembic.command.upgrade(config, "head")
+
+    def _wait_for_replicas(
+        self, connection: sa.Connection, scripts: alembic.script.ScriptDirectory
+    ) -> None:
+        """If PostgreSQL is to be migrated, let their transactions end, and hold up new ones."""
+        if sa.inspect(connection).has_table("alembic_version"):
+            earlier = {script.revision for script in scripts.walk_revisions()} - {self._revision}
+            if connection.exec_driver_sql(_REVISION).scalar() in earlier:
+                connection.exec_driver_sql("LOCK TABLE alembic_version IN ACCESS EXCLUSIVE MODE")
+
+
+def _empty_log(connection: sa.Connection) -> None:
+    """Writers wait for this, so it soon gives way to a long read. A full disk can stop it too."""
+    connection.exec_driver_sql("PRAGMA busy_timeout = 500")
+    try:
+        connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
+    except sa.exc.OperationalError as error:
+        logger.error("SQLite's log could not be emptied: %s", _cause(error))
+    finally:
+        connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_SECONDS * 1000}")
 
 
 @contextlib.contextmanager

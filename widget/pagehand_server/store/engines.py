@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from ..core.errors import SetupError
+from .permissions import create_private
 
 #: Seconds that SQLite waits for another process to finish writing.
 BUSY_SECONDS = 30
@@ -95,6 +96,8 @@ def _configure_postgresql(connection: Any, record: object) -> None:
 def _sqlite(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS})
     sa.event.listen(engine, "connect", _configure_sqlite)
+    if url.database and "uri" not in url.query:
+        create_private(Path(url.database))
     return engine
 
 

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from ..core.errors import Refusal
 from .database import Database
-from .retention import delete_soon
+from .retention import delete_where
 from .tables import belongs_to, conversations, messages
 
 PAGE_SIZE = 20
@@ -53,7 +53,7 @@ class History:
 
     def delete(self, site: str, subject: str, id: str) -> None:
         """One that is gone, or is not theirs, is no error: a request may come twice."""
-        delete_soon(self._database, sa.and_(conversations.c.id == id, *_own(site, subject)))
+        delete_where(self._database, sa.and_(conversations.c.id == id, *_own(site, subject)))
 
 
 def _own(site: str, subject: str) -> list[sa.ColumnElement[bool]]:

@@ -4,49 +4,41 @@ import time
 
 import sqlalchemy as sa
 
+from ..core.errors import Refusal
 from ..core.text import storable
 from .database import Database
+from .erasure import IS_MARK, ask_to_erase, erase
 from .tables import belongs_to, conversations, counters, offers
 
 #: Rows deleted in one transaction. On SQLite every visitor waits for it.
 BATCH = 100
 _DAY = 86_400
-# In `counters`, where any replica's sweep finds it, even after a restart.
-_REWRITE = {"key": "rewrite", "ends_at": 0, "count": 1}
+# How long whoever deletes waits for a large file to be erased. The sweeper does the rest.
+_ERASING_SECONDS = 1
 
 
 def delete_conversation(database: Database, id: str) -> bool:
     """Returns whether there was one."""
-    if id != storable(id):
-        return False
-    with database.writing() as connection:
-        found = connection.execute(conversations.delete().where(conversations.c.id == id)).rowcount
-    database.erase_deleted(rewrite=bool(found))
-    return bool(found)
-
-
-def delete_soon(database: Database, condition: sa.ColumnElement[bool]) -> None:
-    """For a visitor, who must not make all others wait for a rewrite: the next sweep does that."""
-    with database.writing() as connection:
-        if not connection.execute(conversations.delete().where(condition)).rowcount:
-            return
-        connection.execute(database.insert(counters).on_conflict_do_nothing(), _REWRITE)
-    database.erase_deleted(rewrite=False)
+    return id == storable(id) and bool(delete_where(database, conversations.c.id == id))
 
 
 def delete_user(database: Database, subject: str, site: str | None) -> int:
     """All of exactly this user's, on one site or on any. Returns how many."""
     if subject != storable(subject):
         return 0
-    query = sa.select(conversations.c.id).where(belongs_to(subject))
+    on_site = conversations.c.site == site if site else sa.true()
+    return delete_where(database, belongs_to(subject) & on_site)
+
+
+def delete_where(database: Database, condition: sa.ColumnElement[bool]) -> int:
+    """Returns how many conversations it deleted. Raises Refusal only if one of them is left."""
     with database.reading() as connection:
-        ids = connection.scalars(query.where(conversations.c.site == site) if site else query).all()
+        ids = connection.scalars(sa.select(conversations.c.id).where(condition)).all()
     # One at a time, since one that is in use must be waited for, and not while holding others.
-    for id in ids:
-        with database.writing() as connection:
-            connection.execute(conversations.delete().where(conversations.c.id == id))
-    database.erase_deleted(rewrite=bool(ids))
-    return len(ids)
+    deleted = sum(_delete(database, conversations, conversations.c.id == id) for id in ids)
+    if deleted:
+        _begin_erasing(database)
+    return deleted
 
 
 def sweep(database: Database, days: float) -> int:
@@ -56,28 +48,45 @@ def sweep(database: Database, days: float) -> int:
     """
     now = time.time()
     cutoff = now - days * _DAY
-    deleted = _delete(database, conversations, conversations.c.updated_at < cutoff)
-    is_mark = counters.c.key == _REWRITE["key"]
-    asked = _delete(database, counters, is_mark)
-    _delete(database, counters, (counters.c.ends_at < now) & ~is_mark)
-    _delete(database, offers, offers.c.offered_at < cutoff)
-    database.erase_deleted(rewrite=bool(deleted or asked))
+    deleted = _delete_in_batches(database, conversations, conversations.c.updated_at < cutoff)
+    _delete_in_batches(database, counters, (counters.c.ends_at < now) & ~IS_MARK)
+    _delete_in_batches(database, offers, offers.c.offered_at < cutoff)
+    _begin_erasing(database)
     return deleted
 
 
-def _delete(database: Database, table: sa.Table, condition: sa.ColumnElement[bool]) -> int:
+def _begin_erasing(database: Database) -> None:
+    deadline = time.monotonic() + _ERASING_SECONDS
+    erase(database, lambda: time.monotonic() < deadline)
+
+
+def _delete_in_batches(
+    database: Database, table: sa.Table, condition: sa.ColumnElement[bool]
+) -> int:
     # A locked row is in use, or another replica is deleting it.
-    batch = sa.select(*table.primary_key).where(condition).limit(BATCH)
-    statement = table.delete().where(
-        sa.tuple_(*table.primary_key).in_(batch.with_for_update(skip_locked=True))
-    )
-    total = 0
+    due = sa.select(*table.primary_key).where(condition).with_for_update(skip_locked=True)
+    total, size = 0, BATCH
     while True:
         started = time.monotonic()
-        with database.writing() as connection:
-            count = connection.execute(statement).rowcount
+        try:
+            count = _delete(database, table, sa.tuple_(*table.primary_key).in_(due.limit(size)))
+        except Refusal:
+            if size == 1:
+                raise
+            size = 1  # A nearly full disk may have room to log one row's deletion, if not all.
+            continue
         total += count
-        if count < BATCH:
+        if count < size:
             return total
         # Locks are not fair: without a pause this thread could take every turn.
         time.sleep(time.monotonic() - started)
+
+
+def _delete(database: Database, table: sa.Table, condition: sa.ColumnElement[bool]) -> int:
+    holds_text = table is conversations
+    # Emptying the log first makes room for this transaction on a nearly full disk.
+    with database.writing(empty_log=holds_text) as connection:
+        count = connection.execute(table.delete().where(condition)).rowcount
+        if count and holds_text:
+            ask_to_erase(database, connection)
+    return count

@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from ..core.errors import Refusal
 from . import Database
+from .erasure import erase
 from .expiry import expire_overdue
 from .retention import sweep
 
@@ -25,7 +26,10 @@ class Sweeper:
     """Deletes old conversations every hour, and does its chores every few seconds."""
 
     def __init__(self, database: Database, days: float) -> None:
-        self.chores: list[Chore] = [lambda db, go_on: expire_overdue(db, _SPARE_SECONDS, go_on)]
+        self.chores: list[Chore] = [
+            lambda db, go_on: expire_overdue(db, _SPARE_SECONDS, go_on),
+            erase,
+        ]
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._work, args=[database, days], daemon=True)
         self._thread.start()
@@ -35,16 +39,23 @@ class Sweeper:
         self._thread.join(timeout=5)
 
     def _work(self, database: Database, days: float) -> None:
+        next_sweep = time.monotonic()
         while True:
-            try:
-                sweep(database, days)
-            except Exception:
-                logger.exception("Old conversations could not be deleted. Trying again in an hour.")
-            next_sweep = time.monotonic() + _SWEEP_SECONDS
-            while time.monotonic() < next_sweep:
-                if self._closed.wait(_PAUSE_SECONDS):
-                    return
-                self._do_chores(database)
+            if time.monotonic() >= next_sweep:
+                next_sweep = time.monotonic() + self._sweep(database, days)
+            if self._closed.wait(_PAUSE_SECONDS):
+                return
+            self._do_chores(database)
+
+    def _sweep(self, database: Database, days: float) -> float:
+        """Returns the seconds until the next sweep."""
+        try:
+            sweep(database, days)
+        except Refusal:
+            return 0  # The database has logged why, and may be back after the pause.
+        except Exception:
+            logger.exception("Old conversations could not be deleted. Trying again in an hour.")
+        return _SWEEP_SECONDS
 
     def _do_chores(self, database: Database) -> None:
         for chore in self.chores:

@@ -8,6 +8,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from pagehand_server import create_app, sign_identity
 from pagehand_server.core.config import parse_config
 from pagehand_server.core.errors import SetupError
+from pagehand_server.models.agent import reader
 from pagehand_server.static.export import assistant_files
 from support.agents import FINISHED, HOLD, calls, config, gate, says
 from support.servers import serving
@@ -185,6 +186,18 @@ def test_tokens_are_charged_as_reported_or_by_estimate(ask, usage, allowed):
     assert [error and error["code"] for error in errors] == [None] * (allowed - 1) + [
         "out_of_tokens"
     ]
+
+
+@pytest.mark.parametrize(
+    ("usage", "charged"),
+    [
+        ({"inputTokens": 1000, "outputTokens": 10, "cachedInputTokens": 900}, 200),
+        ({"totalTokens": 1010, "cachedInputTokens": 800, "cacheWriteInputTokens": 200}, 340),
+        ({"inputTokens": 100, "outputTokens": 10, "cachedInputTokens": 900}, 200),
+    ],
+)
+def test_cached_input_is_charged_as_a_models_is(usage, charged):
+    assert reader._tokens(usage) == charged
 
 
 def test_each_site_has_its_own_model(start, endpoint):

@@ -21,6 +21,7 @@ from ...core.model import (
     Unseen,
 )
 from ...core.text import storable
+from ...core.usage import charged_tokens
 from ..llm.providers import describe_error
 from .request import Json
 from .snapshots import messages_in_state, new_messages
@@ -264,7 +265,11 @@ def _tokens(usage: object) -> int:
     """0 for what is no count, so that the step is charged by estimate."""
     given = usage.items() if isinstance(usage, dict) else ()
     counts = {name: n for name, n in given if isinstance(n, int) and 0 < n < 10**9}
-    return counts.get("totalTokens") or counts.get("inputTokens", 0) + counts.get("outputTokens", 0)
+    summed = counts.get("inputTokens", 0) + counts.get("outputTokens", 0)
+    if not (total := counts.get("totalTokens") or summed):
+        return 0
+    read, written = counts.get("cachedInputTokens", 0), counts.get("cacheWriteInputTokens", 0)
+    return charged_tokens(total, read=read, written=written)
 
 
 def _interrupted() -> ModelFailure:

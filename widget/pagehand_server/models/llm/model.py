@@ -12,10 +12,12 @@ from pydantic_ai.messages import (
     ToolCallPart,
 )
 from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.usage import RequestUsage
 
 from ...core.contract import Declaration
 from ...core.errors import ModelFailure
 from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta, Unseen
+from ...core.usage import charged_tokens
 from .aliases import Aliases
 from .endings import ending_of, refusal_text
 from .history import memo_of, messages_for, written_arguments
@@ -63,7 +65,7 @@ class LanguageModel:
             rounded = isinstance(call.args, dict) and may_be_rounded(written)
             yield CallRequest(str(call.tool_name), written, _ROUNDED if rounded else None)
         memo = memo_of(response, answer.text) | {"tools": [tool.name for tool in offered]}
-        yield StepEnd(memo, response.usage.total_tokens, ending)
+        yield StepEnd(memo, _tokens(response.usage), ending)
 
     async def close(self) -> None:
         async with self._model:
@@ -92,6 +94,15 @@ def _translated(event: object, answer: AnswerFilter) -> Iterator[StepEvent]:
 def _size(piece: object, *fields: str) -> int:
     """At least 1, so that a stream of empty pieces ends too."""
     return max(1, *(len(str(getattr(piece, field, None) or "")) for field in fields))
+
+
+def _tokens(usage: RequestUsage) -> int:
+    return charged_tokens(
+        usage.total_tokens,
+        read=usage.cache_read_tokens,
+        written=usage.cache_write_tokens,
+        written_for_hour=usage.cache_write_1h_tokens,
+    )
 
 
 def _is_unbilled(error: Exception) -> bool:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Mapping
 from typing import Any, cast, get_type_hints
+from urllib.parse import urlsplit
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 from pydantic_ai.models import Model
@@ -31,7 +32,20 @@ def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings
             )
     chosen = any(key.startswith(("cache", "anthropic_cache")) for key in settings)
     cache = _ANTHROPIC_CACHE if model.system == "anthropic" and not chosen else {}
-    return cast(ModelSettings, {**cache, **settings})
+    privacy = {"openai_store": False} if _stores_requests(model) else {}
+    return cast(ModelSettings, {**cache, **privacy, **settings})
+
+
+def _stores_requests(model: Model) -> bool:
+    """Whether the provider may keep a request that lacks `store: false`.
+
+    Every Responses API does, and OpenAI's own Chat Completions can. Other endpoints of that
+    kind may refuse the field. pydantic-ai already sends it to Google's Interactions API.
+    """
+    # By name, since importing OpenAI's client would slow the start for other providers.
+    is_responses = any(kind.__name__ == "OpenAIResponsesModel" for kind in type(model).__mro__)
+    host = urlsplit(model.base_url or "").hostname or ""
+    return is_responses or model.system == "openai" or f".{host}".endswith(".api.openai.com")
 
 
 def _check_type(key: str, value: Any, hint: Any) -> None:
