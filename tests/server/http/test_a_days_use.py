@@ -67,7 +67,7 @@ def test_users_in_an_office_get_150_questions_each(start, tmp_path, monkeypatch)
     config = parse_config({"sites": {"shop": {"origins": ["https://shop.example"]}}})
     with closing(Database(f"sqlite:///{tmp_path / 'pagehand.db'}")) as database:
         quotas = Quotas(config, Counters(database))
-        for user in ("bob", "cy", "di"):
+        for user in ("bob", "cy", "di", "ed"):
             for _ in range(150):
                 quotas.count_tokens(Payer("shop", OFFICE, user, True), charged // 150, check=True)
 
