@@ -7,14 +7,8 @@ import pytest
 
 from pagehand.testing import load
 from pagehand_server.core.config import Config, Limits, Site, parse_config
+from support.manual import PAGES, blocks
 from support.shared import ROOT
-
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
-
-
-def blocks(page, language):
-    text = (ROOT / page).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/tools.md"])
