@@ -13,7 +13,7 @@ from support.shared import ROOT
 
 @pytest.mark.parametrize("page", ["README.md", "docs/tools.md"])
 def test_the_example_tools_answer(page, tmp_path):
-    (tmp_path / "tools.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    (tmp_path / "tools.py").write_text("\n".join(blocks(ROOT / page, "python")), encoding="utf-8")
     api = {"GET /api/order": {"status": "shipped"}, "POST /api/cancel": {"done": True}}
     api["GET /api/spending"] = [{"month": "May", "total": 2}, {"month": "June", "total": 3}]
     with load(tmp_path / "tools.py", api=api | {"GET /api/price": 5}) as tools:

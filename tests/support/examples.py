@@ -1,6 +1,5 @@
 """The starter and the example sites, run as their docs say but on free ports."""
 
-import re
 import shutil
 import socket
 import sys
@@ -10,17 +9,6 @@ from playwright.sync_api import expect
 
 from support.servers import eventually, running
 from support.shared import ROOT
-
-
-def blocks(doc, language):
-    """The fenced blocks of a page under docs/."""
-    text = (ROOT / "docs" / doc).read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
-
-
-def block(doc, language, containing):
-    [found] = [text for text in blocks(doc, language) if containing in text]
-    return found
 
 
 def free_port():

@@ -3,7 +3,7 @@
 import shutil
 from importlib.resources import files
 
-from support.examples import block
+from support.manual import block
 
 DOC = "frameworks.md"
 TOOL = '''

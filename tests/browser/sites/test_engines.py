@@ -9,7 +9,7 @@ from selenium.webdriver.common.keys import Keys
 
 from support.demo import demo
 from support.engines import firefox, webkit
-from support.examples import block
+from support.manual import block
 from support.script import calling
 from support.servers import PAGEHAND, eventually
 from support.stage import staged

@@ -6,7 +6,8 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
-from support.examples import block, copy_example, uvicorn
+from support.examples import copy_example, uvicorn
+from support.manual import block
 from support.provider_mocks import mock_provider
 from support.visitor import Visitor
 

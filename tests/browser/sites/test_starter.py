@@ -11,7 +11,8 @@ from pagehand_server import create_app
 from pagehand_server.cli.check import run_check
 from pagehand_server.cli.starter import run_init
 from pagehand_server.core.errors import SetupError
-from support.examples import answer, block, free_port, move_port, python_server
+from support.examples import answer, free_port, move_port, python_server
+from support.manual import block
 from support.servers import serving
 from support.visitor import Visitor
 

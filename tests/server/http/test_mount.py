@@ -14,7 +14,7 @@ from starlette.testclient import TestClient
 
 from pagehand_server import create_app
 from support.client import Client, tool
-from support.examples import block
+from support.manual import block
 from support.shared import ROOT
 
 PREFIX = "/help/assistant"
