@@ -2,7 +2,7 @@
 /** A worker that tries each of its ways to the test's listener at ADDRESS, and to storage, and reports. */
 
 const url = (way) => `http://${ADDRESS}/${way}`;
-const settled = (source, good = "open") =>
+const succeeds = (source, good = "open") =>
   new Promise((resolve, reject) => {
     source.addEventListener(good, resolve);
     source.addEventListener("error", reject);
@@ -15,17 +15,17 @@ const WAYS = {
     const request = new XMLHttpRequest();
     request.open("GET", url("xhr"));
     request.send();
-    return settled(request, "load");
+    return succeeds(request, "load");
   },
-  socket: () => settled(new WebSocket(`ws://${ADDRESS}/socket`)),
-  events: () => settled(new EventSource(url("events"))),
+  socket: () => succeeds(new WebSocket(`ws://${ADDRESS}/socket`)),
+  events: () => succeeds(new EventSource(url("events"))),
   import: () => import(url("import")),
   scripts: () => importScripts(url("scripts")),
   font: () => new FontFace("f", `url(${url("font")})`).load(),
-  worker: () => settled(new Worker(url("worker")), "message"),
+  worker: () => succeeds(new Worker(url("worker")), "message"),
   nested: () =>
-    settled(new Worker(`data:text/javascript,${encodeURIComponent(nested)}`), "message"),
-  database: () => settled(indexedDB.open("reach"), "success"),
+    succeeds(new Worker(`data:text/javascript,${encodeURIComponent(nested)}`), "message"),
+  database: () => succeeds(indexedDB.open("reach"), "success"),
   // WebKit gives an opaque origin a cache, so what counts is whether an earlier worker's entry is there.
   async caches() {
     const earlier = await caches.match(url("key"));

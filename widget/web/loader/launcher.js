@@ -1,7 +1,7 @@
 /** The button in the corner, and the place where the frame goes. It fetches nothing. */
 
 import css from "./launcher.css";
-import { words } from "./words.js";
+import { labels } from "./labels.js";
 
 /** @typedef {"closed" | "opening" | "open" | "failed"} Look */
 
@@ -34,7 +34,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   function show(look) {
     // An inline chat never closes. Its button stays only as the way to try again.
     if (box.className === "inline" && look !== "failed") look = "open";
-    const [open, unavailable] = words();
+    const [open, unavailable] = labels();
     if (!label) button.ariaLabel = open;
     const leftFocused = look !== "open" && box.dataset.look === "open" && root.activeElement;
     box.dataset.look = look;

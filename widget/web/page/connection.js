@@ -155,7 +155,7 @@ export class Connection {
       },
       "page/identity": async ({ refused }) => {
         // Python may have yet to say where tokens come from.
-        if (!session.source) await tools.python.settled();
+        if (!session.source) await tools.python.whenReady();
         await renew(core, refused);
       },
       "page/context": ({ withPage }) => ({

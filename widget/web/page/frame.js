@@ -1,6 +1,6 @@
 /** The chat's iframe, and how long the page waits for it to answer. */
 
-import { language } from "../loader/words.js";
+import { language } from "../loader/labels.js";
 
 // The frame greets before it finishes loading, but the two events can arrive in either order.
 const GREETING_GRACE_MS = 2000;

@@ -94,7 +94,7 @@ export function connect(core) {
   addEventListener("pageshow", ({ persisted }) => persisted && reset());
   core.parsed.then(runScriptsOnce);
   core.parsed.then(async () => {
-    if (!state.key) await python.settled();
+    if (!state.key) await python.whenReady();
     if (!state.key) core.fail("Give the script tag a data-key, or call init() with the key.");
   });
 

@@ -19,7 +19,7 @@ export function keepUsable(core) {
   let dialogs = [];
   /** @type {{parent: ParentNode | null, className: string} | undefined} Where the chat came from. */
   let home;
-  const changes = new MutationObserver(() => settle());
+  const changes = new MutationObserver(() => reposition());
 
   /** @param {EventTarget[]} nodes Innermost first. */
   function notice(nodes) {
@@ -32,10 +32,10 @@ export function keepUsable(core) {
       for (const each of [tree, document])
         changes.observe(each, { attributeFilter: ["open"], childList: true, subtree: true });
     }
-    settle();
+    reposition();
   }
 
-  function settle() {
+  function reposition() {
     dialogs = dialogs.filter((dialog) => dialog.matches(":modal"));
     const top = dialogs.at(-1);
     if (!top) changes.disconnect();
@@ -92,7 +92,7 @@ export function keepUsable(core) {
   for (const type of ["pointerdown", "mousedown", "click"]) {
     box.addEventListener(type, (event) => home && event.stopPropagation());
   }
-  core.listeners.add((event) => event === "status" && settle());
+  core.listeners.add((event) => event === "status" && reposition());
 
   const sizes = new ResizeObserver(() => {
     const place = host.parentElement;

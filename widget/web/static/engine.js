@@ -42,7 +42,7 @@ export class Engine {
       if ("failure" in data) this.#fail(data.failure);
       else if ("loaded" in data) this.#progress(data);
       else if ("ready" in data) this.#started();
-      else this.#settle(data.id, data.answer);
+      else this.#resolveRequest(data.id, data.answer);
     };
     worker.postMessage(this.#setup);
   }
@@ -74,7 +74,7 @@ export class Engine {
    * @param {number} id
    * @param {ApiAnswer} answer
    */
-  #settle(id, answer) {
+  #resolveRequest(id, answer) {
     this.#waiting.get(id)?.resolve(answer);
     this.#waiting.delete(id);
   }
@@ -93,7 +93,7 @@ export class Engine {
     this.#show("");
     const body = JSON.stringify({ code: "offline", error });
     for (const id of this.#waiting.keys())
-      this.#settle(id, { status: 500, type: "application/json", body });
+      this.#resolveRequest(id, { status: 500, type: "application/json", body });
   }
 
   /** @param {{loaded: number, total: number}} bytes */

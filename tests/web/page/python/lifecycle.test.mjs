@@ -45,10 +45,10 @@ test("it rests until the chat is in use, and then starts once", async (t) => {
   await pass(60_000);
   assert.deepEqual([python.state, started], ["resting", []]);
   await change({ inUse: true });
-  const settled = python.settled();
-  assert.equal(await isOver(settled), false);
+  const ready = python.whenReady();
+  assert.equal(await isOver(ready), false);
   await finish();
-  assert.equal(await isOver(settled), true);
+  assert.equal(await isOver(ready), true);
   assert.deepEqual([python.state, started], ["ready", ["scripts"]]);
 });
 
@@ -100,7 +100,7 @@ const RELEASES = {
     return () => pass(1);
   },
   "a call needs it": async ({ python, pass }) => {
-    python.settled();
+    python.whenReady();
     await pass();
     return () => (python.needed(), pass());
   },
@@ -120,11 +120,11 @@ test("nobody waits more than 30 s, and a late start takes the failure back", asy
   const { python, pass, finish } = page(t);
   const told = [];
   python.watchers.add(() => told.push(python.failures.length));
-  const settled = python.settled();
+  const ready = python.whenReady();
   await pass(29_999);
-  assert.equal(await isOver(settled), false);
+  assert.equal(await isOver(ready), false);
   await pass(1);
-  assert.equal(await isOver(settled), true);
+  assert.equal(await isOver(ready), true);
   await finish();
   assert.deepEqual(told, [1, 0]);
 });
@@ -141,12 +141,12 @@ test("the time that packages take does not count", async (t) => {
 test("a failed load ends the wait, and a retry is waited for", async (t) => {
   const { python, pass, finish } = page(t);
   const again = t.mock.fn();
-  const first = python.settled();
+  const first = python.whenReady();
   await pass();
   python.giveUp("No network.", again);
   assert.equal(await isOver(first), true);
   python.retry();
-  const second = python.settled();
+  const second = python.whenReady();
   assert.deepEqual([again.mock.callCount(), python.failures, python.hasRun], [1, [], true]);
   await finish();
   assert.equal(await isOver(second), false);

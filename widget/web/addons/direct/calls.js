@@ -49,7 +49,7 @@ export class DirectCalls {
     const changed = () => {
       refresh();
       // Whether a built-in is active is known only once the page's scripts have run.
-      python.settled().then(refresh);
+      python.whenReady().then(refresh);
     };
     core.registry.watchers.add(changed);
     changed();

@@ -15,12 +15,14 @@ for (const name in format) delete format[name];
  * @returns {string | undefined} What is wrong, naming the field.
  */
 export function problemsWith(schema, args) {
-  const draft = /** @type {"4" | "7" | "2019-09" | undefined} */ (
+  const dialect = /** @type {"4" | "7" | "2019-09" | undefined} */ (
     /(?<=draft-0)[47]|2019-09/.exec(schema.$schema)?.[0]
   );
   let errors;
   try {
-    ({ errors } = new Validator(structuredClone(schema), draft ?? "2020-12").validate(bare(args)));
+    ({ errors } = new Validator(structuredClone(schema), dialect ?? "2020-12").validate(
+      bare(args),
+    ));
   } catch (error) {
     // A `$ref` to nothing, or a pattern that does not compile.
     return `the schema cannot be applied (${String(error).split("\n")[0]})`;

@@ -32,7 +32,7 @@ export async function start(page) {
     );
     panes.replaceChildren(calls.section, tools.section);
     tools.showFailures(python.failures);
-    python.settled().then(tools.settled);
+    python.whenReady().then(tools.finishLoading);
     core.session.signal.addEventListener("abort", begin);
     core.registry.changed();
   }

@@ -58,7 +58,7 @@ export function createToolList(call, createDisplays) {
       explain();
     },
 
-    settled() {
+    finishLoading() {
       loading.hidden = true;
       explain();
     },

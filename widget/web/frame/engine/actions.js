@@ -62,7 +62,7 @@ export async function stop(conversation, signal) {
 export async function run(conversation, signal) {
   const { state, server, page, site } = conversation;
   state.stream = undefined;
-  await conversation.pageSettled(signal);
+  await conversation.waitForPage(signal);
   // While it got ready, the page may have named its user, or found that it does not know them.
   if (!state.visitor.knowsUser || state.freshness !== "current") return;
   const retry = state.wish === "retry";

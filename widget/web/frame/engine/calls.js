@@ -44,7 +44,7 @@ export async function abandon(conversation, signal, id) {
 export async function claim(conversation, signal, id) {
   const { state } = conversation;
   const card = state.card?.id === id ? state.card : undefined;
-  await conversation.pageSettled(signal, openCall(conversation, id));
+  await conversation.waitForPage(signal, openCall(conversation, id));
   if (!state.visitor.knowsUser) return;
   const body = {
     claimant: conversation.claimant,

@@ -200,7 +200,7 @@ export class Conversation {
    * @param {AbortSignal} signal
    * @param {{id: string, name: string}} [call] About to be claimed.
    */
-  async pageSettled(signal, call) {
+  async waitForPage(signal, call) {
     const { state } = this;
     /** @param {string | undefined} text */
     const show = (text) => {

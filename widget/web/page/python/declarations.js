@@ -101,7 +101,7 @@ export class Declarations {
   /** @param {import("../host/host.js").Host} host What the model may choose from now. */
   async offer(host) {
     const declared = await (this.#offered = this.ahead());
-    if (!declared && this.#core.options.declarations) await this.#python.settled();
+    if (!declared && this.#core.options.declarations) await this.#python.whenReady();
     const tools = await host.tools();
     return declared
       ? [...declared, ...tools.filter(({ language }) => language !== "python")]

@@ -138,16 +138,16 @@ export class Python {
   }
 
   /** Starts Python in its turn, if the page has a use for it, and waits for it. Never rejects. */
-  async settled() {
+  async whenReady() {
     this.wake();
     while (this.#state !== "unused" && this.#state !== "ready") await this.#nextState();
   }
 
-  /** As `settled`, for a visitor who is waiting: nothing else goes first. */
+  /** As `whenReady`, for a visitor who is waiting: nothing else goes first. */
   needed() {
-    const settled = this.settled();
+    const ready = this.whenReady();
     this.#release();
-    return settled;
+    return ready;
   }
 
   /** Takes up all that has failed. */

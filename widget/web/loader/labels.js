@@ -1,7 +1,7 @@
 /** The few words that the page shows before the frame has loaded. All but English are model-translated. */
 
 /** @type {Record<string, [open: string, unavailable: string]>} */
-const WORDS = {
+const LABELS = {
   en: ["Open chat", "Chat is unavailable. Please try again later."],
   es: ["Abrir el chat", "El chat no está disponible."],
   fr: ["Ouvrir le chat", "Le chat est indisponible."],
@@ -12,4 +12,4 @@ const WORDS = {
 
 export const language = () =>
   document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? "";
-export const words = () => WORDS[language()] ?? WORDS.en;
+export const labels = () => LABELS[language()] ?? LABELS.en;
