@@ -111,6 +111,20 @@ def test_ollama_quirks_without_a_key(serve, monkeypatch, same_index):
     assert mock.requests[0].raw["model"] == "llama3.2:3b"
 
 
+@pytest.mark.parametrize(
+    ("key", "base_url", "is_sent"),
+    [
+        ("sk-proj-0123456789", "https://llm.example/v1", False),
+        ("sk-0123T3BlbkFJ4567", "https://llm.example/v1", False),
+        ("sk-proj-0123456789", "https://api.openai.com/v1", True),
+        ("sk-or-v1-0123456789", "https://llm.example/v1", True),
+    ],
+)
+def test_a_key_of_openais_goes_to_no_other_host(monkeypatch, key, base_url, is_sent):
+    monkeypatch.setenv("OPENAI_API_KEY", key)
+    assert (build_model("any", base_url).client.api_key == key) == is_sent
+
+
 @pytest.mark.parametrize("name", ["openai-chat:gpt-4.1-mock", "ollama:llama3.2:3b"])
 def test_model_strings_on_the_chat_wire(serve, monkeypatch, name):
     mock = serve("chat", calls_then_text(CALLS), same_index=name.startswith("ollama"))

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import logging
 import os
 import re
 from asyncio import sleep
@@ -23,6 +24,8 @@ from referencing.jsonschema import DRAFT202012
 from ...core.errors import SetupError
 from .numbers import would_be_rounded
 
+logger = logging.getLogger("pagehand")
+
 # Seconds of silence, not of the whole answer. A local model may have to load first.
 HOSTED_TIMEOUT = 120
 ENDPOINT_TIMEOUT = 300
@@ -31,6 +34,8 @@ RETRIES = 1
 _LONGEST_WAIT = 60
 
 _ENDPOINT_KEY = "OPENAI_API_KEY"
+# How the keys that OpenAI issues begin. Its older keys hold "OpenAI" in base64 instead.
+_ISSUED_BY_OPENAI = re.compile(r"sk-(?:proj-|svcacct-|admin-|\w*T3BlbkFJ)")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 _SECRET_TEXT = re.compile(
     r"\b(?:sk-|AIza)[\w*.-]{8,}|(?<=://)[^/\s]+(?=@)|(?:(?<=key=)|(?<=Bearer ))[^\s&'\"]+"
@@ -70,7 +75,7 @@ def _endpoint(name: str, base_url: str) -> Model:
     provider = OpenAICompatibleProvider(
         "endpoint",
         base_url=base_url.rstrip("/").removesuffix("/chat/completions"),
-        api_key=key_from(_ENDPOINT_KEY),
+        api_key=_key_for(str(url.hostname)),
     )
     return EndpointModel(
         name,
@@ -81,6 +86,19 @@ def _endpoint(name: str, base_url: str) -> Model:
         ),
         settings=ModelSettings(timeout=ENDPOINT_TIMEOUT, max_retries=RETRIES),
     )
+
+
+def _key_for(host: str) -> str | None:
+    """The key for an endpoint. One that OpenAI issued goes to no other company's host.
+
+    Many services ask for their own key in OPENAI_API_KEY, but on many machines that variable
+    holds OpenAI's key, for other programs.
+    """
+    key = key_from(_ENDPOINT_KEY)
+    if key and _ISSUED_BY_OPENAI.match(key) and not f".{host}".endswith(".api.openai.com"):
+        logger.warning("%s holds a key of OpenAI's, so it is not sent to %s.", _ENDPOINT_KEY, host)
+        return None
+    return key
 
 
 def _hosted(name: str) -> Model:
