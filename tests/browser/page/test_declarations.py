@@ -90,6 +90,16 @@ def test_only_a_call_waits_for_python_and_a_stale_one_does_not_run(visitor, stag
     assert visitor.page.evaluate("ran") == " pays"
 
 
+def test_a_first_message_waits_for_the_context_that_python_gives(visitor, stage, publish, tmp_path):
+    python = DECLARED + 'chat.set_context({"plan": "Gold"})'
+    (tmp_path / "tools.py").write_text(python)
+    assert run_check(tmp_path / "tools.py", tmp_path / "tools.json") == 0
+    stage.site.files["/shop/tools.json"] = (tmp_path / "tools.json").read_text("utf-8")
+    visitor.open(publish(python))
+    visitor.offered()
+    assert "Gold" in stage.model.requests[-1].aside
+
+
 @pytest.mark.parametrize("confirm", [None, False])
 def test_a_file_in_format_1_neither_skips_a_card_nor_blocks_a_call(
     visitor, stage, publish, confirm

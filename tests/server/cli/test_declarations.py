@@ -35,6 +35,16 @@ def test_the_file_has_the_tools_and_the_built_ins_that_are_on(files):
     assert file["builtInTools"] == {"navigate": True}
 
 
+@pytest.mark.parametrize("line", ["chat.set_context({'plan': 'Gold'})", "chat.identify(str)"])
+def test_the_file_says_when_a_first_message_must_wait_for_the_script(files, line):
+    tools, file = files
+    assert "introducesVisitor" not in json.loads(file.read_bytes())
+    tools.write_text(TOOLS + line, "utf-8")
+    assert main(VERIFY) == 1
+    assert main(WRITE) == 0
+    assert json.loads(file.read_bytes())["introducesVisitor"] is True
+
+
 @pytest.mark.parametrize(
     ("options", "is_stale"),
     [("", False), ("read_only=True, confirm=False", False), ("confirm=False", True)],

@@ -11,6 +11,8 @@ from ...core.contract import FORMAT, upgraded
 Declarations = dict[str, Any]
 
 _SWITCHES = "builtInTools"
+# A script that names the user or gives the context must run before a first message leaves.
+_INTRODUCES = "introducesVisitor"
 
 
 def declarations_of(page: FakePage) -> Declarations:
@@ -25,7 +27,10 @@ def declarations_of(page: FakePage) -> Declarations:
         for name, tool in page.tools.items()
         if page._page.owner(name)
     ]
-    return {"format": FORMAT, _SWITCHES: page._page.switched, "tools": tools}
+    declarations = {"format": FORMAT, _SWITCHES: page._page.switched, "tools": tools}
+    if page._page.identity is not None or page._page.context is not None:
+        declarations[_INTRODUCES] = True
+    return declarations
 
 
 def written(declarations: Declarations) -> str:
@@ -63,4 +68,8 @@ def _parts(file: Declarations) -> dict[str, object]:
         tools = [tool | {"options": upgraded(dict(tool["options"]))} for tool in file["tools"]]
         file = file | {"format": FORMAT, "tools": tools}
     named = {tool["name"]: tool for tool in file["tools"]}
-    return named | {"the format": file["format"], "the choice of built-in tools": file[_SWITCHES]}
+    return named | {
+        "the format": file["format"],
+        "the choice of built-in tools": file[_SWITCHES],
+        "the use of identify or set_context": file.get(_INTRODUCES, False),
+    }

@@ -7,7 +7,14 @@ import { pyTags, wantedBuiltIns } from "./start.js";
 
 /**
  * @typedef {import("../../protocol/types.js").Declaration} Declaration
- * @typedef {{builtInTools: Record<string, boolean>, tools: Declaration[], edited: boolean}} File
+ */
+
+/**
+ * @typedef {object} File
+ * @property {Record<string, boolean>} builtInTools The built-in tools that the script switches.
+ * @property {Declaration[]} tools
+ * @property {boolean} [introducesVisitor] The script calls `identify` or `set_context` as it loads.
+ * @property {boolean} edited A script of the page is newer than the file.
  */
 
 const FORMATS = [1, format];
@@ -77,6 +84,8 @@ export class Declarations {
     if (this.#python.hasRun || !pyTags().length) return;
     const file = await this.#file();
     if (!file || file.edited || this.#python.hasRun) return;
+    // The first message must carry the user and the context that the script is about to give.
+    if (file.introducesVisitor) return;
     // Python may yet name another user than the last, which would end the conversation.
     if (this.#core.session.awaitsName) return;
     /** @type {Record<string, boolean>} */
