@@ -39,6 +39,7 @@ const ENTRIES = [
   ["page.js", "page/main.js", { plugins: [cssAsText] }],
   ["signs.js", "page/signs.js"],
   ["tidy.js", "page/tidy.js"],
+  ["validate.js", "page/javascript/validate.js"],
   ["wheels.js", "page/python/wheels.js"],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],

@@ -57,6 +57,15 @@ def test_a_value_reaches_the_model_as_its_json(visitor, stage, value):
     expect(visitor.log).to_contain_text(DONE)
 
 
+def test_a_pattern_holds_though_the_server_skips_it(visitor):
+    code = {"type": "string", "pattern": "^[0-9]+$"}
+    parameters = {"type": "object", "properties": {"code": code}}
+    assert register(visitor, parameters=parameters, readOnly=True) == ""
+    assert "The handler did not run" in visitor.call("extra", code="7/refund")["error"]
+    assert visitor.call("extra", code="7") == 1
+    unregister(visitor, "extra")
+
+
 def test_a_promise_is_awaited(visitor):
     assert visitor.call("promise") == {"a": [1, None]}
 

@@ -5,7 +5,7 @@ import { failure, inexact, toResult } from "../../page/host/result.js";
 import { needsApproval } from "../../protocol/approval.js";
 import { newId } from "../../protocol/id.js";
 import { ask } from "./prompt.js";
-import { problemsWith } from "./validate.js";
+import { problemsWith } from "../../page/javascript/validate.js";
 
 /**
  * @typedef {import("../../page/host/host.js").Asked} Asked

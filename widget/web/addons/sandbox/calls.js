@@ -4,7 +4,7 @@ import { failure, toResult } from "../../page/host/result.js";
 import { needsApproval } from "../../protocol/approval.js";
 import { newId } from "../../protocol/id.js";
 import { parseExact } from "../../protocol/json.js";
-import { problemsWith } from "../direct/validate.js";
+import { problemsWith } from "../../page/javascript/validate.js";
 import { CALLS, RESULT_CHARS } from "./limits.js";
 
 /** @typedef {import("../../page/host/result.js").Ending} Ending */

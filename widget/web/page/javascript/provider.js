@@ -1,6 +1,7 @@
 /** The page's JavaScript as a provider of tools. */
 
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
+import { chunk } from "../../protocol/chunk.js";
 import { encode } from "../displays/encode.js";
 import { timer } from "../host/queue.js";
 import { mayHaveWritten } from "../host/requests.js";
@@ -11,6 +12,14 @@ import { serialize } from "../host/serialize.js";
  * @typedef {import("../../loader/tools.js").Tool} Tool
  * @typedef {import("../host/result.js").Outcome} Outcome
  */
+
+/**
+ * Whether a schema has keywords that the server skips, because a client could make them take for
+ * ever. The page applies those itself.
+ * @param {{parameters: unknown}} tool
+ */
+const needsValidator = ({ parameters }) =>
+  /"(pattern|unevaluated)\w*":/.test(JSON.stringify(parameters));
 
 /**
  * @param {import("../../loader/core.js").Core} core
@@ -28,9 +37,21 @@ export function javascriptProvider(core) {
   });
   /** @param {string} name */
   const own = (name) => /** @type {Tool} */ (registry.tools.get(name));
+  /** @type {typeof import("./validate.js") | undefined} Fetched when a tool first needs it. */
+  let validator;
+  /** @type {(tool: Tool, args: unknown) => Outcome | undefined} A refusal of bad arguments. */
+  function mismatch(tool, args) {
+    if (!needsValidator(tool)) return;
+    if (!validator) return failure("notRun", tool.name, "the check of its arguments did not load");
+    const problems = validator.problemsWith(tool.parameters, args ?? {});
+    return problems ? failure("invalid", tool.name, problems) : undefined;
+  }
   return {
     list: async () => registry.javascript().map(declared),
     find: async (name) => declared(own(name)),
+    async prepare(tool) {
+      if (needsValidator(tool)) validator ??= await chunk("validate.js", core.base).catch(() => {});
+    },
     async run(call, { timeout = rules.timeout, maxResultChars }, onLate) {
       const [tool, started] = [own(call.name), performance.now()];
       const seconds = tool.options.timeout ?? Math.min(timeout, tool.atMost ?? Infinity);
@@ -39,7 +60,7 @@ export function javascriptProvider(core) {
         ...toResult(outcome, maxResultChars),
         durationMs: performance.now() - started,
       });
-      const refusal = inexact(tool.name, call.arguments);
+      const refusal = inexact(tool.name, call.arguments) ?? mismatch(tool, call.arguments);
       return ended(
         refusal ??
           (await execute(tool, call, seconds, core.maskErrors, (late) => onLate(ended(late)))),
