@@ -25,7 +25,7 @@ const directions = LAYERS.flatMap(([parent, folders]) =>
 );
 
 export default [
-  { ignores: [".venv/", "dist/", "**/_built/", "tests/released/"] },
+  { ignores: [".venv/", "dist/", "site/", "**/_built/", "tests/released/"] },
   js.configs.recommended,
   {
     rules: {

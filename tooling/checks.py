@@ -1,4 +1,4 @@
-"""Lint, types and tests."""
+"""Lint, types, the manual's site and tests."""
 
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +10,7 @@ from tooling.environment import EXE, PYTHON, SCRIPTS
 from tooling.node import MODULES
 
 WEB_TESTS = "tests/web/**/*.test.mjs"
+BUILD_DOCS: list[str | Path] = [PYTHON, "-m", "mkdocs", "build", "--strict"]
 
 
 def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
@@ -28,6 +29,7 @@ def run_checks(node: str, chromium: str, pytest_arguments: list[str]) -> None:
         "Prettier": [node, MODULES / "prettier/bin/prettier.cjs", "--check", "**/*.{js,mjs,ts}"],
         "tsc": [node, MODULES / "typescript/bin/tsc"],
         "node --test": [node, "--import=./tooling/web-imports.mjs", "--test", *_web_tests()],
+        "mkdocs": BUILD_DOCS,
         "pytest": [PYTHON, "-m", "pytest", *workers, *pytest_arguments],
     }
     with ThreadPoolExecutor() as meanwhile:

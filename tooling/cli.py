@@ -7,7 +7,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tooling.checks import run_checks
+from tooling.checks import BUILD_DOCS, run_checks
 from tooling.chromium import SETTING, ensure_chromium, install_debians_chromium
 from tooling.commands import ROOT, BuildError, run, say
 from tooling.engines import ensure_engines
@@ -22,6 +22,7 @@ usage: python build.py [--out DIR | COMMAND [ARGS]]
   [--out DIR]          Set up what is missing, then build the demo as a static site, in dist/
   demo [ARGS]          Set up what is missing, then run `pagehand demo ARGS`
   test [PYTEST ARGS]   Set up what is missing, browser included, then lint, type-check and test
+  docs [MKDOCS ARGS]   Set up what is missing, then build the manual as a site, in site/
   bench [ARGS]         Set up what is missing, browser included, then run the benchmarks"""
 
 
@@ -34,6 +35,8 @@ def main(arguments: list[str]) -> int:
                 return demo(rest)
             case ["test", *rest]:
                 return test(rest)
+            case ["docs", *rest]:
+                return docs(rest)
             case ["bench", *rest]:
                 return bench(rest)
             case []:
@@ -97,6 +100,13 @@ def install_programs() -> None:
     ensure_postgres()
     ensure_nginx()
     ensure_engines()
+
+
+def docs(arguments: list[str]) -> int:
+    find_node()
+    set_up(dev=True)
+    run(*BUILD_DOCS, *arguments)
+    return 0
 
 
 def bench(arguments: list[str]) -> int:

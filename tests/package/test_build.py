@@ -116,6 +116,14 @@ def test_with_no_command_it_builds_the_static_site(checkout, arguments, folder):
     assert checkout.log.endswith(f"-m pagehand_server.cli.demo_site {checkout.root / folder}\n")
 
 
+def test_the_manual_is_built_strictly(checkout):
+    checkout.build("docs", "--site-dir", "elsewhere")
+    assert "requirements-dev" in checkout.log
+    assert checkout.log.endswith("-m mkdocs build --strict --site-dir elsewhere\n")
+    checkout.python('"-m mkdocs"*) exit 1;;')
+    checkout.build("docs", status=1)
+
+
 def test_an_old_python_is_named():
     code = "import runpy, sys; sys.version_info = (3, 10, 0); runpy.run_path('build.py')"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
@@ -187,7 +195,7 @@ def test_every_check_runs_and_a_failure_fails_the_command(checkout):
     checkout.python('"-m mypy") exit 1;;')
     assert "These checks failed: mypy." in checkout.build("test", "-k", "cart", status=1)
     linters = ("ruff check", "ruff format --check", "lint-imports", "eslint.js")
-    for check in (*linters, "bin/tsc", "requirements-dev"):
+    for check in (*linters, "bin/tsc", "mkdocs build --strict", "requirements-dev"):
         assert check in checkout.log
     assert re.search(r"-m pytest --numprocesses=2 .* -k cart\n", checkout.log)
 

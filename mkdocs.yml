@@ -1,0 +1,110 @@
+# The manual as a site. `python build.py docs` builds it; docs/development.md has the details.
+site_name: Pagehand
+site_description: A chat assistant that calls Python functions in the visitor's own page
+strict: true
+
+theme:
+  name: material
+  # The site asks no other host for anything, so it uses the reader's own fonts.
+  font: false
+  logo: images/icon.svg
+  favicon: images/icon.svg
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: indigo
+      toggle: { icon: material/weather-night, name: Switch to the dark theme }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: indigo
+      toggle: { icon: material/weather-sunny, name: Switch to the light theme }
+  features:
+    - content.code.copy
+    - navigation.footer
+    - navigation.sections
+    - navigation.tabs
+    - toc.follow
+extra:
+  generator: false
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+      # A heading gets the anchor that a Git host gives it, so one link serves both.
+      slugify: !!python/object/apply:pymdownx.slugs.slugify { kwds: { case: lower } }
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [sdk, widget]
+  - pagehand:
+      title: Ask the manual
+      greeting: Ask how to do something, and I will find the passage.
+      suggestions:
+        - How do I test a tool?
+        - How do I use a hosted model?
+        - How do I deploy on PostgreSQL?
+
+# This hook gives a page under repository/ to each file outside docs/ that the manual links to.
+hooks: [tooling/docs_links.py]
+watch: [CHANGELOG.md, examples, sdk/pagehand]
+
+# A strict build fails at any of these.
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+nav:
+  - Tutorial:
+      - Overview: index.md
+      - getting-started.md
+  - Guides:
+      - Write tools:
+          - tools.md
+          - types.md
+          - request.md
+          - displays.md
+          - packages.md
+          - analysis.md
+          - built-in-tools.md
+      - Add it to your site:
+          - frameworks.md
+          - signed-in.md
+          - history.md
+          - appearance.md
+          - host-pages.md
+          - webmcp.md
+          - moving-over.md
+      - Choose what answers:
+          - models.md
+          - agent.md
+          - articles.md
+      - Test:
+          - testing.md
+          - inspector.md
+          - evaluation.md
+      - Deploy and run:
+          - deployment.md
+          - dashboard.md
+          - tracing.md
+          - static.md
+          - documentation-sites.md
+  - Concepts:
+      - guarantees.md
+      - start.md
+      - basic-model.md
+  - Reference:
+      - javascript.md
+      - configuration.md
+      - protocol.md
+  - Project:
+      - repository/CHANGELOG.md
+      - architecture.md
+      - development.md
+      - performance.md
