@@ -1,7 +1,8 @@
 """The part of `rpds` that jsonschema and referencing use, in pure Python.
 
-The real package is compiled and has no wheel for the page's Python, so `pagehand.zip` holds this
-in its place. Each change copies the collection, which is cheap at the size of a schema.
+The real package is compiled. It has a wheel for the page's Python, but that wheel is a download of
+118 kB, so `pagehand.zip` holds this small module in its place. Each change copies the collection,
+which is cheap at the size of a schema.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route
 
 from pagehand_server import create_app
-from pagehand_server.http.listen import address, listen, serve
+from pagehand_server.cli.listen import address, listen, serve
 
 
 def bare_adapter(config):

@@ -10,7 +10,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from pagehand._contract.words import stem
+from pagehand._contract.word_forms import stem
 from pagehand_server.articles.search.embedder import Embedder
 from pagehand_server.models.basic import Message, Tool, ToolUse, respond
 

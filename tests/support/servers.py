@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import uvicorn
 
-from pagehand_server.http.listen import address, listen
+from pagehand_server.cli.listen import address, listen
 
 PAGEHAND = [sys.executable, "-m", "pagehand_server"]
 

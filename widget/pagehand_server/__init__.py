@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from .core.visitor import Visitor
-from .http.identity import sign_identity
+from .service.identity import sign_identity
 
 if TYPE_CHECKING:
     from starlette.applications import Starlette

@@ -16,10 +16,10 @@ from .core.errors import Refusal, SetupError
 from .http.api import api_routes, refused
 from .http.articles import article_routes
 from .http.assets import web_routes
-from .http.assistant import Assistant
+from .http.clients import client_address
 from .http.health import Health
-from .http.quotas import client_address
 from .packages import package_routes
+from .service.assistant import Assistant
 
 ADMIN_SECRET = "PAGEHAND_ADMIN_SECRET"
 _SECRET_CHARS = 16

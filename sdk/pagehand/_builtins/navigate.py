@@ -6,7 +6,7 @@ from typing import Any
 from .._contract.errors import ToolError
 from .._contract.outcome import returned
 from .._contract.rules import MAX_RESULT_CHARS
-from .._contract.words import forms, words
+from .._contract.word_forms import forms, words
 from .._runtime.page import Page
 from .._signature.call import Call
 from .home import home

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import pairwise
 
-from .._contract.words import folded, forms, vocabulary, words
+from .._contract.word_forms import folded, forms, vocabulary, words
 
 _PREPOSITIONS = ("with", "for", "in", "of", "by", "from")
 _FILLERS = (

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
 from .._contract.errors import RequestError
-from .._contract.words import singulars
+from .._contract.word_forms import singulars
 from .._runtime.page import Page
 from .products import Found, Product, Search
 from .store_api import get

@@ -12,7 +12,7 @@ from decimal import Decimal
 from html import unescape
 
 from .._contract.errors import RequestError
-from .._contract.words import singulars
+from .._contract.word_forms import singulars
 from .._runtime.page import Page
 from .products import Found, Product, Search
 from .store_api import get

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import unescape
 from typing import Any
 
-from .._contract.words import forms, singulars, vocabulary
+from .._contract.word_forms import forms, singulars, vocabulary
 from .products import Search, ends_a_word
 
 Record = dict[str, Any]

@@ -102,7 +102,7 @@ class Execution:
             self._page.count_handlers(-1)
         stop_timer()
         # Nothing is awaited after the handler, whose last act may have been to leave the page.
-        self._settle(outcome)
+        self._report_once(outcome)
 
     async def _collect(self, generator: Any) -> list[Any]:
         from .generators import collect
@@ -112,10 +112,10 @@ class Execution:
         return await collect(generator, self._page.foreign, *limits, read_only=read_only)
 
     def _time_out(self) -> None:
-        self._settle(self._timed_out())
+        self._report_once(self._timed_out())
         self.cancel()
 
-    def _settle(self, outcome: Outcome) -> None:
+    def _report_once(self, outcome: Outcome) -> None:
         finish, self._finish = self._finish, None
         if finish:
             finish(outcome)

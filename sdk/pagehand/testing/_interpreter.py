@@ -26,7 +26,7 @@ from .._runtime.page import Page
 
 _TICK_SECONDS = 0.02
 # Turns of the loop that are given to tasks which the page's code has started.
-_SETTLING_TURNS = 100
+_TURNS_FOR_TASKS = 100
 
 
 class Interpreter:
@@ -50,7 +50,7 @@ class Interpreter:
             try:
                 return self.loop.run_until_complete(_within(seconds, work))
             finally:
-                self.loop.run_until_complete(_settle())
+                self.loop.run_until_complete(_let_tasks_run())
 
     def soon(self, work: Callable[[], Any], seconds: float) -> None:
         """Like `run`, but also for a fake that the page's code has called."""
@@ -122,8 +122,8 @@ async def _within(seconds: float | None, work: Callable[[], Any]) -> Any:
             raise late.with_traceback((error.__cause__ or error).__traceback__) from None
 
 
-async def _settle() -> None:
-    for _ in range(_SETTLING_TURNS):
+async def _let_tasks_run() -> None:
+    for _ in range(_TURNS_FOR_TASKS):
         await asyncio.sleep(0)
 
 

@@ -36,7 +36,7 @@ def page():
     return page
 
 
-async def settle():
+async def let_tasks_run():
     for _ in range(3):
         await asyncio.sleep(0)
 
@@ -116,9 +116,9 @@ def test_a_call_runs_once_under_its_id_and_ends_unanswered_when_cancelled(page):
         frame = Frame(page)
         for _ in range(2):
             frame.post(id=1, method="tools/call", params={"name": "wait"})
-        await settle()
+        await let_tasks_run()
         frame.post(method="notifications/cancelled", params={"requestId": 1})
-        await settle()
+        await let_tasks_run()
         assert page.log == ["started", "ended"]
         assert [(m["id"], m["error"]["code"]) for m in frame.heard] == [(None, -32600)]
 
@@ -138,11 +138,11 @@ def test_damaged_messages_never_raise_and_each_request_gets_one_answer(page):
         frame = Frame(page)
         for _ in range(1000):
             frame.send(damaged_bytes(samples[0], random).decode(errors="replace"))
-            await settle()
+            await let_tasks_run()
             frame.heard.clear()
             message = damaged(random.choice(samples), random)
             frame.send(json.dumps(message))
-            await settle()
+            await let_tasks_run()
             answers = [heard for heard in frame.heard if "id" in heard]
             if isinstance(message, dict) and message.keys() >= {"id", "method"}:
                 assert len(answers) == 1, message

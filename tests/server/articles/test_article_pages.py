@@ -5,7 +5,7 @@ from starlette.testclient import TestClient
 from pagehand_server.articles.search.library import Article
 from pagehand_server.core.config import parse_config
 from pagehand_server.http.articles import article_page, article_routes
-from pagehand_server.http.identity import Identities
+from pagehand_server.service.identity import Identities
 
 
 def test_routes(load):

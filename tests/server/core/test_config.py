@@ -31,7 +31,7 @@ def complaint(capsys, monkeypatch):
     """What `pagehand serve` says as it gives up."""
     monkeypatch.setattr(signal, "signal", lambda number, handler: None)
     monkeypatch.setattr("logging.basicConfig", lambda **options: None)
-    monkeypatch.setattr("pagehand_server.http.listen.serve", lambda *_: pytest.fail("It started"))
+    monkeypatch.setattr("pagehand_server.cli.listen.serve", lambda *_: pytest.fail("It started"))
 
     def serve(path, *options):
         assert main(["serve", "--config", str(path), "--port", "0", *options]) == 1

@@ -57,7 +57,7 @@ class Turns(RuleBasedStateMachine):
             if kind == "confirmed":
                 call.ask(question=None)
             elif kind == "invalid":
-                call.settle(failure("invalid", kind))
+                call.end_with(failure("invalid", kind))
             message.calls.append(call)
         self.conversation.answer(message)
 

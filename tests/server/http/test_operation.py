@@ -20,7 +20,7 @@ from support.servers import eventually, running
 SERVE = """
 import sys
 from pagehand_server.cli import main
-from pagehand_server.http import listen
+from pagehand_server.cli import listen
 listen.SHUTDOWN_SECONDS = 0.2
 sys.exit(main(["serve", "--port", "0"]))
 """

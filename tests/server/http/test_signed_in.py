@@ -10,7 +10,7 @@ from pagehand_server import sign_identity
 from pagehand_server.core.config import parse_config
 from pagehand_server.core.errors import SetupError
 from pagehand_server.core.routes import ROUTES
-from pagehand_server.http.identity import LINK_SECONDS
+from pagehand_server.service.identity import LINK_SECONDS
 from pagehand_server.static.export import assistant_files
 from support.script import calling
 

@@ -18,7 +18,7 @@ from ..core.config import parse_config
 from ..core.errors import SetupError
 from ..dashboard import sign_in_link
 from ..http.assets import BUILT
-from ..http.listen import address, listen, serve
+from .listen import address, listen, serve
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8000

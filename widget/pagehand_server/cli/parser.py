@@ -119,7 +119,7 @@ def _demo(arguments: argparse.Namespace) -> None:
 def _serve(arguments: argparse.Namespace) -> None:
     from ..app import build_app
     from ..config_file import load_config
-    from ..http.listen import address, listen, serve
+    from .listen import address, listen, serve
 
     config = load_config(arguments.config)
     app = build_app(config)

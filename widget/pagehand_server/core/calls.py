@@ -105,7 +105,7 @@ class CallRecord:
             self.deadline = now + self.timeout + GRACE
         self.claimant = claimant
 
-    def settle(self, outcome: Outcome, limit: int = _ERROR_CHARS) -> None:
+    def end_with(self, outcome: Outcome, limit: int = _ERROR_CHARS) -> None:
         """Where an outcome becomes a result. One that comes late is recorded, and no more."""
         text = storable(outcome.text(limit))
         if self.is_open:
@@ -119,26 +119,26 @@ class CallRecord:
     def cut_short(self, why: str) -> None:
         """End an open call because the visitor has moved on."""
         if self.state != "claimed":
-            self.settle(failure("notRun", self.name, why, "cancelled"))
+            self.end_with(failure("notRun", self.name, why, "cancelled"))
         elif self.read_only:
-            self.settle(failure("interrupted", self.name, why, "cancelled"))
+            self.end_with(failure("interrupted", self.name, why, "cancelled"))
         else:
             self.lose(why)
 
     def decline(self, *, by_message: bool = False) -> None:
         why = "the visitor declined it" + (_BY_MESSAGE if by_message else "")
-        self.settle(failure("notRun", self.name, why, "declined"))
+        self.end_with(failure("notRun", self.name, why, "declined"))
 
     def lose(self, why: str) -> None:
         """End a claimed call whose result will not come."""
-        self.settle(unfinished("interrupted", self.name, why, read_only=self.read_only))
+        self.end_with(unfinished("interrupted", self.name, why, read_only=self.read_only))
 
     def expire(self) -> None:
         if self.state == "claimed":
             seconds = f"{self.timeout:g}"
-            self.settle(unfinished("timedOut", self.name, seconds, read_only=self.read_only))
+            self.end_with(unfinished("timedOut", self.name, seconds, read_only=self.read_only))
         else:
-            self.settle(failure("notRun", self.name, "it expired before it started", "expired"))
+            self.end_with(failure("notRun", self.name, "it expired before it started", "expired"))
 
     def _move(self, state: str) -> None:
         if state not in TRANSITIONS.get(self.state, ()):

@@ -183,7 +183,7 @@ class Conversation:
         call = self.call(id)
         if waiting := call.state == "awaiting_approval":
             value = without_markers(outcome.value)
-            call.settle(Outcome("failed", value, outcome.reason, outcome.notice), limit)
+            call.end_with(Outcome("failed", value, outcome.reason, outcome.notice), limit)
         return waiting
 
     def abandon(self, id: str) -> bool:
@@ -207,7 +207,7 @@ class Conversation:
         if call.claimant is None:
             raise Refusal(409, "not_claimed", "A call must be claimed before it has a result.")
         in_time = call.is_open
-        call.settle(replace(outcome, value=without_markers(outcome.value)), limit)
+        call.end_with(replace(outcome, value=without_markers(outcome.value)), limit)
         if in_time:
             call.duration_ms, call.displays = duration_ms, displays or None
             self._guard_repeats()

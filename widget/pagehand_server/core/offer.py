@@ -82,14 +82,14 @@ class Offer:
             memo=request.memo,
         )
         if tool is None:
-            call.settle(failure("notFound", name))
+            call.end_with(failure("notFound", name))
             return call
         try:
             call.arguments = request.parsed()
             if not request.asks:
                 arguments.check(tool.parameters, call.arguments)
         except ArgumentError as error:
-            call.settle(failure("invalid", name, error))
+            call.end_with(failure("invalid", name, error))
             return call
         if self._articles and tool.name in contract.RESERVED_NAMES:
             self._read_articles(call, self._articles)
@@ -103,7 +103,7 @@ class Offer:
         limit, started = self._site.max_result_chars, time.perf_counter()
         call.claim("server", call.created_at)
         outcome, call.sources = articles.answer(call.name, call.arguments, limit)
-        call.settle(outcome, limit)
+        call.end_with(outcome, limit)
         call.duration_ms = (time.perf_counter() - started) * 1000
 
 

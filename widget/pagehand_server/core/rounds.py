@@ -89,10 +89,10 @@ class Rounds:
     def _update(self, call: CallRecord, event: AgentCall, now: float) -> None:
         call.arguments, call.memo = _arguments(event.arguments), event.memo
         if call.is_open and event.abandoned:
-            call.settle(failure("notFound", call.name))
+            call.end_with(failure("notFound", call.name))
         elif call.is_open and event.result is not None:
             outcome = returned(without_markers(_parsed(event.result)))
-            call.settle(outcome, self._limits.history_chars)
+            call.end_with(outcome, self._limits.history_chars)
             call.duration_ms = (now - call.created_at) * 1000
         if event.failed and call.state == "succeeded":
             call.state = "failed"  # An agent may say so only after the result.

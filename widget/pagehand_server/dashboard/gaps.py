@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from ..store.tables import IS_GAP, messages, questions
 from .filters import Filters
 from .search import folded
-from .words import topic_words
+from .topic_words import topic_words
 
 Embed = Callable[[str], Sequence[float]]
 

@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup
 
-from ..http.dialect import dialect
-from ..http.markdown import parse
+from ..markdown.dialect import dialect
+from ..markdown.parsing import parse
 
 _PARSER = MarkdownIt("js-default", {"breaks": True, "html": False, "maxNesting": 20}).use(dialect)
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)

@@ -1,1 +1,1 @@
-"""The server's side of HTTP: routes, identity, quotas and files."""
+"""The server's side of HTTP: its routes, the bodies of requests, and the files that it serves."""

@@ -11,13 +11,13 @@ from ..core.errors import Refusal
 from ..core.openings import TAB_HEADER, read_tab, read_token
 from ..core.routes import ROUTES, Incoming, Json
 from ..core.run import Run
-from .assistant import Assistant
+from ..service.assistant import Assistant
+from ..service.identity import HEADER, Identity
+from ..service.tracing import traced_run
+from ..service.visit import Visit
 from .bodies import checked, model_of, receive, stated_size
+from .clients import client_address
 from .event_stream import EventStream
-from .identity import HEADER, Identity
-from .quotas import client_address
-from .tracing import traced_run
-from .visit import Visit
 
 _PRIVATE = {"Cache-Control": "no-store"}
 _MODELS: dict[str, type[BaseModel]] = {path: model_of(row.body) for path, row in ROUTES.items()}

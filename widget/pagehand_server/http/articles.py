@@ -15,9 +15,9 @@ from starlette.routing import BaseRoute, Route
 
 from ..articles.search.library import Article, Library
 from ..core.config import Site
-from .dialect import unspaced_emphasis
-from .identity import HEADER, Identities
-from .markdown import parse
+from ..markdown.dialect import unspaced_emphasis
+from ..markdown.parsing import parse
+from ..service.identity import HEADER, Identities
 
 _STYLE = """
 :root { color-scheme: light dark; --text: #1f2328; --paper: #fff; --shade: #f3f4f6;

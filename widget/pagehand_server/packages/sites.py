@@ -40,7 +40,7 @@ def site_packages(config: Config) -> dict[str, dict[str, Package]]:
             packages = {}
             for key, site in config.sites.items():
                 try:
-                    packages[key], lock = _settle(site.packages, before.get(key), sources)
+                    packages[key], lock = _resolve_site(site.packages, before.get(key), sources)
                 except SetupError as error:
                     raise SetupError(f"sites.{key}.packages: {error}") from None
                 if site.packages:
@@ -55,7 +55,7 @@ def site_packages(config: Config) -> dict[str, dict[str, Package]]:
     return packages
 
 
-def _settle(
+def _resolve_site(
     listed: list[str], before: SiteLock | None, sources: Sources
 ) -> tuple[dict[str, Package], SiteLock]:
     requirements = [_requirement(text) for text in listed]

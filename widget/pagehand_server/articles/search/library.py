@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from .words import WordIndex, codes, spellings, words
+from .word_index import WordIndex, codes, spellings, words
 
 #: A question's cosine similarity to each passage of each article, in order.
 Similarity = Callable[[str], Sequence[float]]

@@ -64,7 +64,7 @@ class SiteAgent:
             failure = error
         except Exception as error:
             failure = ModelFailure(f"The agent failed. {describe_error(error)}")
-        for ours in reader.settle():
+        for ours in reader.release_results():
             yield ours
         raise failure
 
@@ -77,7 +77,7 @@ class SiteAgent:
 
 def _translated(event: object, reader: Reader) -> Iterable[StepEvent]:
     if event is _LULL:
-        return reader.settle()
+        return reader.release_results()
     return [event] if isinstance(event, Pulse) else reader.take(event)
 
 

@@ -63,7 +63,7 @@ class Reader:
         #: Calls whose results have just come. What follows may say that they failed.
         self._held: list[_Call] = []
 
-    def settle(self) -> Events:
+    def release_results(self) -> Events:
         """Call this at a lull in the stream, and at its end."""
         while self._held:
             yield from self._tell(self._held.pop(0))
@@ -82,7 +82,7 @@ class Reader:
             # pydantic-ai fails each call that its error cut short, but those may have happened.
             self._held = [call for call in self._held if not call.failed]
         if kind not in ("TOOL_CALL_RESULT", "REASONING_ENCRYPTED_VALUE"):
-            yield from self.settle()
+            yield from self.release_results()
         match kind:
             case "TEXT_MESSAGE_CONTENT":
                 yield from self._write(event.get("messageId"), event["delta"])
@@ -187,7 +187,7 @@ class Reader:
         for message in new:
             if message["role"] == "tool":
                 self._answer(message, message.get("id"))
-                yield from self.settle()
+                yield from self.release_results()
             elif message["role"] == "assistant":
                 yield from self._catch_up_on(message, is_last=message is last)
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from pagehand._contract.words import stem as stem
+from pagehand._contract.word_forms import stem as stem
 
 WORD = re.compile(r"[^\W_]+(?:['’._/&-][^\W_]+)*[+#]*|&")
 

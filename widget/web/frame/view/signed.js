@@ -1,6 +1,6 @@
 /** A link to an article that only signed-in users may read. Its signature soon expires. */
 
-// Well within LINK_SECONDS of `http/identity.py`. Only an age is judged, so the clock may be wrong.
+// Well within LINK_SECONDS of `identity.py`. Only an age is judged, so the clock may be wrong.
 const FRESH_MS = 300000;
 
 /**

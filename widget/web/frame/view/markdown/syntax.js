@@ -6,7 +6,7 @@ import { Lexer, Tokenizer } from "marked";
 
 const CJK = String.raw`[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{scx=Hang}\p{sc=Thai}\uff00-\uffef]`;
 // CommonMark wants a space outside `**Note:**`, and these scripts put none between words. A
-// noncharacter on each side of the mark counts as a letter there. `http/dialect.py` does the same.
+// noncharacter on each side of the mark counts as a letter there. `dialect.py` does the same.
 const BESIDE_CJK = RegExp(
   String.raw`(?<=${CJK})(\*+|~~)(?=[^\s*~])|(?<=[^\s*~\\])(\*+|~~)(?=${CJK})`,
   "gu",

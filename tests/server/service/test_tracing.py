@@ -7,7 +7,7 @@ from opentelemetry.sdk.trace.export import SimpleSpanProcessor
 from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from pagehand_server import sign_identity
-from pagehand_server.http import tracing
+from pagehand_server.service import tracing
 from support import agents
 from support.script import calling
 from support.servers import serving

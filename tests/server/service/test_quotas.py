@@ -9,7 +9,7 @@ import pytest
 from pagehand_server import sign_identity
 from pagehand_server.core.config import parse_config
 from pagehand_server.core.errors import Refusal
-from pagehand_server.http.quotas import Payer, Quotas
+from pagehand_server.service.quotas import Payer, Quotas
 from pagehand_server.store import Counters, Database
 from support.client import Refused
 from support.provider_mocks import Cut

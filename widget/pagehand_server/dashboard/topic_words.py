@@ -2,7 +2,7 @@
 
 import re
 
-from pagehand._contract.words import folded, stem, words
+from pagehand._contract.word_forms import folded, stem, words
 
 from ..models.basic.words import FILLERS, FUNCTION_WORDS
 

@@ -3,8 +3,6 @@
 import ipaddress
 from dataclasses import dataclass
 
-from starlette.requests import Request
-
 from ..core.config import Config
 from ..core.errors import Refusal
 from ..store import Counters
@@ -90,13 +88,3 @@ class Quotas:
     def _count(self, key: str, limit: int, name: str) -> None:
         if self._counters.passes(key, _MINUTE, limit):
             raise Refusal(429, "rate_limited", f"Over limits.{name}, {limit} a minute.")
-
-
-def client_address(request: Request) -> str:
-    """One customer of an IPv6 network has a whole /64."""
-    host = request.client.host if request.client else ""
-    try:
-        address = ipaddress.IPv6Address(host)
-    except ValueError:
-        return host[:100]
-    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))

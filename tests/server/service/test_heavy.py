@@ -12,7 +12,8 @@ from pagehand_server.core import context, intake
 from pagehand_server.core.errors import Refusal
 from pagehand_server.core.model import TextDelta
 from pagehand_server.core.text import has_more_items
-from pagehand_server.http import api, pace
+from pagehand_server.http import api
+from pagehand_server.service import pace
 from pagehand_server.store import Counters, Store
 from support.client import Refused, question, tool
 from support.script import calling

@@ -7,7 +7,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from pagehand._contract.words import stem
+from pagehand._contract.word_forms import stem
 
 # Scripts written without spaces are matched a character at a time.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
