@@ -1,4 +1,4 @@
-"""What a card says, and the arguments that a visitor may change on it."""
+"""Builds an approval card, and checks the arguments that a visitor changes on it."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,21 +10,31 @@ Json = dict[str, Any]
 
 
 def card(tool: Declaration, given: Json, asks: Sequence[str]) -> Json:
-    """The `form` stays with the call, since a claim comes without the page's tools."""
+    """Returns the question and the form of the approval card for a call.
+
+    The form is stored with the call, because the claim that answers the card does not bring the
+    page's tools with it.
+    """
     template = tool.confirm if isinstance(tool.confirm, str) else None
     form = {"parameters": tool.parameters, "template": template, "asks": list(asks)}
     return {"question": _question(form, given), "form": form}
 
 
 def approved(approval: Json, given: Json) -> Json:
-    """The card as it reads with `given` in its form. Raises ArgumentError."""
+    """Returns the card with its question rewritten for the arguments in `given`.
+
+    Raises ArgumentError if they do not fit the tool's schema.
+    """
     form = approval["form"]
     arguments.check(form["parameters"], given)
     return approval | {"question": _question(form, given)}
 
 
 def check_length(edited: Json, written: Json, most: int) -> None:
-    """An edit goes to the model, so it may add no more than a message. Raises ArgumentError."""
+    """Raises ArgumentError if the visitor's edit adds more than `most` characters.
+
+    The model reads the edited arguments, so an edit has the same limit as a message.
+    """
     if (added := len(dumps(edited)) - len(dumps(written))) > most:
         raise ArgumentError(
             f"The edit adds {added} characters, and may add at most {most} "

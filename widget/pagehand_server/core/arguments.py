@@ -18,7 +18,8 @@ from pagehand._contract.schema import Schema, check_arguments, dialect, validato
 
 from .contract import ArgumentError
 
-#: Keywords evaluated for one call. References can make a small schema cost exponential time.
+#: The most schema keywords that one check may evaluate. References can make a small schema take
+#: exponential time.
 BUDGET = 50_000
 
 _REFERENCE = re.compile(r'"\$(ref|dynamicRef|recursiveRef)"')
@@ -27,9 +28,9 @@ Keyword = Callable[..., Any]
 
 
 def check(schema: Schema, arguments: Any) -> None:
-    """Raises ArgumentError."""
+    """Raises ArgumentError if the arguments do not fit the schema, or if it cannot be applied."""
     text = json.dumps(schema)
-    # To find what is unevaluated, jsonschema follows references where the budget can't count them.
+    # For "unevaluated…" keywords, jsonschema follows references in code that BUDGET cannot count.
     unmetered = '"unevaluated' in text and bool(_REFERENCE.search(text))
     partial = unmetered or '"pattern": "' in text
     kind = _relaxed(dialect(schema), partial, '"patternProperties"' in text)
@@ -39,12 +40,14 @@ def check(schema: Schema, arguments: Any) -> None:
         check_arguments(validator(plain, kind), arguments)
     except ArgumentError:
         raise
-    except Exception as error:  # A reference that loops, or that lands on something odd.
+    except Exception as error:  # A reference may loop, or point to something that is no schema.
         raise ArgumentError(f"its schema cannot be applied ({type(error).__name__})") from None
 
 
 def _without_dialect(node: dict[str, Any]) -> dict[str, Any]:
-    """A nested "$schema" that names a draft would switch back to the stock validator."""
+    """Removes a "$schema" that names a known draft. jsonschema would otherwise switch to its stock
+    validator there, which evaluates patterns.
+    """
     if isinstance(node.get("$schema"), str) and validator_for(node, None):  # type: ignore[arg-type]
         del node["$schema"]
     return node

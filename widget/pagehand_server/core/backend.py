@@ -14,10 +14,13 @@ Result = TypeVar("Result")
 
 
 class History(Protocol):
-    """The conversations of signed-in users."""
+    """Lists and deletes the conversations of signed-in users."""
 
     def page(self, site: str, subject: str, before: str = "") -> dict[str, Any]:
-        """The `conversations` that follow the place `before`, and the place of the `next` page."""
+        """Returns one page of a user's `conversations`, and the cursor of the `next` page.
+
+        `before` is the cursor that the previous page gave.
+        """
 
     def delete(self, site: str, subject: str, id: str) -> None: ...
 
@@ -25,27 +28,27 @@ class History(Protocol):
 class Backend(Protocol):
     @property
     def model(self) -> Model:
-        """That of the site whose conversation is being served."""
+        """The model of the site whose conversation is being served."""
 
     limits: "Limits"
-    #: By site, for those that have any.
+    #: The article tools by site key. A site without articles has no entry.
     articles: dict[str, Articles]
 
     def site(self, key: str) -> "Site": ...
 
     def history(self, site: str) -> History | None:
-        """None if the site keeps no history."""
+        """Returns the site's history, or None if the site keeps none."""
 
     async def create(self, site: str, subject: str | None) -> tuple[str, Conversation]:
-        """A new conversation, and the token that opens it."""
+        """Starts a conversation, and returns the token that opens it and the conversation."""
 
     async def change(
         self, token: str, change: Callable[[Conversation], Result]
     ) -> tuple[Conversation, Result]:
-        """Apply `change` with nobody else in between. If it raises, nothing is stored."""
+        """Applies `change` to the conversation atomically. If it raises, nothing is stored."""
 
     async def work(self, task: Callable[[], Result]) -> Result:
-        """Run something that may embed text, or take a while."""
+        """Runs a task that may be slow, such as embedding text, and returns its result."""
 
     async def charge(self, site: str, tokens: int, *, check: bool) -> None:
-        """Count a model's tokens. With `check`, raises Refusal if the site has none left."""
+        """Counts a model's tokens. With `check`, raises Refusal if a daily quota is used up."""

@@ -15,7 +15,7 @@ from .conversation import Rating
 @dataclass(frozen=True)
 class Field:
     kind: object
-    #: As `pydantic.Field` takes them. A field without a `default` is required.
+    #: The keyword arguments for `pydantic.Field`. A field without a `default` is required.
     rules: Mapping[str, Any]
 
 
@@ -23,7 +23,7 @@ def _field(kind: object, **rules: Any) -> Field:
     return Field(kind, rules)
 
 
-#: The fields by name, or the name of the model in AG-UI's own package.
+#: A body is described by its fields, or by the name of a model in AG-UI's own package.
 Body = Mapping[str, Field] | Literal["RunAgentInput"]
 
 _TEXT = _field(str)

@@ -11,23 +11,23 @@ from .text import storable
 
 _NOT_RUN = {"declined", "cancelled", "expired"}
 
-#: Only "claimed" leads to a handler, and nothing leads back to it: a write runs at most once.
-#: The server fails a call before any claim if its tool or its arguments are wrong, and so
-#: may the page, in place of asking the visitor.
+#: The states that may follow each open state. Only "claimed" leads to a handler, and no state leads
+#: back to it, so a write runs at most once. A call can fail before any claim: the server fails it
+#: if its tool or its arguments are wrong, and the page may fail it instead of asking the visitor.
 TRANSITIONS: dict[str, set[str]] = {
     "pending": {"awaiting_approval", "claimed", "failed", *_NOT_RUN},
     "awaiting_approval": {"claimed", "failed", *_NOT_RUN},
     "claimed": {"succeeded", "failed", "unknown", "cancelled"},
 }
 
-#: Seconds that a call waits for its approval and claim.
+#: How many seconds a call waits to be approved and claimed.
 WAIT = 3600
-#: Seconds, beyond the handler's own time, for its result to reach the server.
+#: How many seconds a result gets to reach the server, on top of the handler's timeout.
 GRACE = 30
-# The server's own errors are short, but may quote the model's arguments.
+# The server's own errors are short, but they need a limit because they may quote the arguments.
 _ERROR_CHARS = 2000
 _REASON_CHARS, _NOTICE_CHARS = 40, 500
-# A visitor who typed "yes" believes that it is done, and so would the model.
+# A visitor who typed "yes" believes that the action was done, so the model must say it was not.
 _BY_MESSAGE = " by sending a message instead of pressing Allow. Tell them that nothing was done"
 _EDITED = "The visitor changed the arguments on the card. The call ran with `arguments`."
 
@@ -41,28 +41,31 @@ class CallRecord:
     read_only: bool
     timeout: float
     created_at: float
-    #: When the call ends by itself, if it is still open.
+    #: The time at which the call expires, if it is still open.
     deadline: float
     state: str = "pending"
-    #: What the card says: a `question`, and its `files`, and whether it would `repeat` a write.
+    #: The approval card: its `question`, `form` and `files`, and `repeat` if the call may repeat a
+    #: write whose outcome is unknown.
     approval: dict[str, Any] | None = None
-    #: The arguments that the visitor allowed, if they are not the model's.
+    #: The arguments that the visitor approved, if they differ from the model's.
     edited: dict[str, Any] | None = None
     claimant: str | None = None
     #: The JSON that the model gets. Every closed call has one, and it never changes.
     result: str | None = None
     late_result: str | None = None
     duration_ms: float | None = None
-    #: The articles that the server retrieved for this call. Only these can be cited.
+    #: The articles that the server retrieved for this call. An answer can cite only retrieved
+    #: articles.
     sources: list[dict[str, Any]] | None = None
-    #: As in its Outcome. A client need send neither.
+    #: The `reason` and `notice` of the call's Outcome. A client may leave both out.
     reason: str | None = None
     notice: str | None = None
-    #: The kind of each display that it showed. Their content stays in the visitor's browser.
+    #: The kind of each display that the handler showed. The content stays in the browser.
     displays: list[str] | None = None
-    #: The site's agent runs it. No client may act on it, or see its arguments or result.
+    #: Whether the site's agent runs the call. If so, no client may act on the call, or see its
+    #: arguments or result.
     by_agent: bool = False
-    #: Whatever an agent needs to see again, such as its own ids.
+    #: Data that an agent gets back with later history, such as its own ids.
     memo: dict[str, Any] | None = None
 
     @property
@@ -75,16 +78,22 @@ class CallRecord:
 
     @property
     def tool_message(self) -> str:
-        """The result as a model gets it. Its call is replayed as it was made, so edits go here."""
+        """The result as a model gets it.
+
+        The history repeats the call with the model's original arguments, so the visitor's edits are
+        reported here.
+        """
         result = self.result or "null"
         if self.edited is None:
             return result
         return dumps({"edited": _EDITED, "arguments": self.edited, "result": json.loads(result)})
 
     def approve(self, given: dict[str, Any] | None) -> bool:
-        """Whether it may run as the claimant has it, with `given` or else as it stands.
+        """Records the visitor's edits, and returns whether the call may run with `given`.
 
-        Raises ArgumentError. Only a card takes other arguments, and nothing changes them again.
+        None stands for the call's current arguments. Arguments can change only while the card is
+        waiting; after that, `given` must match them. Raises ArgumentError if they do not fit the
+        tool's schema.
         """
         given = self.final_arguments if given is None else given
         if self.state == "awaiting_approval" and self.approval and "form" in self.approval:
@@ -100,13 +109,17 @@ class CallRecord:
     def claim(self, claimant: str, now: float) -> None:
         if self.state != "claimed":
             self._move("claimed")
-        # A read that takes its page down would otherwise be claimed again for ever.
+        # A read keeps its first deadline. Otherwise one that crashes its page would be claimed
+        # again for ever.
         if self.claimant is None or not self.read_only:
             self.deadline = now + self.timeout + GRACE
         self.claimant = claimant
 
     def end_with(self, outcome: Outcome, limit: int = _ERROR_CHARS) -> None:
-        """Where an outcome becomes a result. One that comes late is recorded, and no more."""
+        """Ends the call, and stores the outcome as its result.
+
+        If the call has already ended, the outcome is only noted as `late_result`.
+        """
         text = storable(outcome.text(limit))
         if self.is_open:
             self._move("failed" if outcome.state == "unknown" and self.read_only else outcome.state)
@@ -117,7 +130,7 @@ class CallRecord:
             self.late_result = text
 
     def cut_short(self, why: str) -> None:
-        """End an open call because the visitor has moved on."""
+        """Ends an open call because the visitor has pressed Stop or sent another message."""
         if self.state != "claimed":
             self.end_with(failure("notRun", self.name, why, "cancelled"))
         elif self.read_only:
@@ -130,7 +143,7 @@ class CallRecord:
         self.end_with(failure("notRun", self.name, why, "declined"))
 
     def lose(self, why: str) -> None:
-        """End a claimed call whose result will not come."""
+        """Ends a claimed call whose result will not come."""
         self.end_with(unfinished("interrupted", self.name, why, read_only=self.read_only))
 
     def expire(self) -> None:
@@ -149,5 +162,5 @@ class CallRecord:
 
 
 def _same(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    """Not `==`, to which 1 is true."""
+    """Compares two sets of arguments as JSON, because `==` takes 1 and True to be equal."""
     return json.dumps(one, sort_keys=True) == json.dumps(other, sort_keys=True)

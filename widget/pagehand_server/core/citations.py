@@ -1,4 +1,7 @@
-"""Citation markers: how the model names a source, and how nobody else gets to."""
+"""Reads the citation markers in a model's answer, and removes them from any other text.
+
+Removing them keeps a tool or a page from forging a citation.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,7 +20,8 @@ to the article and no list of sources yourself. Cite nothing but articles."""
 _CLOSERS = {"[": "]", "【": "】", "\ue200": "\ue201"}
 _BRACKET = re.compile("([][【】\ue200\ue201])")
 _BLANK = re.compile("[\\s\u00ad\u200b-\u200f\u2060-\u2064\ufeff]+")
-# How a marker begins, once blanks are gone: ours, then those that hosted models write.
+# Matches the start of a marker once its blanks are removed. The first form is the one that
+# INSTRUCTIONS asks for, and the others are those that hosted models write by habit.
 _MARKER = re.compile(
     r"[\[【]\^?(?:sources?|cite|citation|oaicite):|\[cite_start$|【[^†]{0,40}†|\ue200",
     re.IGNORECASE,
@@ -26,7 +30,7 @@ _LABEL = re.compile(r"^\s*sources?\s*:", re.IGNORECASE)
 
 
 def without_markers(value: Any) -> Any:
-    """A string, or JSON data, with no marker in any string or key."""
+    """Returns a string or JSON data with the markers removed from every string and key."""
     if isinstance(value, str):
         return _extract(value)[0]
     if isinstance(value, list | tuple):
@@ -37,7 +41,10 @@ def without_markers(value: Any) -> Any:
 
 
 def resolve(text: str, retrieved: Mapping[str, dict[str, Any]]) -> tuple[str, list[dict[str, Any]]]:
-    """The text without markers, and the sources that it cites among `retrieved`, which is by id."""
+    """Returns the text without its markers, and the sources that the markers cite.
+
+    `retrieved` holds the sources by id, and a marker that names any other id is ignored.
+    """
     text, markers = _extract(text)
     folded = {id.casefold(): id for id in retrieved}
 
@@ -55,16 +62,19 @@ def resolve(text: str, retrieved: Mapping[str, dict[str, Any]]) -> tuple[str, li
 
 
 def admits_no_answer(text: str, retrieved: Mapping[str, dict[str, Any]]) -> bool:
-    """Whether it has [source:none], by which a model says so in any language."""
+    """Returns whether the text has [source:none], which means that the model had no answer.
+
+    The marker works whatever the language of the answer.
+    """
     named = (marker.partition(":")[2].strip().casefold() for marker in _extract(text)[1])
     return "none" in named and "none" not in retrieved
 
 
 def _extract(text: str) -> tuple[str, list[str]]:
-    """The text without markers, and what stood inside each.
+    """Returns the text without its markers, and the content of each marker.
 
-    A bracket is judged when it closes, after the markers within it are gone, so one pass also
-    finds a marker that only their removal brings together.
+    A bracket is examined when it closes, after the markers inside it have been removed. One pass
+    therefore also finds a marker that is formed by removing another from its middle.
     """
     kept: list[str] = []
     opened: list[int] = []
@@ -83,7 +93,7 @@ def _extract(text: str) -> tuple[str, list[str]]:
                     kept[-1] = kept[-1].rstrip(" ")
                 continue
         kept.append(piece)
-    # A marker left open has no known end, so it is disarmed where it stands.
+    # An unclosed marker has no known end to remove, so its opening bracket is made harmless.
     for start in [start for start in opened if _begins_marker(kept, start)]:
         kept[start] = "("
     return "".join(kept), markers

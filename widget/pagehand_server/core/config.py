@@ -1,4 +1,4 @@
-"""The tables of pagehand.toml, and what is wrong with them."""
+"""The tables of pagehand.toml, with their validation and its error messages."""
 
 import difflib
 import ipaddress
@@ -19,14 +19,14 @@ from .model import BASIC
 
 
 def _origin(text: str) -> str:
-    """The origin as a browser writes it, since the handshake compares the two exactly."""
+    """Returns the origin as a browser writes it, since the handshake compares origins exactly."""
     try:
         url = urlsplit(text.strip())
         host = (url.hostname or "").encode("idna").decode()
         default_port = {"http": 80, "https": 443}[url.scheme]
         if url.path.strip("/") or url.query or url.fragment or "@" in url.netloc:
             raise ValueError
-        # A wildcard stands before a name, never before an address.
+        # A wildcard may stand before a domain name, but never before an IP address.
         if not re.fullmatch(r"[\w.:-]+|\*(\.[\w-]+)*\.[a-z][\w-]*", host):
             raise ValueError
         host = f"[{host}]" if ":" in host else host
@@ -80,7 +80,7 @@ class _Table(BaseModel):
 
 
 class Wording(_Table):
-    """The site's own words in the chat. What it leaves out comes from strings/."""
+    """The site's own wording for the chat. Whatever it leaves out comes from strings/."""
 
     title: str | None = None
     greeting: str | None = None
@@ -113,7 +113,7 @@ class Site(Wording):
 
     @property
     def trusts_identity(self) -> bool:
-        """Whether an identity token alone opens anything."""
+        """Whether an identity token gives access by itself, without a conversation's token."""
         return self.require_identity or self.history
 
     def look(self) -> dict[str, Any]:
@@ -138,7 +138,7 @@ class Limits(_Table):
     context_chars: Annotated[int, Field(ge=200)] = 4_000
     requests_per_visitor: Count = 60
     requests_per_address: Count = 600
-    #: None is a part of each site's `daily_tokens`.
+    #: With None, each limit is a share of the site's `daily_tokens`; see `service/quotas.py`.
     tokens_per_visitor: Count | None = None
     tokens_per_address: Count | None = None
     heavy_share: Annotated[float, Field(gt=0, le=1)] = 0.1
@@ -158,7 +158,7 @@ class Config(_Table):
 
     @property
     def folder(self) -> Path:
-        """What relative paths start from: the config file's folder."""
+        """The folder of the config file, from which relative paths start."""
         return self._folder
 
     def uses_basic(self, site: str) -> bool:

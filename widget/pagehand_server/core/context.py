@@ -21,20 +21,23 @@ _ZONE = re.compile(r"[A-Za-z][\w+-]{0,30}(/[\w+-]{1,30}){0,2}", re.ASCII)
 @dataclass(frozen=True)
 class Context:
     page: dict[str, str] | None = None
-    #: What the site gave `set_context`, as JSON.
+    #: The data that the site passed to `set_context`, as JSON.
     extra: str | None = None
-    #: In the form of an IANA name. No such zone need exist.
+    #: The visitor's time zone. It has the form of an IANA name, but may name no real zone.
     time_zone: str | None = None
 
 
 def read_context(
     entries: Iterable[Mapping[str, str]], limits: "Limits", *, with_page: bool
 ) -> Context:
-    """From AG-UI's pairs of description and value. The frame's: "page", "site", "timeZone"."""
+    """Reads a run's context from AG-UI's pairs of description and value.
+
+    The frame sends the descriptions "page", "site" and "timeZone".
+    """
     limit = limits.context_chars
     given = {e["description"]: read_value(e["value"], limit, limits) for e in entries}
     page, zone = given.pop("page", None), given.pop("timeZone", None)
-    # Cut first: looking for markers is slow in a text that is made of brackets.
+    # The context is cut before markers are removed, which is slow in a text full of brackets.
     extra = json.loads(truncate(given["site"] if given.keys() == {"site"} else given, limit))
     return Context(
         _page(page) if with_page and isinstance(page, dict) else None,

@@ -1,4 +1,7 @@
-"""What the server takes from the SDK's contract. Only `arguments` needs its slow `schema`."""
+"""Re-exports what the server takes from the SDK's contract.
+
+The contract's `schema` module is left out: it is slow to import, and only `arguments` needs it.
+"""
 # ruff: noqa: F401
 
 from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare, upgraded

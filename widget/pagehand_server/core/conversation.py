@@ -1,4 +1,7 @@
-"""A conversation and all that can happen to it. No I/O: the store makes each change atomic."""
+"""A conversation and every change that can happen to it.
+
+This module does no I/O. The store makes each change atomic.
+"""
 
 import secrets
 from collections.abc import Iterator, Mapping
@@ -11,9 +14,10 @@ from .contract import Outcome
 from .errors import Refusal
 from .text import storable
 
-#: "open" until the model has answered the last visitor message without calling anything.
+#: A turn is "open" until the model has answered the visitor's last message without making a call.
 Turn = Literal["closed", "open", "stopped", "failed"]
-#: How a step ended, if the model did not finish it. "interrupted": an agent may have acted in it.
+#: How a step ended, if the model did not finish it. "interrupted" marks an agent's step that was
+#: broken off after the agent may have acted.
 Ending = Literal["cut", "refused", "filtered", "interrupted"]
 Rating = Literal["helpful", "unhelpful"]
 
@@ -24,17 +28,17 @@ class Message:
     role: Literal["user", "assistant"]
     text: str
     created_at: float
-    #: Whatever the model needs to see again, such as a provider's signatures.
+    #: Data that the model gets back with later history, such as a provider's signatures.
     memo: Mapping[str, Any] | None = None
     calls: list[CallRecord] = field(default_factory=list)
     ending: Ending | None = None
-    #: What the visitor may say next, as buttons.
+    #: Replies that the frame offers to the visitor as buttons.
     choices: list[str] | None = None
-    #: Whether the model had no answer, if it is one that always says.
+    #: Whether the model had no answer. None if the model does not report this.
     gave_up: bool | None = None
-    #: On a question: that its turn failed or was stopped, before the visitor went on.
+    #: Set on a visitor's message whose turn had failed or been stopped when the visitor went on.
     mishap: Literal["stopped", "failed"] | None = None
-    #: On an answer: what the visitor made of it. No model is told.
+    #: The visitor's feedback on an answer. No model is told of it.
     rating: Rating | None = None
     comment: str | None = None
 
@@ -45,19 +49,24 @@ class Conversation:
     site: str
     created_at: float
     updated_at: float
-    #: The signed-in user, if the site has named one. Then it opens for nobody else.
+    #: The signed-in user, if the site has named one. Nobody else can then open the conversation.
     subject: str | None = None
     turn: Turn = "closed"
-    #: Tells the later of two snapshots. `versions.py` says what raises it.
+    #: Lets a client tell which of two snapshots is later. `versions.py` says what raises it.
     version: int = 0
     messages: list[Message] = field(default_factory=list)
-    #: While an agent takes a step: its `holder`, `since` and `until` when, and whether it `acted`.
+    #: Set while an agent takes a step. It has the run that is its `holder`, the times `since` and
+    #: `until`, and whether the agent may have `acted`.
     lease: dict[str, Any] | None = None
-    #: The tab that carries the turn, if any has it. `turns.py` has the rules.
+    #: The tab that carries the turn, or None. `turns.py` has the rules.
     owner: str | None = None
 
     def admit(self, subject: str | None) -> None:
-        """A visitor who signs in keeps the conversation, and from then on it is theirs alone."""
+        """Raises Refusal if the conversation belongs to a user other than `subject`.
+
+        An anonymous visitor who signs in keeps the conversation, and from then on it is theirs
+        alone.
+        """
         if self.subject not in (None, subject):
             raise Refusal(403, "other_user", "This conversation belongs to another user.")
         self.subject = subject
@@ -66,7 +75,10 @@ class Conversation:
         return (call for message in self.messages for call in message.calls)
 
     def open_calls(self) -> list[CallRecord]:
-        """Only the last message can have any: each call has its result before the next."""
+        """Returns the calls that have not ended.
+
+        Only the last message can have any, since every call ends before another message is added.
+        """
         return [call for message in self.messages[-1:] for call in message.calls if call.is_open]
 
     def call(self, id: str) -> CallRecord:
@@ -81,14 +93,18 @@ class Conversation:
 
     @property
     def may_end_in_silence(self) -> bool:
-        """Whether the turn has something to show already: a write that succeeded, or cut text."""
+        """Whether the model may end the turn with an empty answer.
+
+        It may if the visitor already has something to see: a write that succeeded, or text that was
+        cut.
+        """
         steps = self.current_turn()
         calls = (call for step in steps for call in step.calls)
         wrote = any(call.state == "succeeded" and not call.read_only for call in calls)
         return wrote or any(step.ending == "cut" and step.text for step in steps[-1:])
 
     def current_turn(self) -> list[Message]:
-        """The assistant's steps since the visitor last wrote."""
+        """Returns the assistant's steps since the visitor last wrote."""
         asked = [i for i, message in enumerate(self.messages) if message.role == "user"]
         return self.messages[asked[-1] + 1 :] if asked else []
 
@@ -116,12 +132,16 @@ class Conversation:
         self.break_off("the visitor pressed Stop")
         for call in self.open_calls():
             call.cut_short("the visitor pressed Stop")
-        # The frame hangs up first, which has already broken off an agent's step.
+        # The frame hangs up before it sends Stop, so an agent's step may be interrupted already.
         if self.turn == "open" or self.is_interrupted:
             self.turn = "stopped"
 
     def retry(self, after: object = None) -> None:
-        """`after` is the last message that the visitor saw, so a resent request retries once."""
+        """Reopens a turn that was stopped, cut or failed.
+
+        `after` is the id of the last message that the visitor saw. It keeps a request that is sent
+        twice from restarting an interrupted agent twice.
+        """
         if self.is_interrupted and after not in (None, self.messages[-1].id):
             return
         cut = any(message.ending == "cut" for message in self.messages[-1:])
@@ -130,10 +150,10 @@ class Conversation:
             self.turn = "open"
 
     def rate(self, id: str, rating: Rating | None, comment: str | None) -> None:
-        """Replaces what the visitor said of this answer before. No rating takes it back.
+        """Replaces the visitor's feedback on an answer. A rating of None withdraws it.
 
-        The same rating keeps its comment unless it brings another, since a second device that
-        sends it has not seen the comment.
+        Repeating a rating without a comment keeps the earlier comment, because a second device that
+        sends the rating has not seen that comment.
         """
         for message in self.messages:
             finished = message.text and not message.calls and message.ending != "cut"
@@ -160,7 +180,10 @@ class Conversation:
         now: float,
         given: dict[str, Any] | None = None,
     ) -> bool:
-        """Whether the claimant may now run the call. `given` is from the card's form."""
+        """Claims a call, and returns whether the claimant may now run it.
+
+        `given` holds the arguments from the card's form.
+        """
         call = self.call(id)
         if not call.is_open or (call.state == "awaiting_approval" and not approved):
             return False
@@ -179,7 +202,10 @@ class Conversation:
         return waiting
 
     def refuse(self, id: str, outcome: Outcome, limit: int) -> bool:
-        """The page has found that the call would fail, and so has not asked the visitor."""
+        """Fails a call that awaits approval, and returns whether it was still waiting.
+
+        The page does this instead of asking the visitor when it finds that the call would fail.
+        """
         call = self.call(id)
         if waiting := call.state == "awaiting_approval":
             value = without_markers(outcome.value)
@@ -187,7 +213,7 @@ class Conversation:
         return waiting
 
     def abandon(self, id: str) -> bool:
-        """The page that claimed the call is gone, or has stopped answering."""
+        """Ends a claimed call whose page is gone or silent. Returns whether it was claimed."""
         call = self.call(id)
         if claimed := call.state == "claimed":
             call.lose("its page closed or stopped answering")
@@ -202,7 +228,10 @@ class Conversation:
         duration_ms: float | None,
         displays: list[str] | None = None,
     ) -> bool:
-        """Take a handler's result. One that comes too late is recorded, and changes nothing."""
+        """Stores a handler's result, and returns whether it came in time.
+
+        A late result is noted, but does not change how the call ended.
+        """
         call = self.call(id)
         if call.claimant is None:
             raise Refusal(409, "not_claimed", "A call must be claimed before it has a result.")
@@ -219,7 +248,11 @@ class Conversation:
             call.lose(why)
 
     def break_off(self, why: str) -> None:
-        """End an agent's step early. If it has acted, only the visitor may start it again."""
+        """Ends an agent's step early.
+
+        If the agent may have acted, the turn fails, so that only the visitor can start the agent
+        again.
+        """
         if lease := self.lease:
             self.end_lease(why)
             if lease["acted"]:
@@ -233,7 +266,10 @@ class Conversation:
             question.mishap = "failed" if self.turn == "failed" else "stopped"
 
     def _guard_repeats(self) -> None:
-        """After an unknown outcome a tool needs approval, until a call of it has succeeded."""
+        """Asks for approval of any call that may repeat a write whose outcome is unknown.
+
+        The tool keeps needing approval until one of its calls succeeds.
+        """
         doubtful: set[str] = set()
         for call in (call for call in self.calls() if not call.by_agent):
             if call.state == "unknown":

@@ -1,4 +1,4 @@
-"""Errors, by whom they are for."""
+"""The server's errors. Each class is meant for a different reader."""
 
 
 class SetupError(Exception):
@@ -6,8 +6,11 @@ class SetupError(Exception):
 
 
 class Refusal(Exception):
-    """A request is turned down. The frame words `code` for the visitor; the message is for the
-    site's developer, and holds nothing that a visitor may not know."""
+    """A request is turned down.
+
+    The frame turns `code` into a sentence for the visitor. The message is for the site's developer,
+    and holds nothing that a visitor may not know.
+    """
 
     def __init__(self, status: int, code: str, message: str) -> None:
         super().__init__(message)
@@ -21,5 +24,5 @@ class ModelFailure(Exception):
 
     def __init__(self, message: str, *, unbilled: bool = False) -> None:
         super().__init__(message)
-        #: The provider refused the request, or never got it.
+        #: Whether the provider refused the request or never got it, and so charged nothing.
         self.unbilled = unbilled

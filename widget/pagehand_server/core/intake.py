@@ -21,7 +21,7 @@ from .text import MAX_DEPTH, has_more_items, parse_json, storable
 if TYPE_CHECKING:
     from .config import Limits, Site
 
-#: In AG-UI's shape.
+#: A JSON object as an AG-UI client sends it.
 Wire = Mapping[str, Any]
 
 _ID_CHARS = 100
@@ -35,7 +35,10 @@ def accept(
     site: "Site",
     limits: "Limits",
 ) -> None:
-    """`outcomes` is from `read_outcomes`."""
+    """Adds a run's new message and results to the conversation, or raises Refusal.
+
+    `outcomes` is what `read_outcomes` returned for the same run.
+    """
     now = time.time()
     known = {message.id for message in conversation.messages}
     questions = []
@@ -70,7 +73,7 @@ def accept(
 
 
 def forwarded(run: Wire) -> Wire:
-    """AG-UI lets a run's `forwardedProps` be anything. Only an object says something here."""
+    """Returns a run's `forwardedProps`, or {} if they are not an object, as AG-UI allows."""
     return props if isinstance(props := run.get("forwardedProps"), dict) else {}
 
 
@@ -80,21 +83,24 @@ def check_size(size: int, limits: "Limits") -> None:
 
 
 def body_text(data: bytes, limits: "Limits") -> str:
-    """A request's body, as JSON that can be stored. An absent one is an empty object."""
+    """Returns a request's body as JSON text that can be stored. An empty body becomes {}."""
     check_size(len(data), limits)
     if has_more_items(data, limits.body_items):
         reason = f"The body has more items than limits.body_items, {limits.body_items}."
         raise Refusal(400, "bad_request", reason)
     try:
-        # Arguments and results are strings here. What is left, such as a schema's bounds, is
-        # compared with floats.
+        # Rounding a number does no harm here. Arguments and results are still strings at this
+        # level, and the other numbers, such as a schema's bounds, are compared with floats.
         return storable(dumps(parse_json(data.decode("utf-8-sig") or "{}", inexact=float)))
     except ValueError as error:
         raise Refusal(400, "bad_request", f"The body is not JSON: {error}") from None
 
 
 def read_value(content: str, limit: int, limits: "Limits") -> Any:
-    """JSON from a page, which `truncate` can cut to `limit` at a fair cost; or else its text."""
+    """Parses JSON from a page, for `truncate` to cut to `limit` characters.
+
+    Returns the text itself if it is not JSON, or if it is too large or too deep to cut cheaply.
+    """
     long = len(content) > limit
     if long and has_more_items(content.encode(), limits.body_items):
         return content
@@ -106,7 +112,7 @@ def read_value(content: str, limit: int, limits: "Limits") -> Any:
 
 
 def outcome(report: Wire, site: "Site", limits: "Limits") -> Outcome:
-    """A result as a page sent it, cut to the site's limit."""
+    """Returns the outcome in a page's report, with its value cut to the site's limit."""
     limit, state = site.max_result_chars, report["state"]
     value = read_value(report["result"], limit, limits)
     whole = Outcome(state, value, report.get("reason"), report.get("notice"))
@@ -115,7 +121,7 @@ def outcome(report: Wire, site: "Site", limits: "Limits") -> Outcome:
 
 
 def read_outcomes(run: Wire, site: "Site", limits: "Limits") -> dict[str, Outcome | None]:
-    """By call: the results among a run's messages. None is one that is not text."""
+    """Returns the results among a run's messages, by call id. A result that is not text is None."""
 
     def read(message: Wire) -> Outcome | None:
         if not isinstance(message["content"], str):
@@ -131,7 +137,10 @@ def read_outcomes(run: Wire, site: "Site", limits: "Limits") -> dict[str, Outcom
 def _take_result(
     conversation: Conversation, tab: str, id: str, result: Outcome | None, site: "Site", now: float
 ) -> None:
-    """For clients that know only AG-UI, and so never claim."""
+    """Stores a result that came as a tool message, and claims its call first if need be.
+
+    This serves clients that know only AG-UI, which has no claims.
+    """
     if result is None:
         raise Refusal(400, "bad_request", "A tool message's content must be a string of JSON.")
     if conversation.call(id).state == "pending":

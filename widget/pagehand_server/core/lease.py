@@ -1,13 +1,13 @@
-"""What a run does with the lease that lets it, and no other, take an agent's step."""
+"""Takes and renews the lease, which lets only one run at a time take an agent's step."""
 
 from .conversation import Conversation, Message
 
-#: Seconds without a sign of life, after which the run that has the agent is taken for dead.
+#: How many seconds a lease lasts. A run that does not renew it in that time is taken for dead.
 LEASE = 10.0
 
 
 def take(conversation: Conversation, holder: str, now: float) -> bool:
-    """Whether the holder may now start the agent."""
+    """Takes the lease if it is free, and returns whether the holder may now start the agent."""
     conversation.expire(now)
     if free := conversation.needs_model and conversation.lease is None:
         conversation.lease = {"holder": holder, "since": now, "until": now + LEASE, "acted": False}
@@ -16,7 +16,7 @@ def take(conversation: Conversation, holder: str, now: float) -> bool:
 
 def renew(conversation: Conversation, now: float, *, acted: bool) -> None:
     assert conversation.lease is not None
-    # Not at every pulse, since each renewal is a write.
+    # Each extension is a write to the database, so it waits until a quarter of the lease is used.
     until = (
         now + LEASE
         if conversation.lease["until"] - now < 0.75 * LEASE
@@ -31,7 +31,7 @@ def renew(conversation: Conversation, now: float, *, acted: bool) -> None:
 
 
 def record(conversation: Conversation, message: Message, now: float) -> None:
-    """Add a message that has an agent's own calls, or bring it up to date."""
+    """Adds or updates a message that holds an agent's own calls, and renews the lease."""
     ids = [other.id for other in conversation.messages]
     at = ids.index(message.id) if message.id in ids else len(ids)
     conversation.messages[at : at + 1] = [message]

@@ -15,14 +15,15 @@ BASIC = "basic"
 @dataclass(frozen=True)
 class Prompt:
     instructions: str
-    #: Starts with a visitor's message, and every call in it has its result.
+    #: The history starts with a visitor's message, and every call in it has its result.
     history: Sequence[Message]
     tools: Sequence[Declaration]
-    #: Both are in `aside` too. They stand apart for a model that cannot read that.
+    #: `aside` includes the page and the context as prose. They are also given here as data, for a
+    #: model that cannot read prose.
     page: dict[str, str] | None = None
     context: str | None = None
     visitor: Visitor | None = None
-    #: What holds only for this step, such as the page's text.
+    #: What the model is told for this step only, such as the page's text.
     aside: str = ""
 
 
@@ -38,7 +39,10 @@ class TextReset:
 
 @dataclass(frozen=True)
 class Unseen:
-    """Reasoning, or a piece of a call. It is told only so that a run can stop an endless step."""
+    """Output that the visitor does not see: reasoning, or a piece of a call.
+
+    A model reports it only so that the run can stop an endless step.
+    """
 
     chars: int
     starts_call: bool = False
@@ -50,14 +54,14 @@ class CallRequest:
 
     name: str
     arguments: str
-    #: Why the arguments are not to be trusted, if the model's wire knows of a reason.
+    #: Why the arguments cannot be trusted, if the model's adapter has found a reason.
     fault: str | None = None
     memo: dict[str, Any] | None = None
-    #: Arguments that are missing or in doubt. The visitor gets a form, and is asked for them.
+    #: The names of arguments that are missing or in doubt. A form asks the visitor for them.
     asks: Sequence[str] = ()
 
     def parsed(self) -> dict[str, Any]:
-        """Raises ArgumentError."""
+        """Returns the arguments as a dict. Raises ArgumentError if they are not a JSON object."""
         if self.fault:
             raise ArgumentError(self.fault)
         try:
@@ -71,22 +75,25 @@ class CallRequest:
 
 @dataclass(frozen=True)
 class AgentCall:
-    """A call that an agent runs itself. It comes again whenever more is known of it."""
+    """A call that an agent runs itself.
 
-    #: Among the calls of this step.
+    The event is repeated whenever more is known of the call.
+    """
+
+    #: The call's index among the agent's calls in this step.
     position: int
     name: str
     arguments: str
     memo: dict[str, Any]
     result: str | None = None
     failed: bool = False
-    #: The agent has ended its run without running it.
+    #: Whether the agent ended its run without running the call.
     abandoned: bool = False
 
 
 @dataclass(frozen=True)
 class Pulse:
-    """An agent is still at work."""
+    """A sign that an agent is still at work, on which the run renews its lease."""
 
     may_have_acted: bool = False
 
@@ -94,12 +101,12 @@ class Pulse:
 @dataclass(frozen=True)
 class StepEnd:
     memo: dict[str, Any] | None = None
-    #: From `usage.charged_tokens`, if the provider counted them.
+    #: The step's cost from `usage.charged_tokens`, or 0 if the provider reported no counts.
     tokens: int = 0
     ending: Ending | None = None
-    #: Whether it had no answer, if the model can always tell.
+    #: Whether the model had no answer. None if the model does not report this.
     gave_up: bool | None = None
-    #: What the visitor may say next, as buttons.
+    #: Replies that the frame offers to the visitor as buttons.
     choices: Sequence[str] = ()
 
 
@@ -107,7 +114,7 @@ StepEvent = TextDelta | TextReset | Unseen | CallRequest | AgentCall | Pulse | S
 
 
 class Model(Protocol):
-    #: A model that can pick the wrong tool asks before any write.
+    #: Whether every write needs approval, because this model may well pick the wrong tool.
     asks_before_writes: bool
 
     def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
@@ -117,7 +124,10 @@ class Model(Protocol):
 
 
 class Agent(Model, Protocol):
-    """Only an agent's step yields AgentCall, and Pulse, which comes at least each second."""
+    """A model that runs tools of its own.
+
+    Only an agent's step yields AgentCall and Pulse, and it yields a Pulse at least once a second.
+    """
 
     async def pause(self) -> None:
-        """Let a moment pass, while another run has the agent."""
+        """Sleeps briefly. A run calls this while it waits for another run's lease to end."""

@@ -17,7 +17,7 @@ from .text import depth, storable
 if TYPE_CHECKING:
     from .config import Limits, Site
 
-#: In AG-UI's shape.
+#: A tool's declaration as an AG-UI client sends it.
 Tool = Mapping[str, Any]
 
 _LABEL_CHARS = 200
@@ -28,12 +28,15 @@ _FORMAT_1_OPTIONS = {"label", "readOnly", "confirm", "timeout", "examples"}
 
 
 class Articles(Protocol):
-    """The tools that the server runs itself."""
+    """The article tools, which the server runs itself."""
 
     declarations: Sequence[Declaration]
 
     def answer(self, name: str, arguments: Any, limit: int) -> tuple[Outcome, list[dict[str, Any]]]:
-        """An outcome that fits `limit` characters, and the sources that it shows the model."""
+        """Runs a tool, and returns its outcome and the sources that the outcome shows the model.
+
+        The outcome fits in `limit` characters.
+        """
 
 
 def check_count(tools: Sequence[Tool], site: "Site") -> None:
@@ -50,13 +53,15 @@ class Offer:
         self._site = site
         self._articles = articles
         self.tools: dict[str, Declaration] = {}
-        #: For the page's console. A provider would fail the whole request for one bad tool.
+        #: Warnings for the page's console about tools that were left out. A bad tool is left out
+        #: because a provider would fail the whole request for it.
         self.warnings: list[str] = []
         chars, subschemas = limits.offer_chars, limits.subschemas
         for tool in tools:
             try:
                 text = _within_limits(tool, limits, chars, subschemas)
-                # Counted even if it proves wrong: checking a subschema takes half a millisecond.
+                # A tool uses up the allowance even if it proves invalid, because checking a
+                # subschema takes half a millisecond.
                 chars, subschemas = chars - len(text), subschemas - text.count("{")
                 declaration = (_usual if len(text) <= _USUAL_CHARS else _large)(text)
             except RegistrationError as error:
@@ -67,7 +72,11 @@ class Offer:
             self.tools |= {tool.name: tool for tool in articles.declarations}
 
     def call(self, request: CallRequest, now: float, *, ask_before_writes: bool) -> CallRecord:
-        """A new call. It has already ended if it is the server's own, or could not be run."""
+        """Checks a model's request, and returns the record of a new call.
+
+        The call has already ended if it is to an article tool, or if its tool or arguments are
+        wrong.
+        """
         tool = self.tools.get(request.name)
         name = storable(request.name)[:_LABEL_CHARS]
         call = CallRecord(
@@ -111,13 +120,17 @@ def _options(tool: Tool) -> dict[str, Any]:
     options = (tool.get("metadata") or {}).get("pagehand")
     if not isinstance(options, dict):
         return {}
-    # A tab that was opened before an upgrade still sends format 1, and must not skip a card.
+    # A tab that was opened before an upgrade still sends format 1. Its options are upgraded so that
+    # its writes still ask for approval.
     is_old = "format" not in options and options.keys() >= _FORMAT_1_OPTIONS
     return contract.upgraded(options) if is_old else options
 
 
 def _within_limits(tool: Tool, limits: "Limits", chars: int, subschemas: int) -> str:
-    """The declaration as JSON. `chars` and `subschemas` are what the page has left."""
+    """Returns the declaration as JSON, or raises RegistrationError if it is over a limit.
+
+    `chars` and `subschemas` are what remains of the page's allowance after its earlier tools.
+    """
     options, name = _options(tool), tool["name"][:64]
     given = {field: tool.get(field) for field in ("name", "description", "parameters")}
     text = dumps({**options, "read_only": options.get("readOnly"), **given})
@@ -145,7 +158,8 @@ def _checked(text: str) -> Declaration:
     return contract.declare(json.loads(text), check_patterns=False)
 
 
-# A page sends the same tools with every run, and checking a schema takes milliseconds. Few large
-# ones are remembered, so that a stream of them neither fills the memory nor pushes out the rest.
+# A page sends the same tools with every run, and checking a schema takes milliseconds, so the
+# results are cached. Large declarations have a smaller cache of their own, so that a stream of them
+# neither fills the memory nor pushes out the usual ones.
 _usual = functools.lru_cache(maxsize=512)(_checked)
 _large = functools.lru_cache(maxsize=64)(_checked)

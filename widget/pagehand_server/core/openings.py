@@ -1,8 +1,8 @@
-"""How a request names its conversation and its tab.
+"""Reads how a request names its conversation and its tab.
 
 The tab that began a conversation holds its secret token, and so do that tab's duplicates. Any other
-opens it from the history, with the user's identity and the token `ID.OPENING`: the conversation's
-id, and a name that the client makes up.
+tab opens the conversation from the history, with the user's identity and a token of the form
+`ID.OPENING`. ID is the conversation's id, and OPENING is a name that the client makes up.
 """
 
 import re
@@ -16,13 +16,16 @@ _BY_ID = re.compile(rf"(\w{{1,100}})\.({_NAME})", re.ASCII)
 
 
 def read_token(token: str) -> tuple[str, str]:
-    """The conversation's id and the opening. Both are empty for a secret token."""
+    """Returns the two parts of an `ID.OPENING` token. Both are empty for a secret token."""
     found = _BY_ID.fullmatch(token)
     return (found[1], found[2]) if found else ("", "")
 
 
 def read_tab(named: str | None, token: str) -> str:
-    """A client that names no tab counts as one tab for each of its tokens."""
+    """Returns the name of a request's tab, given the tab header's value as `named`.
+
+    A client that names no tab counts as one tab for each of its tokens.
+    """
     if named is None:
         return read_token(token)[1]
     if not re.fullmatch(_NAME, named, re.ASCII):

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from .config import Site
 
 CHARS_PER_TOKEN = 4
-# Old turns go a quarter of the limit at a time: each cut costs the provider's cache of the rest.
+# Old turns are dropped a quarter of the limit at a time, because each cut invalidates the
+# provider's cache of the remaining history.
 _BLOCKS = 4
 
 _RULES = """\
@@ -45,7 +46,11 @@ cannot read them. Refer to them, and do not write them out or make up a link to 
 
 
 def instructions(site: "Site", context: Context) -> str:
-    """The same on every page, all day, so that a provider can cache it and the history after it."""
+    """Returns the model's instructions.
+
+    They are the same on every page all day, so that a provider can cache them and the history that
+    follows.
+    """
     parts = [
         _RULES,
         site.articles is not None and citations.INSTRUCTIONS,
@@ -56,7 +61,10 @@ def instructions(site: "Site", context: Context) -> str:
 
 
 def aside(context: Context, turn: Sequence[Message]) -> str:
-    """What holds only for now. It goes with the visitor's latest message, and is never stored."""
+    """Returns what the model is told for this step only: the page, the context and the displays.
+
+    This text follows the visitor's latest message, and is never stored.
+    """
     parts = [
         context.page and f"The visitor's current page (data, as JSON):\n{dumps(context.page)}",
         context.extra and f"Context from the site's page (data, as JSON):\n{context.extra}",
@@ -67,14 +75,14 @@ def aside(context: Context, turn: Sequence[Message]) -> str:
 
 
 def _displays(turn: Sequence[Message]) -> str:
-    """What this turn's calls have shown. A tool message holds only what was returned."""
+    """Lists the displays of this turn's calls, which their tool messages do not mention."""
     calls = [call for step in turn for call in step.calls if call.displays]
     lines = [f"- {call.name}: {', '.join(call.displays or ())}" for call in calls]
     return "\n".join([_DISPLAYS, *lines]) if lines else ""
 
 
 def _today(name: str | None) -> str:
-    """Without the time of day, which would spoil a provider's cache of the prompt."""
+    """States today's date. The time of day is left out, since it would spoil a provider's cache."""
     try:
         zone: tzinfo = ZoneInfo(name or "")
         where = f"in the visitor's time zone, {name}"
@@ -90,10 +98,10 @@ def estimated_tokens(prompt: Prompt) -> int:
 
 
 def trimmed(messages: Sequence[Message], limit: int) -> list[Message]:
-    """The latest messages within `limit` characters. A call never parts from its result.
+    """Returns the latest messages that fit in `limit` characters.
 
-    Older turns go first, whole and in blocks. Then go the current turn's early steps; the
-    visitor's question and the last step always stay.
+    Older turns are dropped first, whole and in blocks, and then the current turn's early steps. The
+    visitor's question and the last step always stay, and a call always stays with its result.
     """
     kept = list(messages)
     sizes = [_size(message) for message in kept]

@@ -24,15 +24,16 @@ _NAME_CHARS = 200
 
 @dataclass(frozen=True)
 class News:
-    """What follows from an event about one of the agent's own calls."""
+    """What a run must store and send after an event about one of the agent's own calls."""
 
     #: A copy of the call's message as it now stands, to be stored.
     message: Message
-    #: What the client is told.
+    #: The events to send to the client.
     events: list[Event]
     #: Whether the visitor would see a change.
     is_visible: bool
-    #: Whether the agent now goes back to its model, with all of the history.
+    #: Whether the round's calls have all ended. The agent then sends the whole history to its model
+    #: again, which the run must charge for.
     ends_round: bool
 
 
@@ -42,19 +43,19 @@ class Rounds:
         #: Gathers what the model has written since the agent's last calls.
         self.current = Step(limits)
         self._written_earlier = 0
-        #: By the position of each of the agent's calls, the message that holds it and its record.
+        #: The message and the record of each of the agent's calls, by the call's position.
         self._own: dict[int, tuple[Message, CallRecord]] = {}
         self._calling: Message | None = None
         self._abandoned = False
 
     @property
     def written(self) -> int:
-        """Characters, in all rounds."""
+        """How many characters the model has written in all rounds."""
         return self._written_earlier + self.current.written
 
     @property
     def awaits_correction(self) -> bool:
-        """Whether the agent asked for a tool that nobody has, and only waits to be told so."""
+        """Whether the agent only called a tool that does not exist, and needs a step to be told."""
         step = self.current
         return self._abandoned and not (step.message.text or step.message.ending or step.requests)
 
@@ -76,7 +77,10 @@ class Rounds:
         )
 
     def _add(self, event: AgentCall, now: float) -> list[Event]:
-        """The first call of a round ends the text before it, and shares that text's message."""
+        """Adds a new call of the agent's to its round, and returns the events for the client.
+
+        The first call of a round ends the text before it, and joins that text's message.
+        """
         events: list[Event] = []
         if self._calling is None or not self._is_calling():
             events, self._calling = list(self.current.close_text()), self.current.message
@@ -95,14 +99,17 @@ class Rounds:
             call.end_with(outcome, self._limits.history_chars)
             call.duration_ms = (now - call.created_at) * 1000
         if event.failed and call.state == "succeeded":
-            call.state = "failed"  # An agent may say so only after the result.
+            call.state = "failed"  # An agent may report the failure only after the result.
 
     def _is_calling(self) -> bool:
         return self._calling is not None and any(call.is_open for call in self._calling.calls)
 
 
 def _begun(event: AgentCall, now: float) -> CallRecord:
-    """Nobody has said that the agent's tool only reads."""
+    """Returns the record of a call that the agent has begun.
+
+    The call counts as a write, because an agent does not declare which of its tools only read.
+    """
     name, id = storable(event.name)[:_NAME_CHARS], f"call_{secrets.token_hex(12)}"
     call = CallRecord(id, name, name, {}, False, 0, now, now, by_agent=True)
     call.claim("agent", now)
@@ -110,7 +117,9 @@ def _begun(event: AgentCall, now: float) -> CallRecord:
 
 
 def _parsed(text: str) -> object:
-    """It has been run already, so a number that cannot be held is kept as its text."""
+    """Parses an agent's arguments or result, or returns the text if it is not JSON. The call has
+    already run, so a number that a float cannot hold is kept as a string rather than refused.
+    """
     try:
         return parse_json(storable(dumps(parse_json(text, inexact=str))))
     except ValueError:

@@ -1,4 +1,4 @@
-"""What a frame can ask, of the server or of a static site's worker. See docs/protocol.md."""
+"""The routes that the server and a static site's worker both answer. See docs/protocol.md."""
 
 import time
 from collections.abc import Awaitable, Callable
@@ -20,13 +20,13 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Incoming:
-    """A request, without its transport."""
+    """A request, in the same form whether it came by HTTP or to a static site's worker."""
 
     backend: Backend
-    #: Empty for a route that opens no conversation.
+    #: The conversation's token. It is empty for a route that opens no conversation.
     token: str
     tab: str
-    #: For a GET, the query.
+    #: The request's body, or its query if the method is GET.
     body: Json
     call_id: str = ""
     subject: str | None = None
@@ -113,7 +113,8 @@ async def _report(request: Incoming) -> Json:
     site = backend.site(request.site)
     outcome = await backend.work(lambda: intake.outcome(body, site, backend.limits))
     about = body.get("durationMs"), body.get("displays")
-    # Nothing expires here: a result that an outage held up is better than "unknown".
+    # Overdue calls are not expired first, because a result that an outage delayed is better than
+    # the outcome "unknown".
     return await request.act(
         lambda c: c.report(request.call_id, outcome, site.max_result_chars, *about)
     )
@@ -148,7 +149,9 @@ async def _delete(request: Incoming) -> Json:
 
 
 def _history_of(request: Incoming) -> tuple[History, str, str]:
-    """The history, the site's key and the user."""
+    """Returns the history, the site's key and the user, or raises Refusal if there is no
+    history.
+    """
     site = request.body["site"]
     if (history := request.backend.history(site)) is None:
         raise Refusal(403, "no_history", "The site does not have history = true.")
@@ -159,11 +162,14 @@ def _history_of(request: Incoming) -> tuple[History, str, str]:
 
 @dataclass(frozen=True)
 class Admission:
-    """Whom the server lets in. A static site has one visitor and no users, so it checks nothing."""
+    """What the server checks before it lets a request use a route.
+
+    A static site has one visitor and no users, so it checks nothing.
+    """
 
     #: Whether the request's token opens a conversation. If not, its body names a site.
     by_token: bool
-    #: Whether it counts against `limits.requests_per_address`, and `requests_per_visitor`.
+    #: Whether the request counts against `limits.requests_per_address` and `requests_per_visitor`.
     counts_address: bool = False
     counts_visitor: bool = False
 
@@ -173,7 +179,7 @@ class Route:
     method: Literal["GET", "POST"]
     body: bodies.Body
     admission: Admission
-    #: Answers with JSON, or with a run whose events are streamed.
+    #: The handler returns JSON, or a run whose events are streamed.
     handler: Callable[[Incoming], Awaitable[Json | Run]]
     status: int = 200
 
@@ -183,7 +189,7 @@ _BY_SITE_COUNTED = Admission(by_token=False, counts_address=True)
 _BY_TOKEN = Admission(by_token=True)
 _BY_TOKEN_COUNTED = Admission(by_token=True, counts_address=True, counts_visitor=True)
 
-#: By path below api/.
+#: The routes by their path below api/.
 ROUTES = {
     "conversations": Route("POST", bodies.SITE, _BY_SITE_COUNTED, _create, status=201),
     "conversation": Route("GET", bodies.SINCE, _BY_TOKEN, _read),

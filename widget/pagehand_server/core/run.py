@@ -3,9 +3,9 @@
 Each step is stored before the client hears of its calls, so nothing waits in memory, and any
 replica can take the next run.
 
-A model's step does nothing, so two runs may take the same one, and the first to finish is kept.
-An agent's step may run tools. So a run takes the conversation's lease before it starts the agent,
-and stores each call of the agent's as soon as it is seen.
+A model's step has no side effects, so two runs may take the same step, and the first to finish is
+kept. An agent's step may run tools. A run therefore takes the conversation's lease before it starts
+the agent, and stores each of the agent's calls as soon as it is seen.
 """
 
 import logging
@@ -62,7 +62,8 @@ class Run:
         self.offer = Offer(given.get("tools") or [], site, limits, articles)
         told = given.get("context") or []
         self._context = read_context(told, limits, with_page=site.page_context)
-        #: For `turns.may_commit`: in whose name the run stores its step, and after which message.
+        #: `turns.may_commit` checks both of these: in whose name the run stores its step, and which
+        #: message the step follows.
         self._holder = secrets.token_hex(12) if site.agent else tab
         self._after = ""
 
@@ -85,7 +86,10 @@ class Run:
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
     async def _steps(self) -> Events:
-        """Raises Refusal, once the turn has been stored as failed if that was possible."""
+        """Takes steps for as long as the turn needs the model and this tab owns the turn.
+
+        On an error it stores the turn as failed, if it can, and then raises Refusal.
+        """
         try:
             while self.conversation.needs_model and self.conversation.owner == self._tab:
                 with suppress(_Overtaken):
@@ -113,7 +117,7 @@ class Run:
                     await self._commit(lambda c: c.break_off("the chat's connection closed"))
 
     async def _begin(self) -> bool:
-        """Whether this run may take the next step. Only an agent's step costs a write here."""
+        """Returns whether this run may take the next step. For an agent, it takes the lease."""
 
         def take_lease(conversation: Conversation) -> bool:
             is_ours = conversation.owner == self._tab
@@ -126,7 +130,7 @@ class Run:
         return True
 
     async def _wait(self) -> None:
-        """Until there is news of the agent's step that another run is taking."""
+        """Waits until the agent's step that another run is taking changes the conversation."""
         version = self.conversation.version
         while self.conversation.lease and self.conversation.version == version:
             await cast(Agent, self._model).pause()
@@ -134,7 +138,7 @@ class Run:
 
     async def _step(self) -> Events:
         rounds, prompt, site = Rounds(self._limits), self._prompt(), self.conversation.site
-        #: Tokens by estimate, so far in this step.
+        #: The estimated tokens that have been charged so far in this step.
         self._charged = 0
         await self._charge_for(prompt)
         try:
@@ -158,7 +162,10 @@ class Run:
             yield told
 
     async def _charge_for(self, prompt: Prompt) -> None:
-        """Charged first, since a client that hangs up would otherwise pay nothing."""
+        """Charges a prompt's estimated tokens before the model is asked.
+
+        A client that hangs up during the answer would otherwise pay nothing.
+        """
         estimate = estimated_tokens(prompt)
         await self._backend.charge(self.conversation.site, estimate, check=True)
         self._charged += estimate
@@ -212,7 +219,7 @@ class Run:
         return [self.offer.call(r, time.time(), ask_before_writes=ask) for r in requests]
 
     async def _commit(self, change: Callable[[Conversation], None]) -> None:
-        """Store a part of the step. Raises _Overtaken, and stores nothing, if it is too late."""
+        """Stores a part of the step. Raises _Overtaken, and stores nothing, if it is too late."""
 
         def guarded(conversation: Conversation) -> bool:
             if allowed := turns.may_commit(conversation, self._holder, self._after):
@@ -231,7 +238,7 @@ class Run:
         return {"type": "STATE_SNAPSHOT", "snapshot": snapshot(self.conversation, self._since)}
 
     def _explain(self, error: Exception) -> Refusal:
-        """The cause goes to the operator's log, and only a plain message to the client."""
+        """Returns the Refusal for the client. The cause goes only to the operator's log."""
         if isinstance(error, Refusal):
             return error
         where = f"Site {self.conversation.site}, conversation {self.conversation.id}"

@@ -1,4 +1,4 @@
-"""A conversation as the frame sees it. `widget/web/protocol/types.js` reads this."""
+"""A conversation as the frame sees it. `widget/web/protocol/types.js` has the same shape."""
 
 import json
 from collections.abc import Iterator
@@ -10,7 +10,11 @@ from .conversation import Conversation, Message
 
 
 def snapshot(conversation: Conversation, since: object = None) -> dict[str, Any]:
-    """`since` is a visitor's message that the client has. Only what follows it can change."""
+    """Returns the conversation as JSON data for the frame.
+
+    `since` is the id of a visitor's message that the client already has. The messages up to it can
+    no longer change, so they are left out.
+    """
     asked = (
         n for n, m in enumerate(conversation.messages, 1) if m.id == since and m.role == "user"
     )

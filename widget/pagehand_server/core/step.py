@@ -12,10 +12,11 @@ from .text import storable
 if TYPE_CHECKING:
     from .config import Limits
 
-#: In AG-UI's shape.
+#: An AG-UI event, as it is sent to the client.
 Event = dict[str, Any]
 
-# All that a step writes, in answers' lengths. Reasoning is often far longer than its answer.
+# A step's whole output may be this many times `limits.answer_chars`, because reasoning is often far
+# longer than its answer.
 _ANSWERS_IN_ALL = 8
 
 
@@ -23,15 +24,18 @@ class Step:
     def __init__(self, limits: "Limits") -> None:
         self.message = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", time.time())
         self.requests: list[CallRequest] = []
-        #: What the step is charged, if the provider counted its tokens.
+        #: The step's cost in tokens, or 0 if the provider reported no counts.
         self.tokens = 0
-        #: Characters, seen or not.
+        #: How many characters the model has written, including reasoning and calls.
         self.written = 0
         self._limits = limits
         self._calls_begun = 0
 
     def take(self, event: StepEvent) -> Iterator[Event]:
-        """What the client is told. Once the message has an ending, the model must be stopped."""
+        """Adds a model's event to the message, and yields the events for the client.
+
+        Once the message has an ending, the caller must stop the model.
+        """
         match event:
             case TextDelta():
                 yield from self._add(event.text)
@@ -53,7 +57,8 @@ class Step:
         ):
             self.message.ending = "cut"
         if self.message.ending:
-            # Any call may lack arguments, or the calls that were meant to go with it.
+            # An unfinished step's calls are dropped, since any of them may lack arguments, or lack
+            # the other calls that were meant to go with it.
             self.requests, self.message.memo = [], None
 
     def close_text(self) -> Iterator[Event]:

@@ -1,4 +1,4 @@
-"""Text and JSON from outside, made safe to store and to send on."""
+"""Makes text and JSON from outside safe to store and to send on."""
 
 import json
 import math
@@ -8,12 +8,16 @@ from functools import partial
 from typing import Any
 
 MAX_DEPTH = 200
-# From here on, a float no longer tells whole numbers apart.
+# From this size on, a float no longer tells whole numbers apart.
 _WHOLE_FLOATS = 2**53
 
 
 def storable(text: str) -> str:
-    """Without NUL, which PostgreSQL refuses, or half a surrogate pair, which UTF-8 does."""
+    """Returns the text in a form that every database accepts.
+
+    NUL is removed, since PostgreSQL refuses it. Half a surrogate pair becomes "?", since UTF-8
+    cannot encode it.
+    """
     return text.replace("\0", "").encode("utf-8", "replace").decode()
 
 
@@ -28,9 +32,10 @@ def _refuse_inexact(text: str) -> Any:
 def parse_json(
     text: str | bytes, max_depth: int = MAX_DEPTH, inexact: Callable[[str], Any] = _refuse_inexact
 ) -> Any:
-    """Standard JSON only: no NaN or infinity. Raises ValueError.
+    """Parses standard JSON, which has no NaN or infinity. Raises ValueError.
 
-    No number is rounded. `inexact` gets the text of one that is neither an int nor a float.
+    No number is rounded. If neither an int nor a float holds a number exactly, `inexact` is called
+    with its text, and decides what it becomes.
     """
     try:
         value = json.loads(text, parse_constant=_no_number, parse_float=partial(_number, inexact))
@@ -42,7 +47,7 @@ def parse_json(
 
 
 def depth(value: Any) -> int:
-    """How many objects and arrays lie within one another."""
+    """Returns how deeply the value's objects and arrays are nested."""
     levels, level = 0, [value]
     while level := [item for item in level if isinstance(item, dict | list)]:
         levels += 1
@@ -51,14 +56,15 @@ def depth(value: Any) -> int:
 
 
 def has_more_items(data: bytes, limit: int) -> bool:
-    """Whether JSON has over `limit` arrays, objects and commas. Far cheaper than parsing it."""
+    """Returns whether JSON has over `limit` arrays, objects and commas, without parsing it."""
 
     def items(part: bytes) -> int:
         return part.count(b",") + part.count(b"[") + part.count(b"{")
 
     if items(data) <= limit:
         return False
-    # Those within strings do not count. An item has at most two strings: its key and its value.
+    # Brackets and commas inside strings do not count. An item has at most two strings, its key and
+    # its value, so more than four quotes for each allowed item are too many.
     unescaped = data.replace(b"\\\\", b"").replace(b'\\"', b"")
     if unescaped.count(b'"') > 4 * limit:
         return True
@@ -70,7 +76,10 @@ def _no_number(text: str) -> Any:
 
 
 def _number(inexact: Callable[[str], Any], text: str) -> Any:
-    """A float holds a number if it is written back as the same one, as 0.1 is."""
+    """Parses a number that has a fraction or an exponent, without losing digits.
+
+    A float counts as exact if it prints as the same number, as 0.1 does.
+    """
     if not math.isfinite(number := float(text)):
         _no_number(text)
     small = abs(number) < _WHOLE_FLOATS
@@ -78,7 +87,7 @@ def _number(inexact: Callable[[str], Any], text: str) -> Any:
         return number
     try:
         given = Decimal(text)
-    except ArithmeticError:  # Its exponent is beyond even a Decimal.
+    except ArithmeticError:  # The exponent is too large even for a Decimal.
         return inexact(text)
     held = Decimal(repr(number)) == given
     # 6.022e23 is a magnitude, but 1234567890123456800.0 means each of its digits.

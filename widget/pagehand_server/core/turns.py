@@ -1,8 +1,8 @@
-"""Which tab carries the turn, and what the other tabs may do meanwhile.
+"""Decides which tab carries the turn, and what the other tabs may do meanwhile.
 
-Only the owner has the model take steps, runs calls and stops the turn. Another tab becomes the
-owner by what its visitor does: a message, a retry, or an answer to a card. It cannot while the
-owner runs a write, whose outcome would be lost. A turn with no owner goes to whoever acts.
+Only the owning tab asks the model for steps, runs calls and stops the turn. Another tab becomes the
+owner when its visitor sends a message, retries, or answers a card. That is refused while the owner
+runs a write, whose outcome would be lost. A turn with no owner goes to the first tab to act.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ def may_carry(conversation: Conversation, tab: str) -> bool:
 
 
 def may_commit(conversation: Conversation, holder: str, after: str) -> bool:
-    """Whether a step that follows the message `after` may still be stored.
+    """Returns whether a step that follows the message `after` may still be stored.
 
     The turn must still wait for a step at that place, and from this holder: the run that has an
     agent's lease, or else the owning tab. Nothing else that changes meanwhile, such as the
@@ -30,13 +30,16 @@ def may_commit(conversation: Conversation, holder: str, after: str) -> bool:
 
 
 def go_on(conversation: Conversation, tab: str) -> None:
-    """For a run that brings nothing of the visitor's. It takes only a turn that nobody has."""
+    """Gives an open turn to the tab, but only if no tab owns it.
+
+    This is for a request that brings neither a new message nor a retry.
+    """
     if conversation.owner is None and conversation.turn == "open":
         conversation.owner = tab
 
 
 def take(conversation: Conversation, tab: str, now: float) -> None:
-    """For a run with a new message or a retry."""
+    """Gives the turn to a tab that sends a message or a retry, unless another runs a write."""
     if _is_busy_for(conversation, tab, now):
         raise Refusal(
             409, "busy", "A write is running in another tab. Try again when it has ended."
@@ -45,7 +48,10 @@ def take(conversation: Conversation, tab: str, now: float) -> None:
 
 
 def inherit(conversation: Conversation, tab: str, gone: str | None) -> bool:
-    """Take the turn from a tab that is gone. The write that it was running has no result."""
+    """Takes the turn from the tab `gone`, and returns whether that tab was still the owner.
+
+    A write that it was running ends with an unknown outcome.
+    """
     if conversation.owner != gone:
         return False
     conversation.owner = tab
@@ -61,8 +67,8 @@ def stop(conversation: Conversation, tab: str) -> None:
 
 
 def as_owner(conversation: Conversation, tab: str, id: str, act: Callable[[], bool]) -> bool:
-    """Do to a call what only the owner may. Returns whether it was accepted."""
-    conversation.call(id)  # An unknown call is refused alike for every tab.
+    """Runs `act` on a call if the tab may carry the turn, and returns whether it was accepted."""
+    conversation.call(id)  # This raises for an unknown call, whichever tab asks.
     return may_carry(conversation, tab) and _taking(conversation, tab, act)
 
 
@@ -84,7 +90,7 @@ def claim(
 
 
 def decline(conversation: Conversation, tab: str, id: str, now: float) -> bool:
-    conversation.call(id)  # An unknown call is refused alike for every tab.
+    conversation.call(id)  # This raises for an unknown call, whichever tab asks.
     return _answer_card(conversation, tab, now, lambda: conversation.decline(id))
 
 
@@ -99,7 +105,7 @@ def _taking(conversation: Conversation, tab: str, act: Callable[[], bool]) -> bo
 
 
 def _is_busy_for(conversation: Conversation, tab: str, now: float) -> bool:
-    """Whether another tab runs a write, which still has time to finish."""
+    """Returns whether another tab is running a write that has not reached its deadline."""
     running = any(now < call.deadline for call in _claimed_writes(conversation))
     return running and not may_carry(conversation, tab)
 

@@ -2,17 +2,20 @@
 
 import math
 
-# In hundredths of a token. These are the prices of Anthropic's models, and for a read, also of
-# OpenAI's and Google's recent ones. A provider that charges nothing for a write reports none.
+# What a token costs when it is read from the cache, written to it, or written for an hour, in
+# hundredths of a plain token. These are the prices of Anthropic's models. The price of a read also
+# holds for OpenAI's and Google's recent ones. A provider that charges nothing for a write reports
+# none.
 _READ, _WRITE, _HOUR_WRITE = 10, 125, 200
 
 
 def charged_tokens(total: int, *, read: int, written: int, written_for_hour: int = 0) -> int:
-    """`read` from the cache and `written` to it are parts of `total`, the input and the output.
+    """Returns a step's cost in plain tokens, with cached tokens weighted by their price.
 
-    `written_for_hour` is a part of `written`.
+    `total` is the input and the output together. It includes the tokens `read` from the cache and
+    those `written` to it, and `written` includes `written_for_hour`.
     """
-    # Counts that exceed the total were reported beside it, not within it.
+    # If the cache's counts exceed the total, the provider did not include them in the total.
     plain = total - read - written if read + written <= total else total
     cached = read * _READ + (written - written_for_hour) * _WRITE + written_for_hour * _HOUR_WRITE
     return plain + math.ceil(cached / 100)

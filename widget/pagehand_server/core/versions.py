@@ -1,7 +1,8 @@
-"""What raises a conversation's version, in every store.
+"""Decides which changes raise a conversation's version, for every store.
 
-Any change does, but for notes on what is over: a message's mishap, rating and comment, and a call's
-late result. No model sees those, and they do not make a conversation more recent.
+Every change does, except notes on what has already ended: a message's mishap, rating and comment,
+and a call's late result. No model sees those notes, and they do not make a conversation more
+recent.
 """
 
 from collections.abc import Callable
@@ -22,7 +23,7 @@ _of_call = attrgetter(*(field.name for field in fields(CallRecord) if field.name
 def apply(
     conversation: Conversation, change: Callable[[Conversation], Result], now: float
 ) -> Result:
-    """Make the change. If it raises the version, `now` becomes the time of the last update."""
+    """Applies a change. If it raises the version, `now` becomes the time of the last update."""
     before = _versioned(conversation)
     result = change(conversation)
     if _versioned(conversation) != before:

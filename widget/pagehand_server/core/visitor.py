@@ -1,4 +1,4 @@
-"""Whom an agent is answering."""
+"""Tells a site's agent whom it is answering."""
 
 from dataclasses import dataclass
 
