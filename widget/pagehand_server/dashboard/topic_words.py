@@ -4,7 +4,7 @@ import re
 
 from pagehand._contract.word_forms import folded, stem, words
 
-from ..models.basic.words import FILLERS, FUNCTION_WORDS
+from ..models.basic.english import FILLERS, FUNCTION_WORDS
 
 _SLIGHT = FUNCTION_WORDS | FILLERS
 # Thai, kana and Chinese characters have no spaces between words.

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from ...core.contract import Declaration
-from ...models.basic.words import FUNCTION_WORDS, split_name, stem, wordset
+from ...models.basic.english import FUNCTION_WORDS, split_name, stem, wordset
 
 _MIN_WORDS = 4
 #: The share of two descriptions' words that both have.

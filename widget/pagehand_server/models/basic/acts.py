@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from .english import FUNCTION_WORDS, WORD, fold, split, split_name
 from .messages import Tool, examples_of
-from .words import FUNCTION_WORDS, WORD, fold, split, split_name
 
 Span = tuple[int, int]
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from .acts import WRITING_ACTS, Span, act_of, order_for, overlaps
-from .draft import Draft
+from .english import split, split_name, stems, wordset
 from .fit import fit, is_count, named_flag, named_options, value_of
 from .mentions import Mention, Reading
 from .numerals import NUMBER
+from .plan import CallPlan
 from .schema import Field
-from .words import split, split_name, stems, wordset
 
 _ERRAND = re.compile(r"(?i)(?:buy|purchase|order|grab|get|take|have)\b")
 _NEXT_THING = re.compile(rf"(?i)(?:,? and|,) (?=(?:an?|the|some|{NUMBER}) \w|#?\d{{3}}|[a-z]+-\d)")
@@ -29,41 +29,41 @@ _PAGE_NAME = re.compile(
 _NO_NAME = wordset("a an another it that this there one page somewhere first second third last")
 
 
-def fill(draft: Draft, reading: Reading) -> Draft:
-    """Give the draft's empty fields what the message says about them."""
-    fields = [field for field in draft.fields if draft.get(field) is None]
-    verb = order_for(draft.tool, reading.speech)
+def fill(plan: CallPlan, reading: Reading) -> CallPlan:
+    """Give the plan's empty fields what the message says about them."""
+    fields = [field for field in plan.fields if plan.get(field) is None]
+    verb = order_for(plan.tool, reading.speech)
     quotes = [mention for mention in reading.mentions if mention.kind == "quote"]
     naming = [field for field in fields if field.kind in ("name", "query")]
-    text = free if not quotes and (free := free_text(draft)) in fields else None
+    text = free if not quotes and (free := free_text(plan)) in fields else None
     if text and text.words[-1] == "question":
-        _take(draft, text, (0, len(reading.text)), reading)
+        _take(plan, text, (0, len(reading.text)), reading)
     elif text and text.kind == "prose" and (said := _announced(reading)):
-        _take(draft, text, said, reading)
+        _take(plan, text, said, reading)
     if any(field.kind == "prose" for field in fields):
-        _assign(draft, [f for f in fields if f.kind in ("name", "prose")], quotes, reading)
+        _assign(plan, [f for f in fields if f.kind in ("name", "prose")], quotes, reading)
     # Values with a shape go first; what they leave over is read as phrases.
     denied = _other_clauses(reading, verb) if verb else []
     mentions = [mention for mention in reading.mentions if not overlaps(mention.span, denied)]
-    _assign(draft, [field for field in fields if field not in naming], mentions, reading)
-    _fill_options(draft, fields, reading)
-    if text and text.required and draft.get(text) is None:
+    _assign(plan, [field for field in fields if field not in naming], mentions, reading)
+    _fill_options(plan, fields, reading)
+    if text and text.required and plan.get(text) is None:
         said = _announced(reading)
         # To a list of tasks, "buy milk" is the task. It is a guess that it should be added.
         errand = not said and verb and _ERRAND.match(reading.text, verb[0])
-        draft.doubts += [text] if errand else []
+        plan.doubts += [text] if errand else []
         if start := said or (verb and (verb if errand else verb[::-1])):
-            _take(draft, text, _remainder(draft, reading, start[0]), reading)
-    own = stems(" ".join([draft.tool.name, *(field.label for field in draft.fields)]))
-    phrases = reading.phrases([*draft.taken, *denied, verb or (0, 0)], own)
+            _take(plan, text, _remainder(plan, reading, start[0]), reading)
+    own = stems(" ".join([plan.tool.name, *(field.label for field in plan.fields)]))
+    phrases = reading.phrases([*plan.taken, *denied, verb or (0, 0)], own)
     mentions = [mention for mention in mentions if mention.kind not in ("number", "code")]
     mentions = sorted(mentions + phrases, key=lambda mention: mention.start)
-    _assign(draft, [f for f in naming if f != text or not verb], mentions, reading)
-    draft.spare = [phrase for phrase in phrases if not overlaps(phrase.span, draft.taken)]
+    _assign(plan, [f for f in naming if f != text or not verb], mentions, reading)
+    plan.spare = [phrase for phrase in phrases if not overlaps(phrase.span, plan.taken)]
     for field in fields:
-        if draft.get(field) is None and field not in draft.doubts:
-            _fill_implied(draft, field, reading, verb)
-    return draft
+        if plan.get(field) is None and field not in plan.doubts:
+            _fill_implied(plan, field, reading, verb)
+    return plan
 
 
 def _other_clauses(reading: Reading, verb: Span) -> list[Span]:
@@ -73,43 +73,43 @@ def _other_clauses(reading: Reading, verb: Span) -> list[Span]:
     return [*reading.speech.denials, *ends]
 
 
-def _take(draft: Draft, field: Field, span: Span, reading: Reading) -> None:
+def _take(plan: CallPlan, field: Field, span: Span, reading: Reading) -> None:
     if value := reading.text[span[0] : span[1]]:
-        draft.put(field, value)
-        draft.taken.append(span)
+        plan.put(field, value)
+        plan.taken.append(span)
 
 
-def _fill_options(draft: Draft, fields: Sequence[Field], reading: Reading) -> None:
+def _fill_options(plan: CallPlan, fields: Sequence[Field], reading: Reading) -> None:
     for field in fields:
         if field.kind == "boolean" and (flag := named_flag(field, reading)):
-            draft.put(field, flag[0])
-            draft.taken += flag[1]
+            plan.put(field, flag[0])
+            plan.taken += flag[1]
     searched = any(field.kind == "query" for field in fields)
     ends = {phrase.end: phrase.span for phrase in reading.phrases([], frozenset()) if searched}
     named = [(field, named_options(field, reading)) for field in fields if field.kind == "enum"]
     named.sort(key=lambda entry: not any(hit.introduced for hit in entry[1]))
     for field, found in named:
-        found = [hit for hit in found if not overlaps(hit.span, draft.taken)]
+        found = [hit for hit in found if not overlaps(hit.span, plan.taken)]
         if not found:
             continue
-        shared = any(other != field and found[0].value in other.options for other in draft.missing)
+        shared = any(other != field and found[0].value in other.options for other in plan.missing)
         if not found[0].introduced and not field.is_list and (shared or len(found) > 1):
-            draft.doubts.append(field)
+            plan.doubts.append(field)
         found = found if field.is_list else found[:1]
-        draft.put(field, [hit.value for hit in found] if field.is_list else found[0].value)
+        plan.put(field, [hit.value for hit in found] if field.is_list else found[0].value)
         # The "tea" of "green tea" is a category, but the query needs it too.
-        draft.taken += [hit.span for hit in found if ends.get(hit.span[1], hit.span) == hit.span]
+        plan.taken += [hit.span for hit in found if ends.get(hit.span[1], hit.span) == hit.span]
 
 
 def _assign(
-    draft: Draft, fields: Sequence[Field], mentions: Sequence[Mention], reading: Reading
+    plan: CallPlan, fields: Sequence[Field], mentions: Sequence[Mention], reading: Reading
 ) -> None:
     """Pair fields with mentions, best fit first, and in order of appearance where fits tie."""
-    mentions = [mention for mention in mentions if not overlaps(mention.span, draft.taken)]
+    mentions = [mention for mention in mentions if not overlaps(mention.span, plan.taken)]
     pairs = [
         (found[0], found[1] + field.required, field, mention)
         for field in fields
-        for mention in (mentions if draft.get(field) is None else ())
+        for mention in (mentions if plan.get(field) is None else ())
         # An optional field needs a reason: a mention of the right kind is not enough.
         if (found := fit(field, mention, reading))
         and (found[0] or field.required or field.kind == "query")
@@ -117,7 +117,7 @@ def _assign(
     pairs.sort(key=lambda pair: pair[:2], reverse=True)
     while pairs:
         reasons, _, field, mention = pairs[0]
-        free = [m for m in mentions if m.kind == mention.kind and not overlaps(m.span, draft.taken)]
+        free = [m for m in mentions if m.kind == mention.kind and not overlaps(m.span, plan.taken)]
         series = _series(mention, free, reading, _gap(field, mention, len(fields)))
         span = series[0].start, series[-1].end
         if len(series) > 1 and not field.is_list:
@@ -126,12 +126,12 @@ def _assign(
         # It is a guess if as much speaks for another mention here, or for this one elsewhere.
         rivals = (p[0] for p in pairs if (p[2] == field) != overlaps(p[3].span, [span]))
         if None in values or (field.kind != "query" and reasons in rivals):
-            draft.doubts.append(field)
+            plan.doubts.append(field)
         if None in values:
-            draft.refused.append(span)
+            plan.refused.append(span)
         else:
-            draft.put(field, values if field.is_list else values[0])
-        draft.taken.append(span)
+            plan.put(field, values if field.is_list else values[0])
+        plan.taken.append(span)
         pairs = [p for p in pairs if p[2] != field and not overlaps(p[3].span, [span])]
 
 
@@ -155,55 +155,55 @@ def _series(member: Mention, mentions: list[Mention], reading: Reading, gap: str
     return series
 
 
-def _fill_implied(draft: Draft, field: Field, reading: Reading, verb: Span | None) -> None:
+def _fill_implied(plan: CallPlan, field: Field, reading: Reading, verb: Span | None) -> None:
     """A value that the message or the schema gives without naming it."""
-    if is_count(field) and (field.required or act_of(draft.tool) == "remove"):
-        articles = {word for start, _ in draft.taken for word in reading.before(start)[:1]}
+    if is_count(field) and (field.required or act_of(plan.tool) == "remove"):
+        articles = {word for start, _ in plan.taken for word in reading.before(start)[:1]}
         articles |= set(reading.after(verb[1])[:1] if verb else ())
         if articles & {"a", "an", "another"} and field.allows(1):
-            draft.put(field, 1)
-    if not field.required or draft.get(field) is not None:
+            plan.put(field, 1)
+    if not field.required or plan.get(field) is not None:
         return
     if len(field.options) == 1:
-        draft.put(field, field.options[0])
+        plan.put(field, field.options[0])
     elif field.kind == "query" and _MAY_BE_EMPTY.search(field.description):
-        draft.put(field, "")
+        plan.put(field, "")
     elif field.kind == "path" and field.takes_words and verb:
-        _take(draft, field, _page_name(reading, verb), reading)
+        _take(plan, field, _page_name(reading, verb), reading)
     elif field.kind == "id" and field.type == "string":
         # A code with no digit in it: a word in capitals, or the one after "code".
-        for phrase in draft.spare:
+        for phrase in plan.spare:
             shouted = phrase.text.isupper() and not reading.text.isupper()
             if shouted or reading.before(phrase.start)[:1] in (["code"], ["id"], ["sku"]):
-                _take(draft, field, phrase.span, reading)
-    if draft.get(field) is None and field.schema.get("default") is not None:
-        draft.put(field, field.schema["default"])
+                _take(plan, field, phrase.span, reading)
+    if plan.get(field) is None and field.schema.get("default") is not None:
+        plan.put(field, field.schema["default"])
 
 
-def each_thing(draft: Draft, reading: Reading) -> list[tuple[Draft, Reading]]:
-    """One draft for each thing in "two mugs and a teapot", if the message is such a list."""
-    needed = [field for field in draft.fields if field.required and not is_count(field)]
+def each_thing(plan: CallPlan, reading: Reading) -> list[tuple[CallPlan, Reading]]:
+    """One plan for each thing in "two mugs and a teapot", if the message is such a list."""
+    needed = [field for field in plan.fields if field.required and not is_count(field)]
     if len(needed) != 1 or needed[0].kind not in ("name", "id") or needed[0].is_list:
         return []
     quoted = any(mention.kind == "quote" for mention in reading.mentions)
     parts = _NEXT_THING.split(reading.text)
-    if quoted or needed[0] == free_text(draft) or not 1 < len(parts) <= MAX_CALLS:
+    if quoted or needed[0] == free_text(plan) or not 1 < len(parts) <= MAX_CALLS:
         return []
     readings = [Reading(part) for part in parts]
     if any(later.speech.verbs or {"is", "was"} & set(later.words) for later in readings[1:]):
         return []
-    return [(fill(Draft.start(draft.tool), part), part) for part in readings]
+    return [(fill(CallPlan.start(plan.tool), part), part) for part in readings]
 
 
-def free_text(draft: Draft) -> Field | None:
+def free_text(plan: CallPlan) -> Field | None:
     """The field that takes any words: a message, or the title of something new."""
-    needed = [field for field in draft.fields if field.required and field.kind == "name"]
+    needed = [field for field in plan.fields if field.required and field.kind == "name"]
     # What has a quantity is picked from a catalog, not named by the visitor.
-    makes = act_of(draft.tool) in ("add", "create", "change")
-    makes &= not any(map(is_count, draft.fields))
+    makes = act_of(plan.tool) in ("add", "create", "change")
+    makes &= not any(map(is_count, plan.fields))
     if makes and len(needed) == 1 and _TITLES.intersection(needed[0].words[-1:]):
         return needed[0]
-    prose = [field for field in draft.fields if field.kind == "prose"]
+    prose = [field for field in plan.fields if field.kind == "prose"]
     return max(prose, key=lambda field: field.required, default=None)
 
 
@@ -213,12 +213,12 @@ def _announced(reading: Reading) -> Span | None:
     return (lead.end(), len(reading.text)) if lead else None
 
 
-def _remainder(draft: Draft, reading: Reading, start: int) -> Span:
+def _remainder(plan: CallPlan, reading: Reading, start: int) -> Span:
     """The longest stretch after `start` that no value took, without the words that frame it."""
     text = list(reading.text)
-    for first, end in [(0, start), *draft.taken]:
+    for first, end in [(0, start), *plan.taken]:
         text[first:end] = "\0" * (end - first)
-    names = [*split_name(draft.tool.name), *(w for field in draft.fields for w in field.words)]
+    names = [*split_name(plan.tool.name), *(w for field in plan.fields for w in field.words)]
     # Any client can name the fields, so every repeat here is bounded and no word is listed twice.
     own = "|".join(map(re.escape, sorted({*names, "list", "todo", "to-do"})))
     noun = rf"(?:(?:an?|the|my|our|this|new) ){{0,2}}(?:(?:{own})s?\b ?){{1,3}}"

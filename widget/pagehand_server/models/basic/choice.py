@@ -8,12 +8,12 @@ from typing import NamedTuple
 from .acts import UNDOING_ACTS, WRITING_ACTS, act_of, may_write, overlaps, read_speech
 from .arguments import fill
 from .budget import within_budget
-from .draft import Draft, is_asked_for, vocabulary
+from .english import SMALL_WORDS, SYNONYMS, WORD, fold, root, split_name, stems
 from .fit import is_count
 from .mentions import Reading
 from .messages import Embed, Tool, examples_of, similarity
+from .plan import CallPlan, is_asked_for, vocabulary
 from .schema import fields_of
-from .words import SMALL_WORDS, SYNONYMS, WORD, fold, root, split_name, stems
 
 THRESHOLD = 0.35
 """The score below which no tool is chosen."""
@@ -35,7 +35,7 @@ _SITE_MATTERS = RECORDS | stems(
 
 
 class Choice(NamedTuple):
-    draft: Draft
+    plan: CallPlan
     score: float
     asked_for: bool  # The message has the tool's own verb.
 
@@ -57,11 +57,11 @@ def choose(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice
             scored.append((score, asked_for, tool))
     ranked = []
     for score, asked_for, tool in sorted(scored, key=lambda entry: -entry[0])[:SHORTLIST]:
-        draft = fill(Draft.start(tool), reading)
+        plan = fill(CallPlan.start(tool), reading)
         # A name alone, as in "a mug please", never asks to undo anything.
-        bare = draft.taken and not (asked_for or draft.spare or reading.speech.verbs)
+        bare = plan.taken and not (asked_for or plan.spare or reading.speech.verbs)
         if not (bare and act_of(tool) in UNDOING_ACTS):
-            ranked.append(Choice(draft, _weigh(score, reading, draft), asked_for))
+            ranked.append(Choice(plan, _weigh(score, reading, plan), asked_for))
     if not ranked:
         return []
     ranked.sort(key=lambda choice: -choice.score)
@@ -70,7 +70,7 @@ def choose(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice
     apart = len(tools) >= SHORTLIST and all(best.score - c.score > 2 * STEP for c in rest)
     apart &= reading.speech.personal or not reading.speech.inquiry
     ranked = [choice for choice in ranked if choice.score >= THRESHOLD - STEP * apart]
-    margin = 2 * STEP if may_write(best.draft.tool) and not best.asked_for else STEP / 2
+    margin = 2 * STEP if may_write(best.plan.tool) and not best.asked_for else STEP / 2
     return [c for c in ranked if best.score - c.score < margin and c.asked_for >= best.asked_for]
 
 
@@ -144,33 +144,33 @@ def _verb(tool: Tool, reading: Reading, asked_for: bool) -> int:
     return -bool(speech.acts & WRITING_ACTS) - bool(speech.acts & UNDOING_ACTS)
 
 
-def _weigh(score: float, reading: Reading, draft: Draft) -> float:
+def _weigh(score: float, reading: Reading, plan: CallPlan) -> float:
     """The score, given what the message's values and exact words say about the tool."""
-    tool, speech = draft.tool, reading.speech
-    free = [field for field in draft.filled if field.kind in ("name", "query")]
-    shaped = [field for field in draft.filled if field not in free and field.kind != "prose"]
+    tool, speech = plan.tool, reading.speech
+    free = [field for field in plan.filled if field.kind in ("name", "query")]
+    shaped = [field for field in plan.filled if field not in free and field.kind != "prose"]
     # Visitors often leave an id for later, but seldom everything else that a tool needs.
-    lacking = [field for field in draft.missing if field not in draft.doubts]
+    lacking = [field for field in plan.missing if field not in plan.doubts]
     ids = sum(field.kind == "id" for field in lacking)
-    loose = [m.kind for m in reading.mentions if not overlaps(m.span, draft.taken)]
+    loose = [m.kind for m in reading.mentions if not overlaps(m.span, plan.taken)]
     stray = not {"number", "code", "email", "path"}.isdisjoint(loose)
     known = stems(f"{tool.name} {tool.description[:1000]}")
     said = {root(word) for word in reading.words if word not in SMALL_WORDS}
     evidence = [
         min(len(shaped), 2),
-        not draft.missing and sum(field.required for field in draft.filled + shaped) > 1,
+        not plan.missing and sum(field.required for field in plan.filled + shaped) > 1,
         len(said & known) / max(len(said), 1),
         2 * any(field.kind == "path" for field in shaped),
         -min(len(lacking) - ids, 3),
-        -stray * (1 if draft.fields else 2),
+        -stray * (1 if plan.fields else 2),
         # "Do you ship to Canada?" is about no order in particular.
         -2 * (bool(ids) and speech.general and not speech.personal),
     ]
     score += STEP * sum(evidence)
-    matters = _SITE_MATTERS - vocabulary(draft, examples=True)
+    matters = _SITE_MATTERS - vocabulary(plan, examples=True)
     topics = {word for word in said if word.isalpha()}
-    named = [root(fold(str(draft.get(field)).rpartition(" ")[2])) for field in free]
-    named *= any(field.kind == "query" or is_count(field) for field in draft.fields)
+    named = [root(fold(str(plan.get(field)).rpartition(" ")[2])) for field in free]
+    named *= any(field.kind == "query" or is_count(field) for field in plan.fields)
     quoted = any(mention.kind == "quote" for mention in reading.mentions)
     if not quoted and ((topics and topics <= matters) or matters.intersection(named)):
         return 0
@@ -178,8 +178,8 @@ def _weigh(score: float, reading: Reading, draft: Draft) -> float:
     act = act_of(tool)
     if act == "search" and any(field.kind == "query" for field in free):
         bounded = any(mention.bound for mention in reading.mentions) and not speech.acts
-        if bounded or (act in speech.acts and (all(map(draft.get, free)) or not said)):
-            return max(score + 2 * STEP, THRESHOLD if len(draft.spare) < 2 else 0)
-        score += STEP * (not draft.spare and len(reading.words) == len(said))
+        if bounded or (act in speech.acts and (all(map(plan.get, free)) or not said)):
+            return max(score + 2 * STEP, THRESHOLD if len(plan.spare) < 2 else 0)
+        score += STEP * (not plan.spare and len(reading.words) == len(said))
     adds = act == "add" and (act in speech.acts or speech.counted)
-    return max(score, THRESHOLD) if adds and free and not (draft.spare or stray) else score
+    return max(score, THRESHOLD) if adds and free and not (plan.spare or stray) else score

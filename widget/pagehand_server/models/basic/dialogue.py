@@ -17,15 +17,15 @@ from . import replies
 from .acts import may_write
 from .arguments import each_thing, fill
 from .choice import Choice, choose
-from .draft import Draft, unused
+from .english import is_foreign
 from .knowledge import SEARCH, TOOLS, Knowledge, is_search
 from .markdown import escape
 from .mentions import Reading
 from .messages import Embed, Message, Tool, ToolUse, labelled_choices
+from .plan import CallPlan, unused
 from .records import Candidate, alternatives, candidates, look_up, narrow, resolve
 from .results import describe, question_in
 from .schema import Field
-from .words import is_foreign
 
 MAX_CHARACTERS = 2000
 
@@ -82,13 +82,13 @@ class _Turn:
 
     def after_calls(self, message: Message) -> Message:
         memo, first = message.memo or {}, message.calls[0]
-        draft, field = self.reopen(memo)
-        if draft and field and "phrase" in memo and first.state == "succeeded":
+        plan, field = self.reopen(memo)
+        if plan and field and "phrase" in memo and first.state == "succeeded":
             found = candidates(field, first)
             found = narrow(found, memo["phrase"], memo.get("said", "")) or found
             if len(found) == 1:
-                draft.put(field, found[0].value)
-            return _offer_records(draft, field, found) or _call(draft)
+                plan.put(field, found[0].value)
+            return _offer_records(plan, field, found) or _call(plan)
         if all(call.state == "declined" for call in message.calls):
             return Message("assistant", replies.DECLINED)
         parts, choice = [], None
@@ -96,21 +96,21 @@ class _Turn:
             tool, question = self.tools.get(call.name), question_in(call)
             if tool and question and not choice:
                 # A handler's "which one?" is about the only name that it was given.
-                draft = Draft.start(tool, call.arguments)
-                if len(named := [field for field in draft.filled if field.takes_words]) == 1:
-                    choice = _offer_records(draft, named[0], alternatives(question))
+                plan = CallPlan.start(tool, call.arguments)
+                if len(named := [field for field in plan.filled if field.takes_words]) == 1:
+                    choice = _offer_records(plan, named[0], alternatives(question))
             said = describe(call, read_only=bool(tool and tool.read_only))
             parts.append(escape(question) if question else said)
         note = replies.unused(memo.get("unused", []), "filter by")
         return replace(choice or Message("assistant"), text=_join(*parts, note))
 
-    def reopen(self, memo: dict[str, Any]) -> tuple[Draft | None, Field | None]:
-        """The draft and the field that a message left open, if its tool is still there."""
+    def reopen(self, memo: dict[str, Any]) -> tuple[CallPlan | None, Field | None]:
+        """The plan and the field that a message left open, if its tool is still there."""
         if not (tool := self.tools.get(memo.get("tool", ""))):
             return None, None
-        draft = Draft.start(tool, memo["arguments"])
-        draft.doubts = [field for field in draft.filled if field.path[0] in memo.get("asks", ())]
-        return draft, next((f for f in draft.fields if [*f.path] == memo.get("field")), None)
+        plan = CallPlan.start(tool, memo["arguments"])
+        plan.doubts = [field for field in plan.filled if field.path[0] in memo.get("asks", ())]
+        return plan, next((f for f in plan.fields if [*f.path] == memo.get("field")), None)
 
     def after_question(self, memo: dict[str, Any], reading: Reading) -> Message | None:
         """Take a pressed button, or a bare value in its place. Anything else is a new request."""
@@ -119,24 +119,24 @@ class _Turn:
             return self.knowledge.picked(memo["said"], id)
         if tool := self.tools.get(memo.get("tools", {}).get(text)):
             said = Reading(memo["said"])
-            chosen = fill(Draft.start(tool), said)
+            chosen = fill(CallPlan.start(tool), said)
             return self.proceed(chosen, said, sure=True) if chosen.fields else _call(chosen)
-        draft, field = self.reopen(memo)
+        plan, field = self.reopen(memo)
         offered = [Candidate(value, title) for value, title in memo.get("offered", [])]
         picked = [candidate for candidate in offered if candidate.title == text]
         asks = speech.verbs or speech.inquiry or speech.general or speech.denials
-        if not draft or "tools" in memo or (asks and not picked):
+        if not plan or "tools" in memo or (asks and not picked):
             return None
         phrase = " ".join(phrase.text for phrase in reading.phrases([], frozenset()))
         if field and len(picked := picked or narrow(offered, phrase, text)) == 1:
-            draft.put(field, picked[0].value)
-            return _call(draft)
-        wanted = draft.missing
-        if fill(draft, reading).missing == wanted or unused(draft, reading):
+            plan.put(field, picked[0].value)
+            return _call(plan)
+        wanted = plan.missing
+        if fill(plan, reading).missing == wanted or unused(plan, reading):
             return None
         # Any words would do for a name, so they stay here only if they ask for no other tool.
         rivals = choose(reading, [*self.tools.values()], self.embed) if not reading.mentions else []
-        return None if any(not rival.draft.taken for rival in rivals) else _call(draft)
+        return None if any(not rival.plan.taken for rival in rivals) else _call(plan)
 
     def after_request(self, reading: Reading) -> Message:
         abilities = replies.abilities([*self.tools.values()], articles=self.knowledge.has_articles)
@@ -145,8 +145,8 @@ class _Turn:
         foreign = is_foreign(reading.text)
         tools = [t for t in self.tools.values() if not foreign or is_foreign(t.description)]
         close = choose(reading, tools, self.embed)
-        if draft := self.follow_up(reading, close):
-            return self.proceed(draft, reading, sure=True)
+        if plan := self.follow_up(reading, close):
+            return self.proceed(plan, reading, sure=True)
         if not close and reading.speech.prohibits and not reading.speech.inquiry:
             return Message("assistant", replies.DECLINED)
         best = close[0] if close else None
@@ -155,80 +155,80 @@ class _Turn:
         if not best:
             text = replies.ENGLISH if foreign else f"{replies.NO_ANSWER} {abilities}"
             return Message("assistant", text, gave_up=True)
-        sure = best.asked_for or not may_write(best.draft.tool)
+        sure = best.asked_for or not may_write(best.plan.tool)
         # A write with no fields has no form to show a doubt in.
-        formless = may_write(best.draft.tool) and not best.draft.fields
-        if len(close) > 1 or (formless and (not sure or unused(best.draft, reading))):
+        formless = may_write(best.plan.tool) and not best.plan.fields
+        if len(close) > 1 or (formless and (not sure or unused(best.plan, reading))):
             return _offer_tools(close, reading)
-        things = each_thing(best.draft, reading) if sure else []
-        if things and not any(draft.missing for draft, _ in things):
-            each = [_call(draft, unused(draft, part)) for draft, part in things]
+        things = each_thing(best.plan, reading) if sure else []
+        if things and not any(plan.missing for plan, _ in things):
+            each = [_call(plan, unused(plan, part)) for plan, part in things]
             calls = tuple(call for message in each for call in message.calls)
             return Message("assistant", _join(*(message.text for message in each)), calls)
-        return self.proceed(best.draft, reading, sure=sure)
+        return self.proceed(best.plan, reading, sure=sure)
 
-    def follow_up(self, reading: Reading, close: Sequence[Choice]) -> Draft | None:
+    def follow_up(self, reading: Reading, close: Sequence[Choice]) -> CallPlan | None:
         """For "what about …?", the last read again with the new values."""
         calls = [call for message in self.history[-4:] for call in message.calls]
         tool = self.tools.get(calls[-1].name) if calls else None
         if not tool or not tool.read_only or not _FOLLOW_UP.match(reading.text):
             return None
-        if any(c.draft.tool != tool and (c.asked_for or reading.speech.personal) for c in close):
+        if any(c.plan.tool != tool and (c.asked_for or reading.speech.personal) for c in close):
             return None
-        draft = fill(Draft.start(tool), reading)
-        draft.arguments = calls[-1].arguments | draft.arguments
-        return draft if draft.taken else None
+        plan = fill(CallPlan.start(tool), reading)
+        plan.arguments = calls[-1].arguments | plan.arguments
+        return plan if plan.taken else None
 
-    def proceed(self, draft: Draft, reading: Reading, *, sure: bool) -> Message:
+    def proceed(self, plan: CallPlan, reading: Reading, *, sure: bool) -> Message:
         """Call the tool, after finding the records that the message points at."""
-        for field in draft.fields:
-            found = resolve(draft, field, reading, self.history)
-            if not found and (search := look_up(draft, field, [*self.tools.values()])):
+        for field in plan.fields:
+            found = resolve(plan, field, reading, self.history)
+            if not found and (search := look_up(plan, field, [*self.tools.values()])):
                 # What it finds is a guess, unless that name is all that the message leaves open.
-                draft.taken.append((phrase := draft.spare[0]).span)
-                draft.doubts += [field] if not sure or unused(draft, reading) else []
-                memo = _memo(draft, field=[*field.path], phrase=phrase.text, said=reading.text)
+                plan.taken.append((phrase := plan.spare[0]).span)
+                plan.doubts += [field] if not sure or unused(plan, reading) else []
+                memo = _memo(plan, field=[*field.path], phrase=phrase.text, said=reading.text)
                 return Message("assistant", calls=(search,), memo=memo)
-            if reply := _offer_records(draft, field, found):
+            if reply := _offer_records(plan, field, found):
                 return reply
-        return _call(draft, unused(draft, reading), sure=sure)
+        return _call(plan, unused(plan, reading), sure=sure)
 
 
-def _call(draft: Draft, left: Sequence[str] = (), *, sure: bool = True) -> Message:
+def _call(plan: CallPlan, left: Sequence[str] = (), *, sure: bool = True) -> Message:
     """The call, with its form open unless it is complete and accounts for the whole message."""
-    doubts = [*draft.missing, *draft.doubts]
-    if may_write(draft.tool) and (left or not sure):
-        doubts += draft.filled or draft.fields
+    doubts = [*plan.missing, *plan.doubts]
+    if may_write(plan.tool) and (left or not sure):
+        doubts += plan.filled or plan.fields
     asks = tuple(dict.fromkeys(field.path[0] for field in doubts))
-    calls = (ToolUse(draft.tool.name, draft.arguments, asks=asks),)
+    calls = (ToolUse(plan.tool.name, plan.arguments, asks=asks),)
     if not asks:
         return Message("assistant", calls=calls, memo={"unused": [*left]} if left else None)
-    text = ["" if sure else replies.UNSURE, replies.unused(left), replies.form(draft.missing)]
-    return Message("assistant", " ".join(filter(None, text)), calls, _memo(draft))
+    text = ["" if sure else replies.UNSURE, replies.unused(left), replies.form(plan.missing)]
+    return Message("assistant", " ".join(filter(None, text)), calls, _memo(plan))
 
 
 def _offer_tools(close: Sequence[Choice], reading: Reading) -> Message:
-    def label(draft: Draft) -> str:
-        values = ", ".join(str(draft.get(field)) for field in draft.filled)
-        return replies.name_of(draft.tool) + (values and f": {values}")
+    def label(plan: CallPlan) -> str:
+        values = ", ".join(str(plan.get(field)) for field in plan.filled)
+        return replies.name_of(plan.tool) + (values and f": {values}")
 
-    names = labelled_choices((label(choice.draft), choice.draft.tool.name) for choice in close)
-    memo = _memo(close[0].draft, said=reading.text, tools=names)
-    left = replies.unused(unused(close[0].draft, reading)) if close[0].asked_for else ""
+    names = labelled_choices((label(choice.plan), choice.plan.tool.name) for choice in close)
+    memo = _memo(close[0].plan, said=reading.text, tools=names)
+    left = replies.unused(unused(close[0].plan, reading)) if close[0].asked_for else ""
     text = replies.WHICH if len(names) > 1 else f"{left} Is this what you mean?".strip()
     return Message("assistant", text, memo=memo, choices=tuple(names))
 
 
-def _offer_records(draft: Draft, field: Field, found: Sequence[Candidate]) -> Message | None:
+def _offer_records(plan: CallPlan, field: Field, found: Sequence[Candidate]) -> Message | None:
     if len(found) < 2:
         return None
     values = labelled_choices((candidate.title, candidate.value) for candidate in found)
-    draft.doubts = [other for other in draft.doubts if other != field]
-    memo = _memo(draft, field=[*field.path], offered=[[v, label] for label, v in values.items()])
+    plan.doubts = [other for other in plan.doubts if other != field]
+    memo = _memo(plan, field=[*field.path], offered=[[v, label] for label, v in values.items()])
     more = f" These are the first {len(values)} of {len(found)}." * (len(found) > len(values))
     return Message("assistant", replies.WHICH + more, memo=memo, choices=tuple(values))
 
 
-def _memo(draft: Draft, **more: Any) -> dict[str, Any]:
-    asks = [field.path[0] for field in draft.doubts]
-    return {"tool": draft.tool.name, "arguments": draft.arguments, "asks": asks, **more}
+def _memo(plan: CallPlan, **more: Any) -> dict[str, Any]:
+    asks = [field.path[0] for field in plan.doubts]
+    return {"tool": plan.tool.name, "arguments": plan.arguments, "asks": asks, **more}

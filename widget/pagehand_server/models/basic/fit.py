@@ -6,10 +6,10 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from .acts import Span
+from .english import FUNCTION_WORDS, NEGATIONS, SMALL_WORDS, root, split_name, stem, stems, wordset
 from .mentions import Mention, Reading
 from .numerals import MONTHS, exact, parse_date
 from .schema import Field
-from .words import FUNCTION_WORDS, NEGATIONS, SMALL_WORDS, root, split_name, stem, stems, wordset
 
 # field kind: (mentions whose shape speaks for them, others that it can take)
 _KINDS = {

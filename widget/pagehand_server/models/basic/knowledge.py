@@ -6,11 +6,11 @@ from typing import Any
 
 from .acts import act_of
 from .choice import RECORDS, STEP, Choice
+from .english import SMALL_WORDS, is_foreign, root, stem, stems
 from .markdown import escape
 from .mentions import Reading
 from .messages import Embed, Message, ToolUse, labelled_choices
 from .page import HERE, best_passage, whereabouts
-from .words import SMALL_WORDS, is_foreign, root, stem, stems
 
 SEARCH = "search_entries"
 TOOLS = (SEARCH, "get_entry")
@@ -58,7 +58,7 @@ class Knowledge:
         entries = self._near(reading)
         score = entries[0]["score"] if entries else 0
         # Only the page knows what "this" is. Otherwise it answers where nothing else does.
-        lacking = not choice or (choice.draft.missing and reading.speech.inquiry)
+        lacking = not choice or (choice.plan.missing and reading.speech.inquiry)
         here = HERE.intersection(reading.words) and reading.speech.inquiry
         if here or (lacking and score <= tool):
             passage = best_passage(reading, self.page, self.context, embed)
@@ -130,13 +130,13 @@ def _standing(choice: Choice, reading: Reading) -> float:
     An article tells everyone the same, so the topic is not enough: "how do refunds work?" and
     "refund order 12" share it. The wording says which is wanted.
     """
-    kinds, speech = {field.kind for field in choice.draft.filled}, reading.speech
+    kinds, speech = {field.kind for field in choice.plan.filled}, reading.speech
     particular = not kinds.isdisjoint(("id", "email", "path", "number"))
     if speech.general:
         steps = -1 if particular or speech.personal else -4
     elif choice.asked_for:
-        steps = 1 if act_of(choice.draft.tool) == "search" else 4
-    elif particular or (speech.personal and "query" not in kinds and not choice.draft.spare):
+        steps = 1 if act_of(choice.plan.tool) == "search" else 4
+    elif particular or (speech.personal and "query" not in kinds and not choice.plan.spare):
         steps = 1
     else:
         # A search takes any words, so "my teapot arrived broken" suits it for no good reason.

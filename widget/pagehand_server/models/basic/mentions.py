@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .acts import Span, overlaps, read_speech
+from .english import DETERMINERS, FILLERS, FUNCTION_WORDS, WORD, fold, root, split, split_name, stem
 from .numerals import DATE, NUMBER, TIME, Number, parse_number
-from .words import DETERMINERS, FILLERS, FUNCTION_WORDS, WORD, fold, root, split, split_name, stem
 
 MAX_MENTIONS = 40
 

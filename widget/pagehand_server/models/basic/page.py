@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
+from .english import SMALL_WORDS, split_name, stem, stems, wordset
 from .markdown import escape
 from .mentions import Reading
 from .messages import Embed, similarity
 from .results import labelled
-from .words import SMALL_WORDS, split_name, stem, stems, wordset
 
 MAX_EMBEDDED = 40
 MAX_PASSAGE = 400

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from .acts import act_of
 from .arguments import free_text
-from .draft import Draft
+from .english import split_name, stems
 from .fit import is_count
 from .mentions import Reading
 from .messages import Message, Tool, ToolUse
 from .numerals import DATE, parse_date
+from .plan import CallPlan
 from .results import LINK_KEYS, TITLE_KEYS
 from .schema import Field
-from .words import split_name, stems
 
 _ANOTHER = frozenset({"another", "other", "different", "a", "an"})
 _POINTING = frozenset({"it", "that", "this", "them", "those", "these", "one", "him", "her"})
@@ -129,12 +129,12 @@ def narrow(found: Sequence[Candidate], phrase: str, said: str) -> list[Candidate
 
 
 def resolve(
-    draft: Draft, field: Field, reading: Reading, history: Sequence[Message]
+    plan: CallPlan, field: Field, reading: Reading, history: Sequence[Message]
 ) -> list[Candidate]:
     """The recent records that a field could mean. If there is only one, the field gets it."""
-    value, words = draft.get(field), set(reading.words)
-    pointed = field.kind in ("id", "name", "enum", "path") and field != free_text(draft)
-    if not pointed or not field.required or (value is None and field in draft.doubts):
+    value, words = plan.get(field), set(reading.words)
+    pointed = field.kind in ("id", "name", "enum", "path") and field != free_text(plan)
+    if not pointed or not field.required or (value is None and field in plan.doubts):
         return []
     # A name is a value in itself, unless it is that of "the blue one".
     pointing = isinstance(value, str) and (_is_position(value) or f"{value} one" in reading.text)
@@ -142,32 +142,32 @@ def resolve(
         return []
     for found in recent_candidates(field, history):
         matches = narrow(found, value, reading.text) if value else []
-        for phrase in draft.spare if not value else ():
+        for phrase in plan.spare if not value else ():
             if not matches and (matches := narrow(found, phrase.text, reading.text)):
-                draft.taken.append(phrase.span)
+                plan.taken.append(phrase.span)
         # With "it", a spare word is an aside, such as the "mind" of a change of mind.
-        if not (matches or value or words & _ANOTHER) and (not draft.spare or "it" in words):
+        if not (matches or value or words & _ANOTHER) and (not plan.spare or "it" in words):
             # "Add two" is about what was just shown, but "pay 20" names nobody.
-            implied = field.kind == "id" or any(map(is_count, draft.fields))
+            implied = field.kind == "id" or any(map(is_count, plan.fields))
             matches = found if implied or words & _POINTING else []
         if len(matches) == 1:
-            draft.put(field, matches[0].value)
+            plan.put(field, matches[0].value)
         if matches:
             return matches
     if value and _is_position(value):
-        draft.doubts.append(field)
+        plan.doubts.append(field)
     return []
 
 
-def look_up(draft: Draft, field: Field, tools: Sequence[Tool]) -> ToolUse | None:
+def look_up(plan: CallPlan, field: Field, tools: Sequence[Tool]) -> ToolUse | None:
     """Where a tool needs an id and the visitor gave a name, search or list such things first."""
-    if field.kind != "id" or field not in draft.missing or not draft.spare:
+    if field.kind != "id" or field not in plan.missing or not plan.spare:
         return None
-    thing, phrase = field.name_stems - _GENERIC, draft.spare[0].text
+    thing, phrase = field.name_stems - _GENERIC, plan.spare[0].text
     for tool in sorted(tools, key=lambda tool: act_of(tool) != "search"):
         known = stems(f"{tool.name} {tool.description[:1000]}")
         if tool.read_only and (thing & known or (thing & _GOODS and known & _GOODS)):
-            search = Draft.start(tool)
+            search = CallPlan.start(tool)
             queries = [other for other in search.fields if other.kind == "query"]
             if queries and not _is_position(phrase):
                 search.put(queries[0], phrase)

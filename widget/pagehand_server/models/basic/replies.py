@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from .english import split, split_name
 from .markdown import bullets, escape
 from .messages import Tool, ToolUse
 from .schema import Field
-from .words import split, split_name
 
 MAX_LISTED = 10
 WHICH = "Which one do you mean?"

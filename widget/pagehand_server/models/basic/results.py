@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
+from .english import split_name, wordset
 from .markdown import bullets, escape, link, table
 from .messages import ToolUse
-from .words import split_name, wordset
 
 MAX_COLUMNS = 6
 MAX_DEPTH = 4

@@ -9,8 +9,8 @@ from itertools import islice
 from operator import ge, gt, le, lt
 from typing import Any
 
+from .english import split_name, stems, wordset
 from .numerals import Number
-from .words import split_name, stems, wordset
 
 MAX_FIELDS = 48
 MAX_OPTIONS = 300

@@ -7,10 +7,10 @@ from functools import lru_cache
 from typing import Any
 
 from .acts import Span, may_write, order_for, overlaps
+from .english import QUALIFIERS, SMALL_WORDS, root, split, stems, usual
 from .mentions import Mention, Reading
 from .messages import Tool, examples_of
 from .schema import Field, fields_of
-from .words import QUALIFIERS, SMALL_WORDS, root, split, stems, usual
 
 _ASKING = stems("check view list look search display read page number new stock todo")
 _VAGUE = frozenset({"some", "few", "many", "or", "when", "while", "instead", "maybe"})
@@ -21,7 +21,7 @@ _PREPOSITION = re.compile(
 
 
 @dataclass
-class Draft:
+class CallPlan:
     """A call that may still lack values."""
 
     tool: Tool
@@ -33,7 +33,7 @@ class Draft:
     spare: list[Mention]  # Phrases that no field took.
 
     @classmethod
-    def start(cls, tool: Tool, arguments: dict[str, Any] | None = None) -> "Draft":
+    def start(cls, tool: Tool, arguments: dict[str, Any] | None = None) -> "CallPlan":
         return cls(tool, fields_of(tool.parameters), deepcopy(arguments or {}), [], [], [], [])
 
     @property
@@ -70,26 +70,26 @@ def _gist(text: str) -> set[str]:
     return {usual(word) for word in split(text) if not word[-1].isdigit()} - {"please", "the", "my"}
 
 
-def vocabulary(draft: Draft, *, examples: bool) -> frozenset[str]:
-    texts = [draft.tool.name, draft.tool.description[:1000]]
-    texts += [f"{field.label} {field.description}" for field in draft.fields]
-    texts += examples_of(draft.tool) if examples else []
+def vocabulary(plan: CallPlan, *, examples: bool) -> frozenset[str]:
+    texts = [plan.tool.name, plan.tool.description[:1000]]
+    texts += [f"{field.label} {field.description}" for field in plan.fields]
+    texts += examples_of(plan.tool) if examples else []
     return frozenset(root(word) for text in texts for word in stems(text) | {*split(text)})
 
 
-def unused(draft: Draft, reading: Reading) -> list[str]:
+def unused(plan: CallPlan, reading: Reading) -> list[str]:
     """The parts of the message that gave the call nothing, as they were written."""
-    writes, speech = may_write(draft.tool), reading.speech
-    verb = order_for(draft.tool, speech)
+    writes, speech = may_write(plan.tool), reading.speech
+    verb = order_for(plan.tool, speech)
     # An example's values would hide the same words in a request for a write.
-    known = vocabulary(draft, examples=not (writes and verb)) | _ASKING
-    used = [*draft.taken, verb or (0, 0)]
+    known = vocabulary(plan, examples=not (writes and verb)) | _ASKING
+    used = [*plan.taken, verb or (0, 0)]
     used += [span for _, span in speech.verbs if not writes or overlaps(span, used)]
-    spans = [*draft.refused, *(m.span for m in reading.mentions if not overlaps(m.span, used))]
+    spans = [*plan.refused, *(m.span for m in reading.mentions if not overlaps(m.span, used))]
     spans += [span for span in speech.denials if verb and not overlaps(span, used)]
     # A read of one record by its id has nothing to filter.
-    filters = writes or not any(field.kind == "id" for field in draft.filled)
-    searches = any(field.kind == "query" for field in draft.fields)
+    filters = writes or not any(field.kind == "id" for field in plan.filled)
+    searches = any(field.kind == "query" for field in plan.fields)
     for token, word in zip(reading.tokens, reading.words, strict=True) if filters else ():
         following = "".join(reading.after(token.end())[:1])
         if overlaps(token.span(), used) or following == "than":
