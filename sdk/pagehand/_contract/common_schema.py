@@ -1,7 +1,7 @@
-"""A shortcut past jsonschema, which a page is slow to import and to run, for the usual schemas.
+"""Validates the usual schemas without jsonschema, which is slow to import and run in a page.
 
-It only ever says yes: this schema is sound, these arguments fit. Every doubt, and so every error
-and its wording, is left to jsonschema.
+This shortcut can only confirm that a schema is valid or that arguments fit. Every doubtful case
+goes to jsonschema, which therefore words every error.
 """
 
 import operator
@@ -42,7 +42,10 @@ class _UncommonError(Exception):
 
 
 def shortcut(schema: Any) -> Fits | None:
-    """A test that only fitting values pass, or None if the schema is not plainly a sound one."""
+    """Returns a test for values, or None if the schema is not plainly valid.
+
+    A value that passes the test fits the schema. One that fails must be checked by jsonschema.
+    """
     try:
         return _compile(schema, 0)
     except _UncommonError:
@@ -61,7 +64,7 @@ def _compile(schema: Any, depth: int) -> Fits:
     ]
 
     def fits(value: Any) -> bool:
-        for rule in rules:  # Not `all`: every call passes here, and a generator is slow.
+        for rule in rules:  # Every call runs this loop, and `all` with a generator is slower.
             if not rule(value):
                 return False
         return type(value) in _KINDS
@@ -77,7 +80,7 @@ def _rule(keyword: str, given: Any, schema: dict[str, Any], depth: int) -> Fits:
                 kinds = {kind for name in names for kind in _TYPES[name]}
                 return lambda value: type(value) in kinds
         case ("enum", list()) | ("const", _):
-            # With its type, since 1 == True in Python but not in JSON.
+            # Types are compared too, since 1 == True in Python but not in JSON.
             options = [given] if keyword == "const" else given
             typed = [(type(o), o) for o in options if not isinstance(o, list | dict)]
             return lambda value: (type(value), value) in typed
@@ -108,7 +111,7 @@ def _rule(keyword: str, given: Any, schema: dict[str, Any], depth: int) -> Fits:
 
 
 def _for(kind: type, fits: Fits) -> Fits:
-    """A keyword says nothing about values of another kind."""
+    """Applies `fits` only to values of type `kind`, as a schema's keyword ignores other types."""
     return lambda value: type(value) is not kind or fits(value)
 
 

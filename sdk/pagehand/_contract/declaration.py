@@ -24,29 +24,33 @@ class Declaration:
     parameters: Schema
     label: str | None = None
     read_only: bool = False
-    #: None leaves it to `read_only`. Only `needs_approval` says whether a call waits.
+    #: With None, only a write needs approval. Ask `needs_approval` whether a call waits.
     confirm: bool | str | None = None
     timeout: float | None = None
     examples: tuple[str, ...] = ()
-    #: What the page loads before the first call.
+    #: The packages that the page loads before the tool's first call.
     packages: tuple[str, ...] = ()
-    #: The parameters that the visitor fills on the card, each {"name": …, "required": …}.
+    #: The files that the visitor chooses on the card, each as {"name": …, "required": …}.
     files: tuple[dict[str, Any], ...] = ()
 
     @property
     def needs_approval(self) -> bool:
-        """Whether a call waits for the visitor's Allow. `protocol/approval.js` is the same rule."""
+        """Whether a call waits for the visitor's Allow.
+
+        `protocol/approval.js` has the same rule for the page.
+        """
         return not self.read_only if self.confirm is None else bool(self.confirm)
 
     def options(self) -> dict[str, Any]:
-        """What the wires carry beside the name, description and schema."""
+        """Returns the options that are sent along with the name, description and schema."""
         return {
             "label": self.label,
             "readOnly": self.read_only,
             "confirm": self.confirm,
             "timeout": self.timeout,
             "examples": list(self.examples),
-            # The mark tells this False from format 1's: see `upgraded`.
+            # In format 1, False meant that `confirm` was not given, so today's False is sent with
+            # the format's number. See `upgraded`.
             **({"format": FORMAT} if self.confirm is False else {}),
             **({"packages": list(self.packages)} if self.packages else {}),
             **({"files": list(self.files)} if self.files else {}),
@@ -54,21 +58,24 @@ class Declaration:
 
 
 def upgraded(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Options in format 1, as they are written today. It had False for a tool with no `confirm`."""
+    """Converts options from format 1, which wrote False where `confirm` was not given."""
     return {**options, "confirm": None} if options.get("confirm") is False else dict(options)
 
 
 def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declaration:
-    """Check `fields`, which are named as in Declaration. None counts as left out."""
+    """Checks a tool's fields and returns its Declaration, or raises RegistrationError.
+
+    The keys of `fields` are Declaration's own, and a value of None counts as left out.
+    """
     name = _name(fields.get("name"))
     try:
         parameters = _parameters(fields.get("parameters"), check_patterns)
         files = _files(fields.get("files"), parameters)
         read_only = _read_only(fields.get("read_only"))
         confirm = _confirm(fields.get("confirm"), parameters)
-        if files:  # The visitor chooses them on the card.
+        if files:  # The visitor chooses files on the card, so there must be one.
             confirm = confirm or True
-        elif read_only:  # False adds nothing to a read.
+        elif read_only:  # A read has no card by default, so False is the same as None.
             confirm = confirm or None
         return Declaration(
             name,
@@ -107,7 +114,7 @@ def _description(description: object) -> str:
 
 
 def _parameters(parameters: object, check_patterns: bool) -> Schema:
-    """A private copy."""
+    """Checks a tool's schema, and returns a copy that the caller's later changes cannot affect."""
     if parameters is None or parameters == {}:
         return {"type": "object", "properties": {}}
     try:

@@ -1,4 +1,4 @@
-"""What a handler can show the visitor, and the JSON in which each goes to the frame."""
+"""The displays that a handler can show the visitor, and the JSON that the frame gets for each."""
 
 import base64
 import io
@@ -21,7 +21,8 @@ class Table:
 
     def __init__(self, rows: Any, *, title: str | None = None) -> None:
         keys, found = records(rows, MAX_TABLE_ROWS, "Table")
-        # Rows that share no keys would make far more cells than there were values.
+        # The size is checked early, because rows that share no keys make far more cells than they
+        # have values.
         _check_size(len(keys) * len(found) * len("0,"))
         self._wire = {
             "kind": "table",
@@ -104,12 +105,15 @@ class File:
         return isinstance(other, File) and vars(self) == vars(other)
 
     def __repr__(self) -> str:
-        # Without the content, which an error's message would take to the model.
+        # The content is left out, because a repr in an error's message would reach the model.
         return f"<File {self.name!r}, {self.type}, {len(self.data):,} bytes>"
 
 
 def encode(display: Any) -> str:
-    """The JSON for the frame. Raises TypeError for what is no display, ValueError past a limit."""
+    """Returns a display as JSON for the frame.
+
+    Raises TypeError if the value cannot be displayed, and ValueError if it is over a limit.
+    """
     wire: dict[str, Any]
     if isinstance(display, Table | Chart | Cards):
         wire = display._wire
@@ -131,7 +135,7 @@ def encode(display: Any) -> str:
 
 
 def received(given: Any) -> File:
-    """The file that the visitor chose, from the frame's JSON. Raises ValueError."""
+    """Returns the file that the visitor chose, from the frame's JSON. Raises ValueError."""
     match given:
         case {"name": str(name), "type": str(kind), "data": str(data)}:
             _check_bytes(len(data) * 3 // 4 - data[-2:].count("="))
@@ -145,9 +149,10 @@ def _is_frame(value: object) -> bool:
 
 
 def _image(value: Any) -> tuple[str | None, bytes] | None:
-    """The title and the PNG."""
+    """Returns the title and PNG of a figure or an image, or None for any other value."""
     title, buffer = None, io.BytesIO()
-    if not hasattr(value, "savefig") and hasattr(value, "get_figure"):  # matplotlib's Axes
+    # These are matplotlib's Axes.
+    if not hasattr(value, "savefig") and hasattr(value, "get_figure"):
         value = value.get_figure()
     if hasattr(value, "savefig"):
         value.savefig(buffer, format="png")
@@ -155,16 +160,20 @@ def _image(value: Any) -> tuple[str | None, bytes] | None:
             title = value.get_suptitle() or ", ".join(
                 filter(None, (a.get_title() for a in value.axes))
             )
-    elif hasattr(value, "save") and hasattr(value, "mode"):  # Pillow
+    elif hasattr(value, "save") and hasattr(value, "mode"):  # This is a Pillow image.
         (value.convert("RGB") if value.mode == "CMYK" else value).save(buffer, format="PNG")
-    elif hasattr(value, "_repr_png_"):  # What a notebook would ask for.
+    elif hasattr(value, "_repr_png_"):  # This is how a notebook asks an object for a picture.
         buffer.write(value._repr_png_() or b"")
     png = buffer.getvalue()
     return (title or None, png) if png.startswith(_PNG) else None
 
 
 def _numbers(cells: list[Any], key: object) -> list[Any]:
-    """A numeral counts, since that is how a Decimal travels, here and in most sites' JSON."""
+    """Returns the cells, or raises ValueError if one of them is not a number.
+
+    A number written as a string is accepted, since that is how a Decimal is sent, here and in most
+    sites' JSON.
+    """
     for value in cells:
         if isinstance(value, bool) or (isinstance(value, str) and not _NUMERAL.fullmatch(value)):
             raise ValueError(f"A Chart's y must hold numbers, but {key!r} has {value!r:.60}.")

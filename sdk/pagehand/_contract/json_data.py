@@ -13,7 +13,7 @@ from typing import Any
 
 from .rules import MAX_RESULT_DEPTH
 
-# Python refuses to write a number of more than 4,300 digits.
+# Python refuses to turn an int of more than 4,300 digits into text.
 _MAX_INT_BITS = 14_000
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
@@ -31,10 +31,10 @@ def dumps(value: Any) -> str:
 
 
 def plain(value: Any, foreign: Callable[[object], Any] = refuse, depth: int = 0) -> Any:
-    """`value` as JSON data. `foreign` converts, or refuses, whatever Python does not know."""
+    """Returns `value` as JSON data. `foreign` converts or refuses a value of any unknown type."""
     if depth > MAX_RESULT_DEPTH:
         raise UnserializableError(f"it contains itself, or is over {MAX_RESULT_DEPTH} levels deep")
-    # Most of any result, so it skips the tests below.
+    # These types make up most of any result, so they skip the slower tests below.
     if type(value) is str or (type(value) is int and value.bit_length() <= _MAX_INT_BITS):
         return value
     if type(value) is dict and all(type(key) is str for key in value):
@@ -52,7 +52,7 @@ def plain(value: Any, foreign: Callable[[object], Any] = refuse, depth: int = 0)
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat() if value == value else None  # pandas' NaT equals nothing.
+        return value.isoformat() if value == value else None  # pandas' NaT is not equal to itself.
     if isinstance(value, datetime.timedelta):
         seconds = f"{abs(value).total_seconds():f}".rstrip("0").rstrip(".")
         return f"{'-' * (value.days < 0)}PT{seconds}S"
@@ -84,7 +84,7 @@ def _object(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
 
 
 def _in_order(items: Sequence[Any]) -> list[Any]:
-    """A set has no order of its own; the same set should give the same result."""
+    """Sorts a set's items, so that the same set always gives the same result."""
     try:
         return sorted(items)
     except TypeError:

@@ -13,9 +13,10 @@ State = Literal["succeeded", "failed", "unknown", "declined", "cancelled", "expi
 class Outcome:
     state: State
     value: Any
-    #: Why it did not succeed, for code to decide on: one of the errors in rules.json.
+    #: Why the call did not succeed, as a key of the errors in rules.json. Code decides on this.
     reason: str | None = None
-    #: What a visitor may be told of that. The error in `value` is for the model and the console.
+    #: What the visitor may be told of a failure. The error in `value` is for the model and the
+    #: console.
     notice: str | None = None
 
     def text(self, limit: int) -> str:
@@ -32,7 +33,10 @@ def failure(reason: str, name: str, detail: object = "", state: State = "failed"
 
 
 def unfinished(reason: str, name: str, detail: object, *, read_only: bool) -> Outcome:
-    """A handler started and gave no result. For a write, nobody knows how far it got."""
+    """Returns the outcome of a handler that started but gave no result.
+
+    A read has simply failed. A write's outcome is "unknown", since it may have taken effect.
+    """
     outcome = failure(reason, name, detail)
     if read_only:
         return outcome

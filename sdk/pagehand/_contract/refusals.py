@@ -1,4 +1,7 @@
-"""Which answers prove that a write did not happen. `page/host/refusals.js` is the same rule."""
+"""Decides which HTTP responses prove that a write did not happen.
+
+`page/host/refusals.js` has the same rule for the page.
+"""
 
 import re
 from urllib.parse import urlsplit
@@ -15,16 +18,24 @@ def is_login(url: str) -> bool:
 
 
 def is_refusal(asked: str, status: int, redirected_to: str | None, *, is_json: bool) -> bool:
-    """`asked` is the request's URL, and the rest describes its last answer."""
+    """Returns whether a response proves that the site refused a request.
+
+    `asked` is the request's URL. The other arguments describe the final response, after any
+    redirects.
+    """
     if status >= 500 or status in REQUESTS["gaveUpStatuses"]:
         return False
     if redirected_to is None or _differ_by_a_slash(asked, redirected_to):
         return status >= 400
-    # A view written for forms redirects once it has done its work, so the status is another page's.
+    # A view written for forms redirects after it has done its work, so an error status belongs to
+    # the next page. Only a demand to sign in proves a refusal.
     return status == 401 or (not is_json and is_login(redirected_to))
 
 
 def _differ_by_a_slash(one: str, other: str) -> bool:
-    """Routers add or drop a final slash by a redirect, before any view runs."""
+    """Returns whether two URLs' paths differ only by a final slash.
+
+    Routers add or drop that slash by a redirect, before any view runs.
+    """
     first, second = urlsplit(one).path, urlsplit(other).path
     return first == f"{second}/" or second == f"{first}/"

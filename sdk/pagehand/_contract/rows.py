@@ -1,6 +1,7 @@
 """Turns records into the columns and cells of a display.
 
-The page is frozen meanwhile, so the work goes by column, where most of it can be left to C.
+The page is frozen while this runs. So the work goes column by column, which lets Python's
+built-ins, written in C, do most of it.
 """
 
 import dataclasses
@@ -17,13 +18,16 @@ from .libraries import read_frame
 Cell = str | int | float | bool | None
 Record = Mapping[Any, Any]
 
-# JavaScript would round a larger whole number, so that goes as its digits.
+# JavaScript would round a whole number above this, so such a number is sent as a string.
 _MAX_SAFE = 2**53 - 1
 _AS_THEY_ARE = {str, bool, type(None)}
 
 
 def records(rows: Any, limit: int, owner: str) -> tuple[list[Any], Sequence[Record]]:
-    """The keys, in the order of their first use, and each row as a mapping."""
+    """Returns the rows' keys in the order of their first use, and each row as a mapping.
+
+    `owner` names the display in error messages.
+    """
     if hasattr(type(rows), "to_frame"):
         rows = rows.to_frame()
     if frame := read_frame(rows.head(limit + 1) if hasattr(type(rows), "head") else rows):
@@ -50,7 +54,7 @@ def _reader(kind: Any, owner: str) -> Callable[[Any], Record]:
         return lambda row: row.model_dump(mode="json", by_alias=True)
     if hasattr(kind, "_asdict"):
         return lambda row: row._asdict()
-    if hasattr(kind, "keys"):  # Such as sqlite3.Row.
+    if hasattr(kind, "keys"):  # sqlite3.Row is an example.
         return dict
     raise TypeError(
         f"Each row of {owner} must be a mapping, a dataclass or a model; got {kind.__name__}."
@@ -69,7 +73,7 @@ def column(rows: Sequence[Record], key: Any) -> list[Cell]:
 
 
 def _all_safe(numbers: list[Any]) -> bool:
-    # `min` and `max` may pass over a NaN; a sum does not.
+    # `min` and `max` may overlook a NaN, but it always shows in the sum.
     return min(numbers) >= -_MAX_SAFE and max(numbers) <= _MAX_SAFE and math.isfinite(sum(numbers))
 
 

@@ -1,4 +1,7 @@
-"""The name rules, default limits and error wording, which the JavaScript side shares."""
+"""Reads the name rules, default limits and error wording from rules.json.
+
+The JavaScript side reads the same file.
+"""
 
 import json
 import pkgutil
@@ -19,7 +22,7 @@ MAX_TABLE_ROWS: int = _RULES["maxTableRows"]
 MAX_CHART_ROWS: int = _RULES["maxChartRows"]
 MAX_CARDS: int = _RULES["maxCards"]
 MAX_FILE_BYTES: int = _RULES["maxFileBytes"]
-#: Of a tool's options, and of a declarations file.
+#: The version of the format in which a tool's options and a declarations file are written.
 FORMAT: int = _RULES["format"]
 PROTOCOL_VERSION: str = _RULES["protocolVersion"]
 REQUESTS: dict[str, Any] = _RULES["requests"]

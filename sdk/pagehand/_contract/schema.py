@@ -1,6 +1,7 @@
-"""JSON Schema: is a tool's schema sound, and do a call's arguments fit it?
+"""Checks that a tool's JSON Schema is valid, and that a call's arguments fit it.
 
-This is slow to import in a page, so the SDK does it only when `_common_schema` cannot answer.
+This module is slow to import in a page, so the SDK imports it only when `common_schema` cannot
+answer.
 """
 
 import functools
@@ -27,7 +28,7 @@ _PROBLEM_CHARS = 300
 
 
 def dialect(schema: Any) -> type[Validator]:
-    """The validator class for the draft that `schema` names, by default 2020-12."""
+    """Returns the validator class for the draft that `schema` names, by default 2020-12."""
     named = isinstance(schema, dict) and isinstance(schema.get("$schema"), str)
     return validator_for(schema if named else {}, default=Draft202012Validator)
 
@@ -38,18 +39,19 @@ def validator(schema: Any, kind: type[Validator] | None = None) -> Validator:
 
 
 def check_schema(schema: Schema, check_patterns: bool) -> None:
-    """Raise a RegistrationError that says what is wrong with a tool's `parameters`."""
+    """Raises a RegistrationError that says what is wrong with a tool's `parameters`."""
     try:
         _check_keywords(schema, check_patterns)
         _check_references(schema)
     except RegistrationError:
         raise
-    except Exception as error:  # The drafts' own schemas let through a broken URL, for one.
+    except Exception as error:  # The drafts' own schemas miss some faults, such as a broken URL.
         raise RegistrationError(f"parameters is not a valid JSON Schema: {error}") from None
 
 
 def _check_keywords(schema: Schema, check_patterns: bool) -> None:
-    # Not `check_schema`: `best_match` fails on the copy of the error that it raises.
+    # jsonschema's `check_schema` is not used, because it raises a copy of the error, on which
+    # `best_match` fails.
     kind = dialect(schema)
     if check_patterns:
         # The "regex" format is what compiles each `pattern`.
@@ -66,7 +68,11 @@ def _check_keywords(schema: Schema, check_patterns: bool) -> None:
 
 @functools.cache
 def _checker_for_strangers(kind: type[Validator]) -> Validator:
-    """Stock `uniqueItems` compares every pair, so a client's long list could hold up the server."""
+    """Returns a checker for schemas that come from an untrusted client.
+
+    It replaces jsonschema's `uniqueItems`, which compares every pair, so that a long list cannot
+    hold up the server.
+    """
 
     def unique(checker: Validator, wanted: bool, items: Any, schema: Any) -> Iterator[Exception]:
         texts = [json.dumps(i, sort_keys=True) for i in items] if isinstance(items, list) else []
@@ -105,7 +111,7 @@ def _check_references(schema: Schema) -> None:
 
 
 def check_arguments(checker: Validator, arguments: Any) -> None:
-    """Raise an ArgumentError that names each field that breaks the schema."""
+    """Raises an ArgumentError that names the fields that break the schema, if any do."""
     errors = islice(checker.iter_errors(arguments), _PROBLEMS_SHOWN)
     if problems := [_describe(best_match([error])) for error in errors]:
         raise ArgumentError("; ".join(problems))
@@ -114,7 +120,7 @@ def check_arguments(checker: Validator, arguments: Any) -> None:
 def _describe(error: ValidationError) -> str:
     message = error.message
     if len(message) > _PROBLEM_CHARS:
-        # The offending value comes first and the rule last: keep both ends.
+        # The offending value comes first and the rule last, so both ends are kept.
         message = f"{message[: _PROBLEM_CHARS // 2]}…{message[-_PROBLEM_CHARS // 2 :]}"
     field = _field(error.absolute_path)
     return f"{field}: {message}" if field else message

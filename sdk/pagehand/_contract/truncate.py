@@ -8,14 +8,15 @@ from typing import Any
 
 from .json_data import dumps
 
-#: Below this, there is no room to say what was left out.
+#: The smallest limit that leaves room to say what was left out.
 MIN_LIMIT = 100
-# An object with more large fields than this is a collection: its items stay whole.
+# An object with more large fields than this is treated as a collection: it loses its last fields,
+# and the others stay whole.
 _MAX_SHORTENED_FIELDS = 3
 
 
 def truncate(value: Any, limit: int) -> str:
-    """The JSON of `value` in at most `limit` characters; `limit` is at least MIN_LIMIT."""
+    """Returns `value` as JSON of at most `limit` characters, which must be MIN_LIMIT or more."""
     text = dumps(value)
     return text if len(text) <= limit else dumps(_fit(value, limit))
 
@@ -63,7 +64,11 @@ def _fit_list(items: list[Any], room: int) -> list[Any]:
 
 
 def _shorten_large_fields(fields: dict[str, Any], room: int) -> dict[str, Any] | None:
-    """Keeps small fields such as a total, wherever they stand, and shares out the rest."""
+    """Shortens an object's large fields, or returns None if that cannot make it fit.
+
+    Small fields, such as a total, stay whole wherever they stand. The large ones share the
+    remaining room.
+    """
     sizes = {key: _size(value) for key, value in fields.items()}
     large = sorted((key for key in sizes if sizes[key] * 4 > room), key=sizes.__getitem__)
     room -= _size(fields) - sum(sizes[key] for key in large)

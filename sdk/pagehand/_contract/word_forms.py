@@ -1,4 +1,7 @@
-"""Compares a visitor's words with those of products, links, tools and articles."""
+"""Splits text into words, and reduces words to forms that can be compared.
+
+This is how a visitor's words are matched with those of products, links, tools and articles.
+"""
 
 import re
 import unicodedata
@@ -9,13 +12,16 @@ _POSSESSIVE = re.compile(r"['\u2019]s\b")
 
 
 def words(text: str) -> list[str]:
-    """In lower case, without punctuation. A hyphen stays, since "t-shirt" and SKUs need it."""
+    """Returns the text's words in lower case, without punctuation.
+
+    A hyphen inside a word stays, since "t-shirt" and SKUs need it.
+    """
     found = _WORD.findall(_POSSESSIVE.sub("", text.lower()))
     return [word for piece in found if (word := piece.strip("-"))]
 
 
 def singulars(word: str) -> list[str]:
-    """What an English plural may come from; any other word as it is."""
+    """Returns the possible singulars of an English plural, or else just the word itself."""
     if len(word) < 4 or not word.endswith("s") or word.endswith("ss"):
         return [word]
     if word.endswith(("sses", "xes", "ches", "shes")):
@@ -29,9 +35,9 @@ def singulars(word: str) -> list[str]:
 
 @lru_cache(maxsize=65536)
 def stem(word: str) -> str:
-    """A rough English stem: only its equality with other stems matters.
+    """Returns a rough English stem, which is only good for comparing with other stems.
 
-    Names need the first step alone, `singulars`: a "cape" is no "cap".
+    To compare names, use `singulars` instead: stemming would make "cape" match "cap".
     """
     word = singulars(word.removesuffix("'s"))[0]
     for suffix in ("ing", "ed"):
@@ -46,12 +52,15 @@ def stem(word: str) -> str:
 
 
 def forms(word: str) -> set[str]:
-    """Two words are the same, but for number, accents and hyphens, if their forms overlap."""
+    """Returns a word's forms.
+
+    Two words share one if they differ only in number, accents or hyphens.
+    """
     return {folded(form) for form in (word, *singulars(word))}
 
 
 def vocabulary(text: str) -> set[str]:
-    """The forms of every word, and of the parts of a hyphenated one."""
+    """Returns the forms of every word in the text, and of the parts of hyphenated words."""
     return {form for word in words(f"{text} {text.replace('-', ' ')}") for form in forms(word)}
 
 

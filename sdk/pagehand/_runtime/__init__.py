@@ -1,1 +1,1 @@
-"""Tools at work: the registry, execution, deadlines, and the session on the port."""
+"""Runs tools: the registry, execution, deadlines, and the session with the page's host."""

@@ -17,11 +17,14 @@ _SLEEP_SLICE_SECONDS = 0.05
 
 
 class Overdue(BaseException):
-    """Not an Exception, so that a handler's `except Exception` cannot swallow it."""
+    """Raised inside a handler whose time is up.
+
+    It is not an Exception, so that the handler's `except Exception` cannot swallow it.
+    """
 
 
 class Deadline:
-    """Enforced inside its `with` block."""
+    """A handler's time limit, which is enforced only inside its `with` block."""
 
     def __init__(self, seconds: float) -> None:
         self._at = time.monotonic() + seconds
@@ -38,7 +41,7 @@ class Deadline:
         _current.reset(self._token)
 
     def end(self) -> None:
-        """The call is over. Give the handler a moment to clean up, then interrupt it."""
+        """Ends the call. The handler gets a moment to clean up before it is interrupted."""
         self.passed = True
         self._at = time.monotonic() + _CLEAN_UP_SECONDS
 
@@ -63,7 +66,8 @@ _current: ContextVar[Deadline | None] = ContextVar("pagehand_deadline", default=
 
 def interrupt_if_overdue(signal: int, frame: FrameType | None) -> None:
     deadline = _current.get()
-    # With no coroutine on the stack, the event loop itself is running, and must not be broken.
+    # With no coroutine on the stack, the event loop's own code is running, and an exception would
+    # break the loop.
     while deadline and frame:
         if frame.f_code.co_flags & inspect.CO_COROUTINE:
             deadline.check()
@@ -72,13 +76,14 @@ def interrupt_if_overdue(signal: int, frame: FrameType | None) -> None:
 
 
 def interruptible(sleep: Callable[[float], None]) -> Callable[[float], None]:
-    """A `time.sleep` that ends with the call it is part of."""
+    """Wraps `time.sleep`, so that a sleeping handler is interrupted at its deadline."""
 
     def bounded(seconds: float, /) -> None:
         deadline = _current.get()
         if not deadline or seconds < 0:
             return sleep(seconds)
-        # Pyodide switches stacks to sleep, and an exception raised in the midst of that is fatal.
+        # The deadline is hidden from the signal handler during the sleep. Pyodide switches stacks
+        # to sleep, and an exception raised in the midst of that is fatal.
         token = _current.set(None)
         try:
             deadline.check()

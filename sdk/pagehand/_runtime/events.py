@@ -40,7 +40,7 @@ class Events:
                 self.deliver(callback, payload)
 
     def deliver(self, callback: Callback, payload: Any) -> None:
-        """One faulty callback must not keep the event from the others."""
+        """Calls one callback, and logs its errors so that the others still get the event."""
         try:
             result = callback(payload) if _takes_payload(callback) else callback()
         except Exception:
@@ -66,6 +66,6 @@ def _takes_payload(callback: Callback) -> bool:
         inspect.signature(callback).bind(None)
     except TypeError:
         return False
-    except ValueError:  # Written in C or JavaScript.
+    except ValueError:  # A function written in C or JavaScript has no signature.
         pass
     return True

@@ -28,7 +28,7 @@ _NOTICE_CHARS = 500
 
 
 class Execution:
-    """After `start`, `finish` is called once, unless `cancel` comes first."""
+    """One call in progress. After `start`, it calls `finish` once, unless it is cancelled."""
 
     def __init__(
         self,
@@ -52,12 +52,12 @@ class Execution:
         self._deadline = Deadline(timeout)
         self._started = False
         self._running = Running(tool.declaration.read_only)
-        #: Where the handler raised or was interrupted. It is for the page alone.
+        #: Where the handler raised or was interrupted. This is never sent to the server.
         self.traceback: str | None = None
         self._task: asyncio.Task[None] | None = None
 
     def start(self, arguments: Any, call: Call) -> None:
-        """The call may be over by the time this returns."""
+        """Starts the call, which may already have finished when this returns."""
         self._page.start(self._run(arguments, call))
 
     def cancel(self) -> None:
@@ -70,11 +70,12 @@ class Execution:
         if not self._finish:
             return
         self._task = asyncio.current_task()
-        # This may import jsonschema, which is not the handler's time.
+        # This may import jsonschema, which must not count against the handler's timeout.
         check = self._tool.check_for(arguments)
         # The clock starts now: another handler may have held up the page since the call came.
         self._deadline = Deadline(self._timeout)
-        # A timer, not `asyncio.timeout`: a handler that ignores cancellation still gets its answer.
+        # A timer is used, not `asyncio.timeout`, so that the call gets an outcome even if its
+        # handler ignores cancellation.
         stop_timer = self._page.after(self._timeout, self._time_out)
         running.set(self._running)
         may_have_written = self._page.watch_requests()
@@ -88,7 +89,7 @@ class Execution:
                     value = await value
                 if isinstance(value, GeneratorType | AsyncGeneratorType):
                     value = await self._collect(value)
-        except BaseException as error:  # Even `sys.exit()` in a handler must not go unanswered.
+        except BaseException as error:  # Even a handler that calls `sys.exit()` gets an outcome.
             if self._started and not isinstance(error, ArgumentError):
                 self.traceback = _trace(error)
             if self._deadline.passed:
@@ -101,7 +102,8 @@ class Execution:
         finally:
             self._page.count_handlers(-1)
         stop_timer()
-        # Nothing is awaited after the handler, whose last act may have been to leave the page.
+        # Nothing is awaited before the report, because the handler's last act may have been to
+        # leave the page.
         self._report_once(outcome)
 
     async def _collect(self, generator: Any) -> list[Any]:
@@ -137,7 +139,8 @@ class Execution:
         cause = _cause(error)
         masked = self._mask_errors and not isinstance(cause, ToolError)
         detail = ERRORS["masked"] if masked else str(cause) or type(cause).__name__
-        # Only the handler knows what its requests amount to, and a RequestError is not its word.
+        # A handler's own ToolError states that the write failed. A RequestError does not: it comes
+        # from one request, and earlier ones may have taken effect.
         says_it_failed = isinstance(error, ToolError) and not isinstance(error, RequestError)
         if not (says_it_failed or self._running.read_only):
             if isinstance(cause, UnansweredWriteError) or may_have_written():
@@ -148,7 +151,7 @@ class Execution:
     def _returned(self, value: object) -> Outcome:
         try:
             return returned(plain(value, self._page.foreign))
-        except Exception as error:  # Converting runs the site's own code: properties, mappings.
+        except Exception as error:  # Converting runs the site's own code, such as properties.
             self._log("returned a value that is not JSON", error)
             masked = self._mask_errors and not isinstance(error, UnserializableError | ToolError)
             return self._unfinished("unserializable", ERRORS["masked"] if masked else str(error))
@@ -159,21 +162,21 @@ class Execution:
 
 
 def _cause(error: BaseException) -> BaseException:
-    """A task group's own message only counts its errors, so the first of them is told instead."""
+    """Returns the first error in an exception group, since the group's message only counts them."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error
 
 
 def _notice(error: BaseException) -> str | None:
-    """Only a ToolError has words that were written for the visitor."""
+    """Returns what the visitor may be told of an error. Only a ToolError is written for them."""
     if not isinstance(error, ToolError):
         return None
     return (error.notice if isinstance(error, RequestError) else str(error))[:_NOTICE_CHARS] or None
 
 
 def _trace(error: BaseException) -> str:
-    """From the site's first frame: the SDK's own, above it, are the same every time."""
+    """Formats a traceback, without the SDK's own frames at the top, which never vary."""
     step = error.__traceback__
     while step and step.tb_next and _is_ours(step.tb_frame):
         step = step.tb_next

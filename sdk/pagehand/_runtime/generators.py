@@ -1,4 +1,4 @@
-"""Collects what a handler yields, as far as the model will get it."""
+"""Collects what a generator handler yields, up to the size of a result."""
 
 import json
 from collections.abc import AsyncGenerator, Callable, Generator
@@ -21,15 +21,17 @@ async def collect(
     *,
     read_only: bool,
 ) -> list[Any]:
-    """A read stops once its result is full. A write goes on, or its work would be half done.
+    """Returns the yielded items that fit in `limit` characters, with a note if any are left out.
 
-    A caller that wants all or nothing gives no `limit` to speak of, and `most` characters.
+    A read is stopped once its result is full. A write runs to its end, or its work would be half
+    done. A caller that wants every item or an error passes a huge `limit`, and its real limit as
+    `most`: past `most` characters this raises CutShortError.
     """
     items: list[Any] = []
     size, count = len("["), 0
 
     def take(item: object) -> bool:
-        """Whether to ask for another."""
+        """Keeps the item if there is room, and returns whether to ask for another."""
         nonlocal size, count
         if (count := count + 1) > _MAX_WRITE_ITEMS and not read_only:
             raise CutShortError(f"it yielded over {_MAX_WRITE_ITEMS:,} items")
@@ -53,7 +55,7 @@ async def collect(
     else:
         with closing(generator):
             all(map(take, generator))
-    if count == len(items):  # Whole, and so shortened as any list is.
+    if count == len(items):  # Every item was kept, so the list is later shortened like any other.
         return items
     room = limit - len(dumps(_NOTE)) - len(",")
     while size > room and len(items) > 1:

@@ -23,7 +23,7 @@ class Response:
     url: str
     redirected: bool
     text: str
-    #: By name in lower case.
+    #: The headers by name, in lower case.
     headers: Mapping[str, str] = field(default_factory=dict)
     #: The bytes that `text` was read from, if they are not simply its UTF-8.
     content: bytes | None = None
@@ -31,16 +31,16 @@ class Response:
 
 class Page:
     url = "http://localhost/"
-    #: A single-page app's router, given in either language.
+    #: A single-page app's router, which the site may have given in Python or in JavaScript.
     on_navigate: Callable[[str], object] | None = None
 
     def __init__(self) -> None:
         self._names: set[str] = set()
 
-    # The page has one set of names for Python and JavaScript.
+    # Tool names. Python and JavaScript share one set of them.
 
     def claim(self, name: str) -> str | None:
-        """Make `name` Python's. Returns the reason if there is no room."""
+        """Reserves `name` for a Python tool. Returns the reason if there is no room, else None."""
         if name not in self._names and len(self._names) >= MAX_TOOLS:
             return f"A page can have at most {MAX_TOOLS} tools; unregister one first."
         self._names.add(name)
@@ -57,45 +57,54 @@ class Page:
     # The chat.
 
     def command(self, name: str, *arguments: object) -> Any:
-        """Call a method of `window.Pagehand` with JSON data."""
+        """Calls a method of `window.Pagehand` with JSON data."""
         return "sent" if name == "sendMessage" else None
 
     def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
-        """Give the chat the site's source of identity tokens."""
+        """Gives the chat the site's source of identity tokens."""
 
     def conversation(self) -> list[dict[str, str]]:
         return []
 
     def state(self) -> dict[str, Any]:
-        """The loader's `status`, `ready` and options, and the `store` if the page is one."""
+        """Returns the loader's `status`, `ready` and options, and the `store` if the page is a
+        shop.
+        """
         return {"status": "loading", "ready": False}
 
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:
-        """Call `connect` for the host, to swap senders with it, and `emit` for each event."""
+        """Connects the SDK to the page's host.
+
+        `connect` is given the function that sends to the host, and returns the function that sends
+        to the SDK. `emit` is called for each of the chat's events.
+        """
 
     # A running call.
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
-        """Run `work` as a task, whose first step may come at once."""
+        """Runs `work` as a task, which may start before this returns."""
         asyncio.Task(work)
 
     def count_handlers(self, change: int) -> None:
-        """While any handler runs, deliver the signal that `_deadline` needs."""
+        """Counts running handlers. While there are any, the page sends `deadline.py` its signal."""
 
     def after(self, seconds: float, callback: Callable[[], None]) -> Callable[[], None]:
-        """Start a timer. Returns the function that stops it."""
+        """Starts a timer, and returns the function that stops it."""
         return asyncio.get_running_loop().call_later(seconds, callback).cancel
 
     def watch_requests(self) -> Callable[[], bool]:
-        """A write starts. The function tells whether a POST or the like has gone out since then,
-        and was not plainly refused."""
+        """Starts watching the requests of a write.
+
+        The returned function tells whether a request that may change something, such as a POST, has
+        been sent since then without being plainly refused.
+        """
         return lambda: False
 
     def presume(self, call_id: str, result: str) -> None:
-        """Have this count as the call's result if the page goes before the handler returns."""
+        """Sets the result that the call gets if the page unloads before the handler returns."""
 
     def foreign(self, value: object) -> Any:
-        """A JavaScript value as JSON data."""
+        """Converts a JavaScript value to JSON data."""
         return refuse(value)
 
     def log_error(self, text: str) -> None:
@@ -107,19 +116,22 @@ class Page:
         return None
 
     def attribute(self, selector: str, name: str) -> str | None:
-        """An attribute of the first element that matches."""
+        """Returns an attribute of the first element that matches the selector."""
         return None
 
     def resolve(self, url: str) -> tuple[str, bool]:
-        """`url` made absolute, and whether it is on the page's origin. Raises ValueError."""
+        """Returns `url` made absolute, and whether it is on the page's origin.
+
+        Raises ValueError.
+        """
         raise RuntimeError("pagehand.request works only in a page, under PyScript.")
 
     def links(self) -> list[tuple[str, str]]:
-        """The text and the address of each link."""
+        """Returns the text and the address of each link in the page."""
         return []
 
     async def go(self, url: str, path: str) -> None:
-        """Open a page of the site, through its router if it has one."""
+        """Opens a page of the site, through the site's router if it has one."""
         if not self.on_navigate:
             self.load(url)
         elif inspect.isawaitable(routing := self.on_navigate(path)):
@@ -131,5 +143,5 @@ class Page:
     async def fetch(
         self, method: str, url: str, headers: dict[str, str], body: str | bytes | None
     ) -> Response:
-        """Raises ConnectionError if no answer comes."""
+        """Sends a request. Raises ConnectionError if no response comes."""
         raise NotImplementedError

@@ -30,20 +30,20 @@ class Registry:
         return existed
 
     def get(self, name: str) -> Tool | None:
-        """The tool that a call of this name runs."""
+        """Returns the tool with this name: the site's own, or else a built-in one."""
         if tool := self._own(name):
             return tool
         return next((t for t in self._built_ins() if t.declaration.name == name), None)
 
     def tools(self) -> list[Tool]:
-        """The site's own."""
+        """Returns the site's own tools, without the built-in ones."""
         return [tool for name in list(self._tools) if (tool := self._own(name))]
 
     def offered(self) -> list[Tool]:
         return [*self.tools(), *self._built_ins()]
 
     def _own(self, name: str) -> Tool | None:
-        # JavaScript may have replaced or removed the tool since.
+        # JavaScript may have replaced or removed the tool since Python registered it.
         if self._page.owner(name) != "python":
             self._tools.pop(name, None)
         return self._tools.get(name)

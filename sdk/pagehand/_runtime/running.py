@@ -1,4 +1,4 @@
-"""Which call the running code belongs to. Tasks that a handler starts belong to its call."""
+"""Tracks which call the running code belongs to, including tasks that a handler has started."""
 
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 @dataclass
 class Running:
     read_only: bool
-    #: The write broke off, and was reported as failed because it had changed nothing.
+    #: Whether the write raised before it had changed anything, and so was reported as failed.
     changed_nothing: bool = False
 
 

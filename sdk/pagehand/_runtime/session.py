@@ -1,4 +1,4 @@
-"""The SDK's end of a port: JSON-RPC strings in MCP's shapes. It does no I/O of its own."""
+"""Answers the page's host, in JSON-RPC strings with MCP's shapes. It does no I/O of its own."""
 
 import json
 import math
@@ -40,7 +40,7 @@ class Session:
             return
         fields = _object(message)
         if "method" not in fields and fields.keys() & {"result", "error"}:
-            return  # Answering an answer could go on for ever.
+            return  # This is a response, and answering responses could go on for ever.
         if not isinstance(message, dict) or not isinstance(message.get("id", 0), Id):
             self._refuse(None, _INVALID_REQUEST, "Expected a JSON-RPC message")
         elif "id" not in message:
@@ -58,7 +58,7 @@ class Session:
 
     def _requested(self, id: Id, method: object, params: Object) -> None:
         if id in self._running:
-            # Under that id, the error would pass for the running call's answer.
+            # The error carries no id, or it would be taken for the running call's answer.
             self._refuse(None, _INVALID_REQUEST, f"The id {id!r} is in use")
         elif method == "initialize":
             about = {
@@ -154,7 +154,7 @@ def _listed(tool: Tool) -> Object:
 
 
 def _shapes(tools: list[Tool]) -> Object:
-    from .._signature.returns import sketch_result  # Only `run_python` asks.
+    from .._signature.returns import sketch_result  # Only `run_python` needs this.
 
     handlers = {
         t.declaration.name: t.definition.get("handler") or t.definition.get("execute")
@@ -165,7 +165,7 @@ def _shapes(tools: list[Tool]) -> Object:
 
 
 def _details(outcome: Outcome, limit: int, execution: Execution | None) -> Object:
-    """For the inspector. The host takes them out before the result goes on to the frame."""
+    """Returns details for the inspector. The host removes them before the frame gets the result."""
     length = len(dumps(outcome.value))
     return {
         "traceback": execution and execution.traceback,

@@ -1,7 +1,7 @@
-"""Any number of timers on one of the event loop's.
+"""Runs any number of timers on a single timer of the event loop.
 
-In Pyodide each of those is costly to start, and holds its memory for the full time even if it is
-cancelled. A call's timer is nearly always stopped within moments.
+In Pyodide, each of the loop's timers is costly to start, and holds its memory for the full time
+even if it is cancelled. A call's timer is nearly always stopped within moments.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ class Timers:
         self._alarm_at = math.inf
 
     def after(self, seconds: float, callback: Callback) -> Callback:
-        """Returns the function that stops the timer."""
+        """Calls `callback` after `seconds`, and returns the function that stops the timer."""
 
         def stop() -> None:
             self._due.pop(callback, None)

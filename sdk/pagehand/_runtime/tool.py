@@ -14,7 +14,7 @@ from .._signature.function import inspect_function
 
 Arguments = dict[str, Any]
 
-# Files come from a function's hints alone.
+# `files` is no field of a definition, because only a function's hints can declare files.
 _FIELDS = (*(name for name in Declaration.__dataclass_fields__ if name != "files"), "handler")
 _MIRRORS = {"execute": "handler", "displayName": "label", "readOnly": "read_only"}
 _OTHER_APIS = {"inputSchema": "parameters", "input_schema": "parameters", "schema": "parameters"}
@@ -23,16 +23,22 @@ _OTHER_APIS = {"inputSchema": "parameters", "input_schema": "parameters", "schem
 @dataclass(frozen=True)
 class Tool:
     declaration: Declaration
-    #: As the site gave it, for `get_registered_tools`.
+    #: The definition as the site gave it, for `get_registered_tools`.
     definition: dict[str, Any]
     run: Callable[[Arguments, Call], object]
-    #: Such a tool claims no name and counts towards no limit.
+    #: A built-in tool reserves no name, and does not count towards the limit on tools.
     built_in: bool = False
-    #: Raises what `run` would, and changes nothing, so that the visitor is not asked in vain.
+    #: Raises the errors that `run` would, but changes nothing. It is called before a card is shown,
+    #: so that the visitor is not asked to approve a call that would fail.
     vet: Callable[[Arguments], object] | None = None
 
     def check_for(self, arguments: object) -> Callable[[], None]:
-        """What is left of validating `arguments`: it raises an ArgumentError, and may take long."""
+        """Returns a function that validates `arguments`, and raises ArgumentError if they are
+        wrong.
+
+        There are two stages so that the caller can keep the import of jsonschema, which happens
+        here, outside the deadline, and the validation, which may be slow, inside it.
+        """
         if self._fits and self._fits(arguments):
             return lambda: None
         from .._contract.schema import check_arguments, validator
@@ -55,7 +61,7 @@ def from_definition(definition: Mapping[str, Any]) -> Tool:
 
 
 def definition_of(function: Callable[..., object], options: Mapping[str, Any]) -> dict[str, Any]:
-    """The definition that `register_tool` would need for a typed function."""
+    """Returns the definition that `register_tool` would need for a typed function."""
     if not callable(function):
         raise RegistrationError(
             '@chat.tool takes a function, or keywords as in @chat.tool(name="…"); '
@@ -82,7 +88,10 @@ def definition_of(function: Callable[..., object], options: Mapping[str, Any]) -
 
 
 def unmirrored(given: Mapping[str, Any], mirrors: Mapping[str, str]) -> dict[str, Any]:
-    """`given` under its Python names, without the fields that are None."""
+    """Returns `given` with Python's name for each field, and without the fields that are None.
+
+    `mirrors` maps the other accepted names, such as `readOnly`, to Python's.
+    """
     fields: dict[str, Any] = {}
     for key, value in given.items():
         name = mirrors.get(key, key)
@@ -101,12 +110,17 @@ def check_keywords(keywords: Collection[str]) -> None:
 
 
 def _refuse_misspellings(fields: Collection[str]) -> None:
-    """A dict may carry the site's own keys, but a lost `confirm` would skip the approval."""
+    """Raises RegistrationError for a key that looks like a misspelled field.
+
+    Other unknown keys are the site's own and are allowed, but a misspelled `confirm` could skip an
+    approval.
+    """
     for key in fields:
         if key not in _FIELDS:
-            import difflib  # Few pages need it, and all would wait for it.
+            import difflib  # Few pages need difflib, so it is not imported at the start.
 
-            # A site's own "package" is too likely, and a lost `packages` shows at the first call.
+            # `packages` is not compared: a site may well have its own key "package", and a
+            # misspelled `packages` shows at the first call anyway.
             known = [name for name in (*_FIELDS, *_MIRRORS) if name != "packages"]
             close = difflib.get_close_matches(str(key).lower(), known, 1, 0.8)
             if meant := _OTHER_APIS.get(key) or next(iter(close), None):
@@ -120,7 +134,7 @@ def _runner(declaration: Declaration, handler: Any) -> Callable[[Arguments, Call
         )
     try:
         signature = inspect.signature(handler)
-    except (TypeError, ValueError):  # Written in C or JavaScript.
+    except (TypeError, ValueError):  # A function written in C or JavaScript has no signature.
         return lambda arguments, call: handler(arguments)
     if "call" in signature.parameters and _accepts(signature, {}, call=None):
         return lambda arguments, call: handler(arguments, call=call)

@@ -1,1 +1,1 @@
-"""Hints and docstrings to schemas, and arguments to typed values."""
+"""Turns hints and docstrings into schemas, and JSON arguments into typed values."""

@@ -15,7 +15,8 @@ _PARAMETER_SECTIONS = {
     "parameters",
     "params",
 }
-# These speak to a Python caller. Any other section, such as a note or an example, helps the model.
+# These sections are written for a Python caller, so they are left out of the description. Any other
+# section, such as a note or an example, helps the model and stays.
 _SECTIONS = _PARAMETER_SECTIONS | {"raise", "raises", "return", "returns", "yield", "yields"}
 
 _GOOGLE_HEADING = re.compile(r"([A-Za-z ]+):\s*(.*)")
@@ -49,7 +50,8 @@ def parse_docstring(text: str | None) -> Docstring:
     return Docstring(description, {name: note for name, note in notes.items() if note})
 
 
-# Each reader returns the line after the section that starts at `at`, or None if none starts there.
+# Each of the three readers below returns the index of the line after the section that starts at
+# `at`, or None if no section starts there.
 
 
 def _numpy(lines: list[str], at: int, notes: dict[str, str]) -> int | None:
@@ -69,12 +71,12 @@ def _numpy(lines: list[str], at: int, notes: dict[str, str]) -> int | None:
 def _google(lines: list[str], at: int, notes: dict[str, str]) -> int | None:
     heading = _GOOGLE_HEADING.fullmatch(lines[at].strip())
     title = heading[1].lower() if heading else ""
-    # "Returns: the cart." may be all the description there is.
+    # A first line such as "Returns: the cart." is kept, since it may be the whole description.
     if heading is None or title not in _SECTIONS or (at == 0 and heading[2]):
         return None
     end = _end_of_indented(lines, at)
     if not heading[2] and not _join(lines[at + 1 : end]):
-        # The entries are not indented, so the section is the paragraph.
+        # The entries are not indented, so the section ends where the paragraph does.
         while end < len(lines) and lines[end]:
             following = _GOOGLE_HEADING.fullmatch(lines[end].strip())
             if following and following[1].lower() in _SECTIONS and not following[2]:
@@ -103,7 +105,7 @@ def _sphinx(lines: list[str], at: int, notes: dict[str, str]) -> int | None:
 def _entries(
     lines: list[str], pattern: re.Pattern[str]
 ) -> Iterator[tuple[re.Match[str], list[str]]]:
-    """Yield each outermost line that matches, with the lines that continue it."""
+    """Yields each outermost line that matches, with the lines that continue it."""
     margin = min(map(_indent, filter(None, lines)), default=0)
     heads = {
         index: head

@@ -18,12 +18,16 @@ from .shapes import HintError, Shape, record
 
 @dataclass(frozen=True)
 class Signature:
-    """`bind(arguments, call)` gives the function's keywords, or a ValueError naming the field."""
+    """What a function's hints and docstring say about it as a tool.
+
+    `bind(arguments, call)` returns the function's keyword arguments, or raises a ValueError that
+    names the field.
+    """
 
     description: str
     parameters: dict[str, Any]
     bind: Callable[[dict[str, Any], Call], dict[str, Any]]
-    #: As in a Declaration.
+    #: The file parameters, in the form of `Declaration.files`.
     files: list[dict[str, Any]]
 
 
@@ -43,7 +47,7 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
     required: list[str] = []
     takes_call: list[str] = []
     files: list[dict[str, Any]] = []
-    #: What an optional file is when the visitor chose none.
+    #: The value of each optional file parameter if the visitor chooses no file.
     no_files: dict[str, Any] = {}
     extra: Shape | None = None
     for name, parameter in parameters.items():
@@ -84,7 +88,8 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
             models.lift_definitions(schema)
     except HintError as error:
         raise RegistrationError(f"{title} {error}.") from None
-    # With **kwargs the schema admits any name, even one whose value is not the model's to choose.
+    # With **kwargs the schema admits any name, so the names whose values the model must not choose
+    # are refused here.
     reserved = fixed.union(takes_call, (file["name"] for file in files))
 
     def bind(arguments: dict[str, Any], call: Call) -> dict[str, Any]:
@@ -112,7 +117,11 @@ def _file(name: str, given: object, no_files: dict[str, Any]) -> object:
 
 
 def unwrap(function: Any) -> tuple[Any, str | None, set[str], dict[str, Any]]:
-    """Find the function as written, its docstring, the keywords fixed on it and its names."""
+    """Looks through partials, methods and decorators for the function as it was written.
+
+    Returns that function, its docstring, the keywords that partials have fixed, and the names that
+    its hints can use.
+    """
     docstring = None
     fixed: set[str] = set()
     nested: dict[str, Any] = {}

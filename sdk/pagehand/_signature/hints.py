@@ -1,4 +1,4 @@
-"""Gives each type hint its shape."""
+"""Turns each type hint into a Shape: a JSON Schema with its converter."""
 
 import dataclasses
 import inspect
@@ -26,7 +26,7 @@ _QUALIFIERS = (typing.Required, typing.NotRequired, getattr(typing, "ReadOnly", 
 
 
 def members_of(hint: Any, scope: Scope) -> list[Any]:
-    """The types that a hint allows at its top."""
+    """Returns the members of a union hint, or a list of the hint alone if it is no union."""
     hint = scope.resolve(hint)
     if get_origin(hint) is Annotated:
         inner, *metadata = get_args(hint)
@@ -42,26 +42,29 @@ def members_of(hint: Any, scope: Scope) -> list[Any]:
 
 
 def is_file(hint: Any) -> bool:
-    # A page that has not imported the module cannot have named the class.
+    # If the displays module has not been imported, no hint can be File, so it is not imported here.
     displays = sys.modules.get("pagehand._contract.displays")
     return displays is not None and hint is displays.File
 
 
 def is_required(default: Any) -> bool:
-    """Whether Python has no value for a parameter. A `Field(…)` in a default's place is none."""
+    """Returns whether a parameter lacks a default that Python can use.
+
+    A pydantic `Field(…)` in the place of a default is not one.
+    """
     return default is inspect.Parameter.empty or (
         "pydantic" in sys.modules and _limits().is_field(default)
     )
 
 
 def _limits() -> Any:
-    from . import limits  # Few pages need it, and all would wait for it.
+    from . import limits  # Few pages need this module, so it is not imported at the start.
 
     return limits
 
 
 def field_shape(hint: Any, scope: Scope, note: str | None, default: Any) -> Shape:
-    """The shape of a parameter or field, with its description and default."""
+    """Returns the shape of a parameter or field, with its description and default."""
     if hint is inspect.Parameter.empty:
         raise HintError(f"has no type hint. Add one: {SUPPORTED}")
     if is_required(default) and default is not inspect.Parameter.empty:
@@ -87,7 +90,8 @@ def field_shape(hint: Any, scope: Scope, note: str | None, default: Any) -> Shap
 
 def shape_of(hint: Any, scope: Scope) -> Shape:
     if isinstance(hint, str | ForwardRef):
-        # An alias such as `Tree = list["Tree"]` has no object of its own to recognize.
+        # An alias such as `Tree = list["Tree"]` has no object of its own, so its recursion is
+        # detected by counting how often its text recurs.
         text = hint if isinstance(hint, str) else hint.__forward_arg__
         resolved = scope.resolve(hint)
         if not get_args(resolved):
@@ -142,13 +146,15 @@ def _annotated(hint: Any, metadata: list[Any], scope: Scope) -> Shape:
     except HintError:
         if not delegated:
             raise
-        shape = _shapes.ANY  # A validator may make a type of which we know nothing.
+        shape = _shapes.ANY  # A pydantic validator may produce a type that has no shape here.
     theirs = any(map(limits.needs_pydantic, shape.kinds))
     if not rules or not (delegated or theirs):
         return limits.limited(limits.described(shape, metadata), rules)
     if not theirs and shape is not _shapes.ANY:
-        limits.limited(shape, rules)  # pydantic would find a misplaced limit only in a call.
-    # With all the rules, since their order matters among validators.
+        # This call only raises for a misplaced limit, which pydantic would not find until the tool
+        # is called.
+        limits.limited(shape, rules)
+    # pydantic gets all of the rules, since the order of limits and validators matters.
     whole: Any = Annotated[scope.resolve(hint), *rules]
     return limits.described(_validated(whole, shape.kinds), metadata)
 
@@ -228,7 +234,7 @@ def _member(cls: type, name: str, hint: Any, scope: Scope, doc: Docstring, defau
 
 def _class_doc(cls: type) -> Docstring:
     text = cls.__doc__ or ""
-    # A dataclass with no docstring is given its name and signature as one.
+    # Python gives a dataclass with no docstring its name and signature as one, which is ignored.
     return parse_docstring("" if text.partition("(")[0] == cls.__name__ else text)
 
 

@@ -1,6 +1,6 @@
-"""What `Annotated` says of a value, in the words of annotated_types and pydantic.
+"""Applies the limits and notes in an `Annotated` hint, from annotated_types or pydantic.
 
-Neither is imported here: whoever wrote such a hint has done that.
+Neither library is imported here. Code that wrote such a hint has already imported it.
 """
 
 import dataclasses
@@ -24,23 +24,23 @@ _BOUNDS = {
 }
 _LENGTHS = {"min_length": (operator.ge, "at least"), "max_length": (operator.le, "at most")}
 _MEASURES: dict[type, str] = {str: "Length", dict: "Properties"}
-#: Limits that pydantic enforces, and what each can apply to.
+#: The limits that only pydantic enforces, each with the type to which it can apply.
 _PYDANTIC = {"pattern": str, "max_digits": Decimal, "decimal_places": Decimal}
-# Enough digits to divide any number that JSON brings.
+# This precision is enough to divide any number that comes in JSON exactly.
 _EXACT = Context(prec=5000)
 
 
 @dataclass(frozen=True)
 class _Limit:
-    #: Goes on from "expected".
+    #: Describes a valid value. In an error it follows the word "expected".
     words: str
     holds: Callable[[Any], object]
-    #: Empty where JSON Schema cannot say it.
+    #: The limit as JSON Schema keywords, or empty if JSON Schema cannot express it.
     keywords: dict[str, Any] = dataclasses.field(default_factory=dict)
 
 
 def flattened(metadata: Iterable[Any]) -> Iterator[Any]:
-    """With the parts of each group, such as an Interval or a Field."""
+    """Yields the metadata, with each group, such as an Interval or a Field, opened into parts."""
     for item in metadata:
         if is_field(item):
             yield item
@@ -49,7 +49,7 @@ def flattened(metadata: Iterable[Any]) -> Iterator[Any]:
             yield from flattened(item)
         elif _is(item, "annotated_types", "BaseMetadata") or not get_origin(item):
             yield item
-        else:  # Unpack[group]
+        else:  # The item is Unpack[group].
             yield from flattened(get_args(item))
 
 
@@ -58,7 +58,7 @@ def is_field(item: object) -> bool:
 
 
 def needs_pydantic(item: object) -> bool:
-    """Whether this is a type, a validator or a limit that only pydantic can apply."""
+    """Returns whether this is a type, a validator or a limit that only pydantic can apply."""
     hooks = ("__get_pydantic_core_schema__", "__get_pydantic_json_schema__", "__pydantic_fields__")
     return any(hasattr(item, hook) for hook in hooks) or _is(
         item, "pydantic._internal._fields", "PydanticMetadata"
@@ -76,7 +76,7 @@ def _is(item: object, module: str, name: str) -> bool:
 
 
 def described(shape: Shape, metadata: list[Any]) -> Shape:
-    """With what is no limit: words for the model, and a Field's name and default."""
+    """Adds the metadata that is not a limit: descriptions, and a Field's alias and default."""
     for item in metadata:
         if isinstance(note := getattr(item, "documentation", item), str):
             shape = annotate(shape, description=note)
@@ -103,7 +103,7 @@ def _with_field(shape: Shape, field: Any) -> Shape:
         if not field.is_required() and not field.default_factory:
             shape = annotate(shape, default=to_json(field.default))
         return annotate(shape, examples=to_json(field.examples)) if field.examples else shape
-    except ValueError:  # They have no JSON form.
+    except ValueError:  # The default or the examples have no JSON form.
         return shape
 
 
@@ -112,7 +112,7 @@ def noted(shape: Shape, sentence: str) -> Shape:
 
 
 def limited(shape: Shape, metadata: list[Any]) -> Shape:
-    """`shape` within each limit. Raises HintError for one that its type cannot be held to."""
+    """Adds each limit to the shape. Raises HintError for a limit that does not suit the type."""
     kinds = shape.kinds - {type(None)}
     for item in filter(is_limit, metadata):
         if not needs_pydantic(item):
@@ -128,7 +128,8 @@ def _within(shape: Shape, limit: _Limit) -> Shape:
         converted = shape.convert(value, path)
         try:
             holds = converted is None or limit.holds(converted)
-        except (TypeError, ArithmeticError):  # A time with no zone against one that has it, say.
+        except (TypeError, ArithmeticError):
+            # For example, a time with no zone cannot be compared with one that has a zone.
             holds = False
         if not holds:
             raise mismatch(path, limit.words, value)
@@ -169,7 +170,8 @@ def _test_name(test: Any) -> str:
 
 
 def _require(kinds: frozenset[type], fitting: Any, item: object) -> None:
-    # A bool is no number, and a datetime cannot be compared with a date.
+    # bool and datetime are subclasses that do not fit: a bool is not meant as a number, and a
+    # datetime cannot be compared with a date.
     unlike = {bool, datetime} if fitting is date else {bool}
     if wrong := [kind for kind in kinds if kind in unlike or not issubclass(kind, fitting)]:
         raise HintError(
@@ -182,7 +184,7 @@ def _bound(name: str, bound: Any, kinds: frozenset[type], item: object) -> _Limi
     compare, words, keyword = _BOUNDS[name]
     if isinstance(bound, _NUMBERS):
         _require(kinds, _NUMBERS, item)
-        exact = Decimal(str(bound))  # Or Decimal("0.1") would be less than 0.1.
+        exact = Decimal(str(bound))  # Without `str`, Decimal("0.1") would be below the bound 0.1.
         return _Limit(
             f"{words} {bound}",
             lambda value: compare(_decimal(value), exact),
@@ -213,7 +215,10 @@ def _multiple(step: Any, kinds: frozenset[type], item: object) -> _Limit:
 
 
 def divides_exactly(step: float | Decimal) -> bool:
-    """A schema's `multipleOf` is checked in binary, where 19.99 is no multiple of 0.01."""
+    """Returns whether `step` is safe as a schema's `multipleOf`.
+
+    That keyword is checked in binary floats, where 19.99 is no multiple of 0.01.
+    """
     return Decimal(str(step)) == float(step)
 
 
@@ -244,7 +249,7 @@ def _decimal(number: Any) -> Decimal:
 
 
 def _keyword(keyword: str, number: Decimal) -> dict[str, Any]:
-    """Nothing, if JSON would change the number."""
+    """Returns the schema keyword with its number, or {} if JSON would change the number."""
     if not number.is_finite():
         return {}
     written = int(number) if number == int(number) else float(number)

@@ -1,4 +1,4 @@
-"""The shape of what pydantic validates: its models, its types, and hints with its validators."""
+"""Builds the shapes that pydantic validates: its models, its types, and hints with validators."""
 
 import dataclasses
 import json
@@ -27,7 +27,8 @@ def validated(hint: Any, kinds: frozenset[type]) -> Shape:
 
     def convert(value: Any, path: str) -> Any:
         try:
-            # From JSON, as the schema describes it: a strict model takes a date as text only so.
+            # The value is validated as JSON, because only then does a strict model accept a date as
+            # text, as its schema promises.
             converted = adapter.validate_json(json.dumps(value))
         except pydantic.ValidationError as error:
             problems = error.errors()[:_PROBLEMS_SHOWN]
@@ -52,7 +53,8 @@ def _place(steps: tuple[str | int, ...]) -> str:
 
 
 def _rounded(number: int, converted: object) -> bool:
-    nearest = float(str(number))  # Through text, a number beyond all floats gives infinity.
+    # Going through `str` gives infinity for a number too large for a float, rather than an error.
+    nearest = float(str(number))
     return any(type(leaf) is float and leaf == nearest for leaf in _leaves(converted))
 
 
@@ -67,7 +69,10 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 
 def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursive: set[str]) -> Any:
-    """As plain as the schemas of other hints. Only a type that contains itself keeps its `$ref`."""
+    """Returns pydantic's schema with its references inlined, as plain as that of any other hint.
+
+    Only a type that contains itself keeps its `$ref`, and its name is added to `recursive`.
+    """
     if not isinstance(schema, dict):
         return schema
     if name := schema.get("$ref", "").removeprefix("#/$defs/"):
@@ -100,13 +105,15 @@ def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursiv
             unchecked.append(f"Give text that matches {given}")
         elif keyword not in ("title", "discriminator"):
             result[keyword] = given
-    if unchecked:  # pydantic still enforces these.
+    if unchecked:  # pydantic still enforces the rules that were moved into the description.
         result["description"] = " ".join([result.get("description", ""), *unchecked]).strip()
     return result
 
 
 def _compiles(pattern: str) -> bool:
-    """pydantic's patterns are Rust's, which has classes that Python lacks."""
+    """Returns whether Python can compile a pattern. pydantic uses Rust's regular expressions, which
+    have character classes that Python lacks.
+    """
     try:
         re.compile(pattern)
     except re.error:
@@ -115,7 +122,7 @@ def _compiles(pattern: str) -> bool:
 
 
 def lift_definitions(schema: Schema) -> None:
-    """Move each `$defs` to the root of a tool's schema, which is where a `$ref` looks."""
+    """Moves each `$defs` to the root of a tool's schema, which is where a `$ref` looks."""
     lifted: Schema = {}
     pending: list[Any] = [schema]
     while pending:

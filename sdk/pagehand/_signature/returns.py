@@ -1,7 +1,7 @@
 """Sketches the JSON that a return hint promises, for a model that writes code against it.
 
-It follows `_contract/json_data.py`. A return hint is never enforced, so one that cannot be read
-only gives less of a sketch.
+The sketch follows the conversions in `_contract/json_data.py`. A return hint is never enforced, so
+any part of it that cannot be read is sketched as Any.
 """
 
 import dataclasses
@@ -21,7 +21,7 @@ from .scope import Scope, names_seen_by, own_hints, signature_of
 
 _UNKNOWN = "Any"
 _MAX_DEPTH = 8
-# A subclass comes before its base.
+# The first match counts, so a subclass must come before its base.
 _SCALARS = {
     type(None): "None",
     bool: "bool",
@@ -40,11 +40,14 @@ _WRAPPERS = (Annotated, typing.Required, typing.NotRequired, getattr(typing, "Re
 
 
 def sketch_result(handler: Any) -> str | None:
-    """Such as `[{"day": str (ISO date), "total": float}]`. None if the hint says nothing."""
+    """Returns a sketch of the handler's result, or None if its return hint says nothing.
+
+    A sketch looks like `[{"day": str (ISO date), "total": float}]`.
+    """
     function = getattr(handler, "__dict__", {}).get("function", handler)
     try:
         hint = signature_of(function).return_annotation
-    except (TypeError, ValueError):  # Written in C or JavaScript.
+    except (TypeError, ValueError):  # A function written in C or JavaScript has no signature.
         return None
     if hint is inspect.Signature.empty:
         return None
@@ -96,14 +99,17 @@ def _read(hint: Any, scope: Scope) -> str:
         origin, args = tuple, tuple(own_hints(origin).values())
     if origin is tuple and args and args[-1] is not ...:
         return f"[{', '.join(map(inner, range(len(args))))}]"
-    if hasattr(origin, "columns") and hasattr(origin, "to_dict"):  # A data frame.
+    if hasattr(origin, "columns") and hasattr(origin, "to_dict"):  # This is a data frame.
         return f"[{{str: {_UNKNOWN}}}]"
     listed = origin.__module__ == "collections.abc" or issubclass(origin, _LISTS)
     return f"[{inner(0)}]" if listed else _UNKNOWN
 
 
 def _fields(cls: Any) -> dict[str, tuple[type, Any]] | None:
-    """By its name in the JSON: the class that wrote each field's hint, and the hint."""
+    """Returns the fields of a model, a dataclass or a TypedDict, or None for any other class.
+
+    Each field's name in JSON maps to the class that wrote its hint, and the hint.
+    """
     if hasattr(cls, "model_fields"):
         stored = {
             field.serialization_alias or name: (cls, field.annotation)

@@ -1,4 +1,4 @@
-"""Finds what a hint names, however and wherever it was written."""
+"""Resolves hints, including those written as strings, in the scope where they were written."""
 
 import inspect
 import sys
@@ -9,8 +9,8 @@ from typing import Any, ForwardRef
 
 from .shapes import HintError
 
-# Python 3.14 evaluates all of an object's hints at once, on demand. In this format, one that
-# names something undefined doesn't hide the others.
+# Python 3.14 evaluates all of an object's hints at once, on demand. With FORWARDREF, a hint that
+# names something undefined does not stop the others from being read.
 if sys.version_info >= (3, 14):
     import annotationlib
 
@@ -65,12 +65,16 @@ class Scope:
 
 
 def names_seen_by(owner: Any, outer: dict[str, Any]) -> dict[str, Any]:
-    """The names that a string hint on a function or class may use, over those of its user."""
+    """Returns the names that a string hint on a function or class may use.
+
+    `outer` holds the names of the scope that refers to it, which count last.
+    """
     module = getattr(owner, "__module__", None) or ""
     qualname = getattr(owner, "__qualname__", "")
     layers: list[Any] = []
     if isinstance(owner, type):
-        # Only nested classes: a field's default must not hide a type of the same name.
+        # Only nested classes are taken, so that a field's default cannot hide a type of the same
+        # name.
         layers.append({k: v for k, v in vars(owner).items() if isinstance(v, type)})
     if inspect.isfunction(owner):
         for name, cell in zip(owner.__code__.co_freevars, owner.__closure__ or (), strict=True):

@@ -1,4 +1,4 @@
-"""Shapes: a JSON Schema, paired with the function that turns its JSON into a Python value."""
+"""Builds shapes. A shape is a JSON Schema with a function that turns its JSON into Python."""
 
 import dataclasses
 import json
@@ -16,23 +16,25 @@ Schema = dict[str, Any]
 
 
 class HintError(Exception):
-    """A hint has no shape. The message goes on from "Parameter x of f"."""
+    """A hint cannot be turned into a shape. The message continues "Parameter x of f …"."""
 
 
 @dataclass(frozen=True)
 class Shape:
-    """`convert(value, path)` raises ValueError for any value of another shape.
+    """A JSON Schema, and the function that converts a value which fits it.
 
-    A union relies on that: it tries its members from the least `breadth` up, so that "2026-01-31"
-    is a date for `str | date`, and 2 an int for `float | int`.
+    `convert(value, path)` raises ValueError for a value of any other shape. A union relies on that:
+    it tries its members from the least `breadth` up, so that "2026-01-31" is a date for `str |
+    date`, and 2 an int for `float | int`.
     """
 
     schema: Schema
     convert: Callable[[Any, str], Any]
     breadth: int = 1
-    #: The types that `convert` may give, which decide what limits it can take.
+    #: The types that `convert` may return. They decide which limits can apply to the shape.
     kinds: frozenset[type] = frozenset([object])
-    #: As a field of a record: its name in JSON, and what gives its value when it is left out.
+    #: For a field of a record, `alias` is its name in JSON, and `fill` makes its value if it is
+    #: left out.
     alias: str | None = None
     fill: Callable[[], Any] | None = None
 
@@ -42,7 +44,7 @@ def annotate(shape: Shape, **keywords: Any) -> Shape:
 
 
 def to_json(value: Any) -> Any:
-    """Return a default or a choice as JSON data, or raise ValueError if it has no such form."""
+    """Returns a default or a choice as JSON data, or raises ValueError if it has no such form."""
     if isinstance(value, Enum):
         return to_json(value.value)
     if value is None or isinstance(value, str | int):
@@ -92,7 +94,7 @@ def _scalar(
 
 
 def _whole(value: float) -> int:
-    # Through str: the float 1e23 itself is 99999999999999991611392.
+    # The value goes through `str`, because int(1e23) is 99999999999999991611392.
     written = Decimal(str(value))
     if written != int(written):
         raise ValueError
@@ -100,7 +102,7 @@ def _whole(value: float) -> int:
 
 
 def fits_float(number: float) -> bool:
-    """Whether a float keeps every digit that was written."""
+    """Returns whether a float keeps every digit of the number as it was written."""
     nearest = float(str(number))
     return math.isfinite(nearest) and number in (nearest, Decimal(repr(nearest)))
 
@@ -112,7 +114,7 @@ def _float(value: float) -> float:
 
 
 def _decimal(value: float | str) -> Decimal:
-    # Through str, so that 19.99 is not the binary fraction nearest to it.
+    # The value goes through `str`, so that 19.99 does not become the nearest binary fraction.
     number = Decimal(str(value))
     if not number.is_finite():
         raise ValueError
@@ -123,7 +125,8 @@ def _text(format: str, expected: str, parse: Callable[[str], Any], **options: An
     return _scalar({"type": "string", "format": format}, expected, [str], parse, **options)
 
 
-# `fromisoformat` alone would read an order number such as "1042" as a time; hence `start`.
+# `fromisoformat` alone would read an order number such as "1042" as a time, so each of these texts
+# must also begin with the pattern `start`.
 _DAY = r"\d{4}-\d\d-\d\d"
 _SCALARS: dict[type, Shape] = {
     type(None): _scalar({"type": "null"}, "null", [type(None)], breadth=-1),
@@ -168,7 +171,7 @@ def _type_keyword(names: Sequence[str]) -> str | list[str]:
 
 
 def choice(options: Sequence[Any]) -> Shape:
-    """One of a Literal's values or an enum's members."""
+    """Returns the shape of a choice among a Literal's values or an enum's members."""
     values = [to_json(option) for option in options]
     if not values or any(type(value) not in _JSON_TYPES for value in values):
         raise ValueError("the choices are not plain values")
@@ -251,7 +254,10 @@ def fixed_tuple(items: Sequence[Shape]) -> Shape:
 
 
 def mapping(key: Shape, item: Shape) -> Shape:
-    """An object with any keys. Raises ValueError if `key` can't be read from a JSON key."""
+    """Returns the shape of an object with any keys.
+
+    Raises ValueError if a value of the shape `key` cannot be read from a JSON key.
+    """
     if key.kinds == {int}:
         number = key.convert
         text = _scalar({"type": "string", "pattern": r"^-?\d+$"}, "a whole number", [str], int)
@@ -281,7 +287,10 @@ def record(
     build: type = dict,
     extra: Shape | None = None,
 ) -> Shape:
-    """An object with named fields, and with other fields of shape `extra` if that is given."""
+    """Returns the shape of an object with named fields.
+
+    Other fields are allowed only if `extra` gives their shape.
+    """
     names = {shape.alias or name: name for name, shape in fields.items()}
     if len(names) < len(fields):
         raise HintError("has an alias that is the name of another field. Rename one")
