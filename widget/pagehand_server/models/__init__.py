@@ -1,4 +1,4 @@
-"""What takes a turn's steps."""
+"""Builds the model that answers on each site: `basic`, a language model, or the site's agent."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 
 def build_models(config: "Config", embed: "Embed | None") -> dict[str, Model]:
-    """By site. Those without an agent share `model`, which is built only if there are any."""
+    """Returns each site's model, by site key.
+
+    Sites without an agent share the config's `model`, which is built only if there is such a site.
+    """
     models: dict[str, Model] = {}
     for key, site in config.sites.items():
         if site.agent is not None:
@@ -30,7 +33,7 @@ def build_model(
     embed: "Embed | None" = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Model:
-    # Each kind of model takes a second to import, so only the one in use is.
+    # Each kind of model takes a second to import, so only the one in use is imported.
     if name != BASIC:
         from .llm.model import LanguageModel
 

@@ -1,4 +1,4 @@
-"""The Python packages that a site lists for its pages: resolved, locked, cached and served."""
+"""Resolves, locks, caches and serves the Python packages that a site lists for its pages."""
 
 from .published import package_files, package_routes
 

@@ -19,7 +19,7 @@ class Cache:
         return self._folder / sha256
 
     def has(self, sha256: str) -> bool:
-        """A damaged file counts as missing."""
+        """Returns whether the cache has a file with this hash. A damaged file counts as missing."""
         path = self.path(sha256)
         return path.is_file() and hashlib.sha256(path.read_bytes()).hexdigest() == sha256
 
@@ -30,10 +30,13 @@ class Cache:
 
     @contextmanager
     def turn(self, project: Path) -> Iterator[None]:
-        """Of workers that start together, one resolves, and the others find its lock file."""
+        """Holds a lock for the project, so that only one process at a time resolves its packages.
+
+        When workers start together, the first writes pagehand.lock, and the others then read it.
+        """
         name = hashlib.sha256(bytes(project.resolve())).hexdigest()[:16]
         with ExitStack() as stack:
-            # A cache that cannot be written to may still hold all that is needed.
+            # A read-only cache cannot be locked, but may still hold all that is needed.
             with suppress(OSError):
                 stack.enter_context(FileLock(self._folder / f"{name}.turn"))
             yield

@@ -1,4 +1,4 @@
-"""Pyodide's own distribution, or a mirror of it: compiled packages that an index lacks."""
+"""Gets compiled packages that an index lacks from Pyodide's own distribution, or a mirror."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ _TIMEOUT = 60
 class Distribution:
     def __init__(self, target: Target, cache: Cache, mirror: str | None) -> None:
         self._target, self._cache = target, cache
-        #: A mirror's list is fetched only when a package must be looked for there.
+        #: The distribution's pyodide-lock.json. A mirror's is fetched only when it is first needed.
         self._listing = target.pyodide if mirror is None else None
         self._advice = _ADVICE.format_map(target.pyodide)
         url = _OWN_URL.format_map(target.pyodide) if mirror is None else mirror.strip()
@@ -55,8 +55,9 @@ class Distribution:
             ) from None
 
     def download(self, name: str, pin: Pin) -> None:
-        """Puts the file into the cache, if it has the hash."""
-        # A mirror may keep its files elsewhere than beside its list.
+        """Downloads a file into the cache. Raises SetupError if its hash is not the pin's."""
+        # The path comes from the mirror's list if possible, since a mirror may keep its files in
+        # another folder.
         path = self._entries(name)[name]["file_name"] if self.find(name) == pin else pin.file
         content = self._get(name, path)
         if hashlib.sha256(content).hexdigest() != pin.sha256:

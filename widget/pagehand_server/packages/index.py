@@ -1,4 +1,4 @@
-"""The user's package index, through pip, so that all of pip's settings and credentials apply."""
+"""Reads the user's package index through pip, so that pip's settings and credentials apply."""
 
 import json
 import subprocess
@@ -20,14 +20,14 @@ class Index:
         self._target, self._cache = target, cache
         self._wheels: dict[str, Pin | None] = {}
         self._releases: dict[str, list[Version]] = {}
-        #: By package: what pip said when it last found nothing, which may be a network's fault.
+        #: What pip printed when it last found nothing, by package. It may reveal a network fault.
         self.complaints: dict[str, str] = {}
 
     def releases(self, name: str) -> list[Version]:
-        """With those that have no wheel for the page."""
+        """Returns all of a package's versions, including those that have no wheel for the page."""
         if name not in self._releases:
             answer = self._pip("index", "versions", "--json", "--pre", name)
-            # A user's `verbose` or `find-links` puts other lines around it.
+            # pip's `verbose` and `find-links` settings put other lines around the JSON.
             lines = [line for line in answer.stdout.splitlines() if line.startswith("{")]
             self._releases[name] = [
                 Version(version) for line in lines for version in json.loads(line)["versions"]
@@ -35,7 +35,7 @@ class Index:
         return self._releases[name]
 
     def wheel(self, name: str, specifier: SpecifierSet) -> Pin | None:
-        """Puts the best wheel for the page into the cache, if there is one."""
+        """Downloads the best wheel for the page into the cache, and returns its pin or None."""
         requirement = f"{name}{specifier}"
         if requirement not in self._wheels:
             self._wheels[requirement] = self._download(name, requirement)
@@ -43,7 +43,8 @@ class Index:
 
     def _download(self, name: str, requirement: str) -> Pin | None:
         with tempfile.TemporaryDirectory() as folder:
-            # pip would evaluate the dependencies' markers for this machine. Nothing is ever built.
+            # pip is told to skip dependencies, since it would evaluate their markers for this
+            # machine rather than for the page. It never builds from source.
             answer = self._pip(
                 *("download", "--no-deps", "--only-binary", ":all:", "--dest", folder),
                 *("--implementation", "cp", "--abi", self._target.abi),
@@ -58,7 +59,7 @@ class Index:
             return Pin(version=version, source="index", file=path.name, sha256=sha256)
 
     def _pip(self, *arguments: str) -> subprocess.CompletedProcess[str]:
-        # -P keeps a pip.py or a packaging/ in the working directory out of it.
+        # -P keeps Python from importing a pip.py or a packaging/ from the working directory.
         command = [sys.executable, "-P", "-m", "pip", *arguments, "--no-input"]
         command += ["--disable-pip-version-check", "--python-version", self._target.python]
         return subprocess.run(

@@ -1,4 +1,7 @@
-"""pagehand.lock: each site's versions and hashes. It holds no address, so it suits any mirror."""
+"""Reads and writes pagehand.lock, which records each site's versions and hashes.
+
+The file holds no URLs, so it works with any mirror.
+"""
 
 import json
 from pathlib import Path
@@ -19,13 +22,13 @@ class _Record(BaseModel):
 
 
 class Pin(_Record):
-    """One file, and where to ask for it."""
+    """The file that was chosen for a package, and the source that it comes from."""
 
     version: str
     source: Literal["index", "pyodide"]
     file: Annotated[str, Field(pattern=r"^\w[\w.+!-]*\.(whl|zip)$")]
     sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
-    #: What Pyodide's distribution says of a file, and the file itself does not.
+    #: These two come from Pyodide's pyodide-lock.json, since the file itself does not state them.
     depends: tuple[str, ...] = ()
     shared_library: bool = False
 
@@ -38,7 +41,7 @@ class Pin(_Record):
 
 
 class SiteLock(_Record):
-    #: The page's Python, as in a wheel's name. Another one needs other files.
+    #: The page's Python, as in a wheel's name. If it changes, the packages are resolved again.
     python: str
     requirements: list[str]
     packages: dict[str, Pin]

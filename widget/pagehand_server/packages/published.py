@@ -1,4 +1,4 @@
-"""What a page fetches: its site's manifest, and the files that this names."""
+"""Publishes what a page fetches: its site's manifest of packages, and the files that it lists."""
 
 import json
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ _PUBLIC = {
 
 
 def package_routes(config: Config) -> list[BaseRoute]:
-    """Raises SetupError if a package cannot be had."""
+    """Returns the route that serves the packages. Raises SetupError if one cannot be had."""
     published = _published(config)
 
     async def send(request: Request) -> Response:
@@ -31,7 +31,8 @@ def package_routes(config: Config) -> list[BaseRoute]:
             return Response(found, 200, _PUBLIC | {"Cache-Control": "no-cache"}, "application/json")
         if found is None:
             raise HTTPException(404, headers=_PUBLIC)
-        # Its address holds its hash. It is an archive, so it is compressed already.
+        # The file's address holds its hash, so it can be cached for good. It is an archive, and so
+        # is compressed already.
         lasting = {"Cache-Control": "public, max-age=31536000, immutable"}
         return FileResponse(found, 200, _PUBLIC | lasting, "application/zip")
 
@@ -39,7 +40,7 @@ def package_routes(config: Config) -> list[BaseRoute]:
 
 
 def package_files(config: Config) -> dict[str, bytes]:
-    """The same, by path in an export."""
+    """Returns the files that `package_routes` would serve, by their path in a static export."""
     return {
         f"packages/{path}": found if isinstance(found, bytes) else found.read_bytes()
         for path, found in _published(config).items()
@@ -58,7 +59,11 @@ def _published(config: Config) -> dict[str, bytes | Path]:
 
 
 def _agreed(manifests: list[dict[str, Any]]) -> dict[str, Any]:
-    """For a script that gives its key to `init`, which comes after its imports."""
+    """Returns all sites' manifests merged, or {} if two of them disagree about a package.
+
+    This is for a script that gives its site's key to `init`, and so imports packages before its
+    site is known.
+    """
     merged = {name: entry for manifest in manifests for name, entry in manifest.items()}
     return merged if all(manifest.items() <= merged.items() for manifest in manifests) else {}
 
@@ -69,7 +74,7 @@ def _address(package: Package) -> str:
 
 
 def _entry(package: Package) -> dict[str, Any]:
-    """`widget/web/page/python/wheels.js` reads this."""
+    """Returns a package's entry in the manifest, which `widget/web/page/python/wheels.js` reads."""
     if package.pin is None or package.path is None:
         return {"needs": package.needs, "imports": []}
     with ZipFile(package.path) as archive:
@@ -83,7 +88,7 @@ def _entry(package: Package) -> dict[str, Any]:
 
 
 def _imports(paths: Iterable[str]) -> list[str]:
-    """The top-level modules in a wheel. They need not be named as the package is."""
+    """Returns a wheel's top-level modules, whose names may differ from the package's."""
     tops = (path.partition("/") for path in paths if path.endswith((".py", ".pyc", ".so")))
     names = {top if slash else top.partition(".")[0] for top, slash, _ in tops}
     return sorted(name for name in names if name.isidentifier())

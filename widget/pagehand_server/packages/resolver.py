@@ -1,4 +1,6 @@
-"""Chooses one release of each package. resolvelib does the search; this says what may be tried."""
+"""Chooses one release of each package. resolvelib does the search, and this module tells it which
+releases to try.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -22,7 +24,8 @@ from .sources import Sources
 
 _MAX_ROUNDS = 2000
 
-#: A package's name, and one of its extras or "". An extra is a package that needs its base.
+#: A package's name, and one of its extras or "". The search treats an extra as a package of its own
+#: that depends on the base package.
 Key = tuple[str, str]
 
 
@@ -30,7 +33,8 @@ Key = tuple[str, str]
 class Need:
     key: Key
     specifier: SpecifierSet
-    #: Asked for by a package of Pyodide's, which was built with that distribution's own release.
+    #: Whether a package from Pyodide's distribution has this need. That package was built with the
+    #: distribution's own release of the dependency, which therefore always fits.
     built_with: bool = False
 
     def allows(self, release: "Release") -> bool:
@@ -43,21 +47,24 @@ class Need:
 class Release:
     key: Key
     version: str
-    #: None for what the SDK brings along.
+    #: None for a package that is bundled with the SDK.
     pin: Pin | None
 
 
 @dataclass(frozen=True)
 class Resolved:
     pin: Pin | None
-    #: The names of its direct dependencies, those of the extras in use included.
+    #: The names of the package's direct dependencies, including those of the extras in use.
     needs: list[str]
 
 
 def resolve(
     requirements: list[Requirement], pins: Mapping[str, Pin], sources: Sources
 ) -> dict[str, Resolved]:
-    """`pins` are tried first, and while they fit and are cached, nothing is asked of a network."""
+    """Returns the chosen release of each package and dependency, by name.
+
+    `pins` are tried first, and as long as they fit and are cached, the network is not used.
+    """
     provider = _Provider(pins, sources)
     needs = [need for r in requirements if sources.target.needs(r) for need in _needs(r)]
     try:
@@ -83,7 +90,7 @@ def _needs(requirement: Requirement, built_with: bool = False) -> list[Need]:
 class _Provider(AbstractProvider[Need, Release, Key]):
     def __init__(self, pins: Mapping[str, Pin], sources: Sources) -> None:
         self._pins, self._sources = pins, sources
-        #: Whether the search has met a release that exists, but not for the page.
+        #: Whether the search has met a release that exists, but has no wheel for the page.
         self._lacking = False
 
     def identify(self, requirement_or_candidate: Need | Release) -> Key:
@@ -120,7 +127,10 @@ class _Provider(AbstractProvider[Need, Release, Key]):
             yield from (Release(key, pin.version, pin) for pin in self._files(key[0], needs))
 
     def _files(self, name: str, needs: list[Need]) -> Iterator[Pin]:
-        """Lazily, since each costs a download."""
+        """Yields a package's candidate files, best first.
+
+        It is lazy because each costs a download.
+        """
         sources = self._sources
         specifier = SpecifierSet(",".join(str(need.specifier) for need in needs))
         if name in self._pins:
@@ -136,7 +146,8 @@ class _Provider(AbstractProvider[Need, Release, Key]):
                 return
             self._lacking = True
         elif not self._lacking:
-            # Only a conflict, which pip would meet on any machine, leads to an older series.
+            # An older series is tried only to get past a conflict of versions, which pip would meet
+            # on any machine, and never to make up for a missing wheel.
             for pin in sources.wheels(name, specifier):
                 yield pin
                 if self._lacking:
@@ -160,13 +171,14 @@ class _Provider(AbstractProvider[Need, Release, Key]):
             return []
         if pin.source == "index":
             return [need for r in always for need in _needs(r)]
-        # Pyodide's list adds shared libraries, and leaves out what its build does without.
+        # Pyodide's list of dependencies is used, because it adds shared libraries and leaves out
+        # what Pyodide's build does not need.
         ranges = {str(canonicalize_name(r.name)): r.specifier for r in always}
         return [Need((n, ""), ranges.get(n, SpecifierSet()), True) for n in pin.depends]
 
 
 def _conflict(name: str, needs: list[Need], sources: Sources) -> bool:
-    """Whether each need alone could be met, on some platform, but not all of them together."""
+    """Returns whether each need alone could be met, on some platform, but not all together."""
     releases = sources.index.releases(name)
     allowed = [set(need.specifier.filter(releases, prereleases=True)) for need in needs]
     return all(allowed) and not set.intersection(*allowed)

@@ -1,4 +1,4 @@
-"""From the config's lists to files in the cache, by way of the lock."""
+"""Resolves each site's `packages` to files in the cache, and keeps pagehand.lock up to date."""
 
 import logging
 from dataclasses import dataclass
@@ -21,13 +21,16 @@ logger = logging.getLogger("pagehand")
 @dataclass(frozen=True)
 class Package:
     needs: list[str]
-    #: Both are None for what the SDK brings along.
+    #: `pin` and `path` are None for a package that is bundled with the SDK.
     pin: Pin | None
     path: Path | None
 
 
 def site_packages(config: Config) -> dict[str, dict[str, Package]]:
-    """By site, and then by name. Where no site lists a package, nothing is read or written."""
+    """Returns the packages by site, and then by name.
+
+    If no site lists a package, no file is read or written.
+    """
     if not any(site.packages for site in config.sites.values()):
         return {key: {} for key in config.sites}
     cache, path = Cache(), config.folder / LOCK_NAME

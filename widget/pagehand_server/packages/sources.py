@@ -1,4 +1,4 @@
-"""Where a package's releases come from, best first, and what is in their files."""
+"""Finds a package's wheels in the index and in Pyodide's distribution, and reads their files."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,10 @@ from .target import Target, distributions_in
 
 
 def series(version: Version) -> tuple[int, ...]:
-    """Releases that can stand in for each other: those of one major version, or of one 0.x."""
+    """Returns a version's series: its major version, or for 0.x, its minor version.
+
+    Releases of one series can stand in for each other.
+    """
     return (version.epoch, version.major, 0 if version.major else version.minor)
 
 
@@ -27,11 +30,11 @@ class Sources:
         self.target, self._cache = target, cache
         self.index = Index(target, cache)
         self.distribution = Distribution(target, cache, mirror)
-        #: By package: a wheel that was passed over as too old.
+        #: The newest wheel of each package for which it was passed over as too old.
         self.outdated: dict[str, Pin] = {}
 
     def current_wheels(self, name: str, specifier: SpecifierSet) -> Iterator[Pin]:
-        """The index's wheels in the newest series that `specifier` allows, newest first."""
+        """Yields the index's wheels in the newest series that `specifier` allows, newest first."""
         with ThreadPoolExecutor(1) as pool:
             listing = pool.submit(self.index.releases, name)
             pin = self.index.wheel(name, specifier)
@@ -46,13 +49,13 @@ class Sources:
             yield wheel
 
     def wheels(self, name: str, specifier: SpecifierSet) -> Iterator[Pin]:
-        """All of the index's wheels that `specifier` allows, newest first."""
+        """Yields all of the index's wheels that `specifier` allows, newest first."""
         while pin := self.index.wheel(name, specifier):
             yield pin
             specifier &= f"!={pin.version}"
 
     def file(self, name: str, pin: Pin) -> Path:
-        """From the cache, into which it is first downloaded if need be."""
+        """Returns the path of a pin's file in the cache, and downloads it first if need be."""
         if not self._cache.has(pin.sha256):
             if pin.source == "pyodide":
                 self.distribution.download(name, pin)

@@ -1,4 +1,4 @@
-"""The page's Python, which packages are resolved for. It is not the one that runs this."""
+"""Describes the page's Python. Packages are resolved for it, not for the server's Python."""
 
 import json
 from dataclasses import dataclass
@@ -20,7 +20,8 @@ _BUILT = Path(__file__).parents[1] / "_built"
 class Target:
     #: The pyodide-lock.json of the Pyodide that is served, with its `version` added.
     pyodide: dict[str, Any]
-    #: What the SDK brings into every page, by name. A second copy would be mixed with the first.
+    #: The packages that are bundled with the SDK, by name. They are never downloaded, since a
+    #: second copy would get mixed with the first.
     bundled: dict[str, RawMetadata]
 
     @property
@@ -36,7 +37,7 @@ class Target:
         return "pyemscripten_{abi_version}_{arch}".format_map(self.pyodide["info"])
 
     def needs(self, requirement: Requirement, extra: str = "") -> bool:
-        """Whether the requirement's marker holds in the page."""
+        """Returns whether the requirement's marker holds in the page."""
         info = self.pyodide["info"]
         environment = {
             "extra": extra,
@@ -69,7 +70,10 @@ def page_target() -> Target:
 
 
 def distributions_in(archive: ZipFile) -> dict[str, RawMetadata]:
-    """Their metadata, by name. One that a package has vendored lies deeper, and does not count."""
+    """Returns the metadata of the packages in an archive, by name.
+
+    A package that another has vendored lies in a subfolder, and does not count.
+    """
     paths = (p for p in archive.namelist() if p.endswith(".dist-info/METADATA"))
     found = (parse_email(archive.read(path))[0] for path in paths if path.count("/") == 1)
     return {canonicalize_name(metadata.get("name", "")): metadata for metadata in found}

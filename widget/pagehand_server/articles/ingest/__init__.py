@@ -1,1 +1,1 @@
-"""From a folder of files to articles, passages and vectors."""
+"""Turns a folder of files into articles, passages and vectors."""

@@ -1,4 +1,4 @@
-"""Where the link to an article leads."""
+"""Works out the address to which an article's link leads."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""The fragment of an address that leads to a heading."""
+"""Finds or makes each heading's anchor, which is the fragment of the URL that leads to it."""
 
 import re
 import unicodedata
@@ -25,7 +25,7 @@ def find_anchors(content: Tag) -> None:
 
 
 def make_anchors(content: Tag, *, is_mdx: bool) -> None:
-    """Gives each heading of Markdown the id that MkDocs would, or for MDX, Docusaurus."""
+    """Gives each heading from Markdown the id that MkDocs would, or Docusaurus if it is MDX."""
     taken: set[str] = set()
     repeats: dict[str, int] = {}
     for heading in content.select(HEADINGS):

@@ -1,7 +1,7 @@
-"""What was read and embedded before, in files named by a hash of what they were made from.
+"""Caches parsed articles and their vectors, in files named by a hash of their input.
 
-The two are kept apart: a built page changes with every edit to the site's menu, and its text
-does not.
+The two are cached separately, because a built page changes with every edit to the site's menu,
+while its text, and so its vectors, stay the same.
 """
 
 import hashlib
@@ -32,7 +32,7 @@ class Reading:
 
 class Cache:
     def __init__(self, model: str) -> None:
-        # The code that reads a file is part of its key, so no upgrade meets a stale reading.
+        # This package's source is part of each key, so that an upgrade never uses a stale reading.
         code = sorted((f.name, f) for f in files(__package__).iterdir() if f.name.endswith(".py"))
         self._reader = hashlib.sha256(b"".join(file.read_bytes() for _, file in code)).digest()
         self._model = model
@@ -40,7 +40,10 @@ class Cache:
         self._writable = True
 
     def key(self, name: str, data: bytes) -> str:
-        """The file's name counts, since it gives the format and may give the title."""
+        """Returns a file's key.
+
+        Its name counts too, since it gives the format and maybe the title.
+        """
         return hashlib.sha256(self._reader + os.fsencode(name) + b"\0" + data).hexdigest()
 
     def reading(self, key: str) -> Reading | None:
@@ -55,7 +58,7 @@ class Cache:
         self._put(f"{key}.json", json.dumps([asdict(reading.document), reading.passages]).encode())
 
     def vectors(self, reading: Reading) -> NDArray[np.float32] | None:
-        """A row for each passage."""
+        """Returns the cached vectors, with a row for each passage, or None if there are none."""
         try:
             with (self._folder / self._name(reading)).open("rb") as file, np.load(file) as saved:
                 vectors: NDArray[np.float32] = saved["vectors"]

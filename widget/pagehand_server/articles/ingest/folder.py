@@ -27,7 +27,8 @@ MAX_FILE_BYTES = 2_000_000
 # Embedding this many files takes long enough to be worth a progress bar.
 _MANY_FILES = 20
 _MAX_THREADS = 4
-# What articles come with, and nobody expects to be read. Any other file is named if it is not.
+# These kinds of file usually lie beside articles, and are skipped silently. Any other file that is
+# not read gets a warning.
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _ASSETS = {"", ".css", ".js", ".mjs", ".map", ".json", ".yml", ".yaml", ".toml", ".xml", ".py"}
 _ASSETS |= {".webp", ".woff", ".woff2", ".ttf", ".eot", ".gz", ".inv"}
@@ -42,13 +43,18 @@ class Vectors:
 
     def __call__(self, question: str) -> Sequence[float]:
         vector = np.array(self.embedder(question), np.float32)
-        # einsum stays on this thread; the threads behind `@` spin on a busy server.
+        # einsum runs on this thread. `@` would start worker threads, which waste CPU on a busy
+        # server.
         cosines: list[float] = np.einsum("ij,j->i", self.matrix, vector).tolist()
         return cosines
 
 
 def load_library(folder: Path, embedder: Embedder, url_template: str | None = None) -> Library:
-    """`url_template` has `{id}` for an article's id, or `{slug}` for its slug if it has one."""
+    """Reads and embeds a folder of articles.
+
+    `url_template` makes each article's link: `{id}` stands for its id, and `{slug}` for its slug,
+    or for its id if it has no slug.
+    """
     if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises where it may not look
         raise SetupError(f"There is no folder of articles at {folder}. Check the path.")
     if url_template is not None:
@@ -74,7 +80,7 @@ def load_library(folder: Path, embedder: Embedder, url_template: str | None = No
 
 
 def load_pages(pages: Mapping[str, tuple[Path, str]], embedder: Embedder) -> Library:
-    """From the pages of a built site: by id, each one's file and address."""
+    """Builds a library from a built site. `pages` has each page's file and address, by id."""
     cache = Cache(embedder.fingerprint)
     found = [
         (storable(id), url, reading)
@@ -87,7 +93,7 @@ def load_pages(pages: Mapping[str, tuple[Path, str]], embedder: Embedder) -> Lib
 def _files(folder: Path, above: set[Path]) -> Iterator[Path]:
     try:
         if (real := folder.resolve()) in above:
-            return  # A link that leads back up.
+            return  # A symbolic link leads back to a folder above.
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
         folders = {path for path in paths if path.is_dir()}
     except OSError as error:
@@ -113,7 +119,8 @@ def _reading(path: Path, cache: Cache, *, built: bool = False) -> Reading | None
         if not (reading := cache.reading(key)):
             document = read(data, path.name)
             if built:
-                # A theme gives every page the description of the whole site.
+                # The description is dropped, because a theme gives every page that of the whole
+                # site.
                 text = "" if document.text == document.description else document.text
                 document = replace(document, description="", text=text)
             reading = Reading(document, cut(document))
@@ -124,7 +131,7 @@ def _reading(path: Path, cache: Cache, *, built: bool = False) -> Reading | None
         _skip(path, error)
     except OSError as error:
         _skip(path, error.strerror)
-    except Exception as error:  # Whatever a parser makes of one odd file, the others are read.
+    except Exception as error:  # One file that crashes a parser must not stop the others.
         _skip(path, f"its markup could not be read ({type(error).__name__}: {error})")
     return None
 

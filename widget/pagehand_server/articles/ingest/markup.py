@@ -1,4 +1,4 @@
-"""From the HTML of an article, as site generators write it, to Markdown."""
+"""Converts the HTML of an article, as site generators write it, to Markdown."""
 
 import re
 
@@ -10,18 +10,18 @@ from .anchors import HEADINGS, PERMALINKS
 _NOT_PROSE = (
     "script, style, template, noscript, title, nav, svg, iframe, object, video, audio, canvas, "
     f"img, select, textarea, dialog, [role=navigation], {PERMALINKS}, "
-    # Line numbers, links to source code, lists of other pages, and a theme's own notes.
+    # These are line numbers, links to source code, lists of other pages, and a theme's own notes.
     "pre button, .linenos, .viewcode-link, .doc details.quote, .mkdocstrings-source, "
     ".toctree-wrapper, .toc, .md-source-file, .md-feedback, .footnote-backref"
 )
 _LINK = re.compile(r"https?://|mailto:|tel:|/(?![/\\])", re.IGNORECASE)
 _LANGUAGE = re.compile(r"\b(?:language|highlight)-(?!default|none)([\w+#-]+)")
-# No file that is read holds a NUL, so one can carry a heading's number through the converter.
+# Matches the mark that carries a heading's number through the converter. No article holds a NUL.
 _MARK = re.compile(r"\0(\d+)\0")
 
 
 def simplify(content: Tag) -> None:
-    """Leaves only prose and code, in elements that Markdown has."""
+    """Reduces the HTML, in place, to prose and code in elements that Markdown has."""
     for entry in content.select("dt[id]:has(.sig-name, .descname)"):
         # In an API reference, each function is a section.
         for link in entry.select(f"{PERMALINKS}, .viewcode-link"):
@@ -48,14 +48,14 @@ def simplify(content: Tag) -> None:
         if not _LINK.match(str(link.get("href", ""))):
             link.unwrap()
     for number in ("start", "colspan"):
-        # The converter takes "½" for a number, and then cannot read it.
+        # The converter takes "½" for a number, and then fails to parse it.
         for element in content.select(f"[{number}]"):
             if not re.fullmatch("[0-9]{1,6}", str(element[number])):
                 del element[number]
 
 
 def as_markdown(content: Tag) -> tuple[str, list[tuple[int, str]]]:
-    """Also the line and anchor of each heading that has one."""
+    """Returns the content as Markdown, and the line and anchor of each heading that has one."""
     headings = [h for h in content.select(HEADINGS) if h.get("id") and h.get_text().strip()]
     for number, heading in enumerate(headings):
         heading.append(f"\0{number}\0")
@@ -89,7 +89,7 @@ class _Converter(MarkdownConverter):
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if not text.strip():
             return ""
-        # The sample may itself show a fence.
+        # The fence must be longer than any fence that the code itself contains.
         fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`{3,}", text))])
         around = [el.code or el, el, *list(el.parents)[:6]]
         classes = " ".join(name for tag in around for name in tag.get_attribute_list("class"))

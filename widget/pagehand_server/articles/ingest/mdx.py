@@ -4,7 +4,8 @@ import re
 
 _IMPORT = r"""import\s+(?:[\w\s{},*$]{1,1000}?\sfrom\s*)?["'][^"'\n]+["'];?[ \t]*$"""
 _EXPORT = r"export\s+(?:(?:const|let|var)\s+\w+\s*=|default\s|(?:async\s+)?function\b|\{)"
-#: Where nothing is markup: a fenced block, a code span, or an escape. A verbose, multiline pattern.
+#: Matches text in which nothing is markup: a fenced block, a code span, or an escape. It needs the
+#: flags VERBOSE and MULTILINE.
 CODE = r"""^[ \t>]*(?:(?:[-*+]|\d+[.)])[ \t]+)?(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})
       (?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)
     | (?<!`)(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*\n))+?(?<!`)(?P=ticks)(?!`)
@@ -28,13 +29,15 @@ _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\(?s:.))*+`"
 _SCRIPT_PART = re.compile(rf"{_STRING}|[{{}}]|\n[ \t]*\n")
 _ATTRIBUTE = re.compile(r"""\s*(?:(?P<end>/?>)|(?P<brace>\{)|[\w:-]+|=|"[^"]*"|'[^']*')""")
 _CAPTION = re.compile(r"""\s(?:title|label|summary|question)=(?:"([^"]*)"|'([^']*)')""")
-# These bound the search for the end of something that turns out to be prose.
+# These limit the search for the end of a tag or an expression, which may turn out to be prose.
 _MAX_SPAN = 20_000
 _MAX_STRAY_BRACES = 50
 
 
 def without_jsx(source: str, *, is_mdx: bool) -> tuple[str, bool]:
-    """The Markdown and HTML in `source`, and whether it was MDX, as many a `.md` file is."""
+    """Returns the Markdown and HTML in `source`, and whether it was MDX, as many `.md` files
+    are.
+    """
     kept = []
     position = strays = 0
     while token := _TOKEN.search(source, position):
@@ -67,7 +70,7 @@ def without_jsx(source: str, *, is_mdx: bool) -> tuple[str, bool]:
 
 
 def _literal(expression: str) -> str:
-    """What an expression shows, if that can be known without running it."""
+    """Returns the text that an expression shows if it is a string literal, and otherwise ""."""
     if not re.fullmatch(_STRING, expression):
         return ""
     text = expression[1:-1]
@@ -96,7 +99,9 @@ def _brace_end(source: str, start: int) -> int | None:
 
 
 def _statement_end(source: str, start: int) -> int:
-    """The first blank line outside braces."""
+    """Returns where a JavaScript statement ends, which is at the first blank line outside
+    braces.
+    """
     depth = 0
     for part in _SCRIPT_PART.finditer(source, start):
         depth += (part[0] == "{") - (part[0] == "}")

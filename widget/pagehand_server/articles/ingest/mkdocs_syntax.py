@@ -4,7 +4,8 @@ import re
 
 from .mdx import CODE
 
-# Each of these has an indented body: admonitions, foldable ones, tabs, and definitions.
+# Matches the line that opens a block with an indented body: an admonition, a foldable one, a tab,
+# or a definition.
 _OPENER = re.compile(
     r"""(?:(?:!!!|\?\?\?\+?)[ ]?(?P<kind>[\w-]+)(?P<words>[^"]*)
           |(?:!!!|\?\?\?\+?|===[!+]*)[ ]+(?="))
@@ -12,7 +13,8 @@ _OPENER = re.compile(
       | :[ ]{3}(?P<definition>\S.*)""",
     re.VERBOSE,
 )
-# The body of this one is options for mkdocstrings, whose output only the built page has.
+# Matches a mkdocstrings directive. Its body is only options, and its output exists only in the
+# built page.
 _DOCSTRING = re.compile(r":::[ ]?\w+(?:\.\w+)+[ ]*")
 _BLOCK = re.compile(r"/{3,}[ ]*(?:(?P<kind>[\w-]+)[ ]*(?:\|(?P<title>.*))?)?")
 _UNSHOWN = re.compile(r"\[TOC\]|-+8<-+(?: .*)?|\*\[[^\]]+\]:.*")
@@ -54,7 +56,8 @@ def _lines(source: str) -> list[str]:
             continue
         margin = " " * max(column - _INDENT * len(blocks), 0)
         if fence:
-            if blocks:  # Only the block's own indentation goes: a Makefile needs its tabs.
+            # Only the block's own indentation is removed, since a Makefile needs its tabs.
+            if blocks:
                 line = re.sub(rf"^(?: {{1,{_INDENT}}}|\t){{0,{len(blocks)}}}", "", line)
             if text.startswith(fence) and not text.strip(fence[0]) and column < fence_column + 8:
                 fence = ""

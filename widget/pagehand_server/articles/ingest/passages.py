@@ -9,35 +9,36 @@ from markdown_it import MarkdownIt
 from .reader import Document
 
 SIZE = 700
-#: A code block up to this long stays whole. With its prose, it fits the usual limit on a result.
+#: A code block up to this long stays whole. With its prose, it then fits the usual limit on a
+#: result.
 CODE_SIZE = 2400
-# Code is not embedded, so more of it fits a passage.
+# Code is not embedded, so it counts for less towards a passage's size.
 _CODE_WEIGHT = 1 / 3
 
 _GAPS = (r"(?<=\n)(?=\S)", r"(?<=\n)", r"(?<=[.!?] )|(?<=[a-z][.!?])(?=[A-Z])|(?<=。)", r"(?<= )")
 _OUTPUT_LANGUAGES = ("", "text", "txt", "plain", "plaintext", "log", "console", "output")
 _LOOKS_LIKE_SCRIPT = re.compile(r"</?[A-Za-z]|^\s*(?:import|export)\s|[{};]\s*$|\w\(", re.MULTILINE)
 _MARKUP = re.compile(r"\]\([^\s()]*\)|[][*`#|]|-{3,}")
-# Stands for a code block while the prose is cut. No document holds a NUL.
+# Matches the mark that stands for a code block while the prose is cut. No document holds a NUL.
 _SAMPLE = re.compile(r"\0(\d+)\0")
 
 
 class Passage(NamedTuple):
     text: str
-    #: What is embedded for it, which also names its article and section.
+    #: The text that is embedded for the passage. It also names the article and the section.
     meaning: str
-    #: Of its section; empty at the top of the page.
+    #: The anchor of the passage's section. It is empty at the top of the page.
     anchor: str
 
 
 class _Sample(NamedTuple):
-    #: With the line breaks that part it from what it follows.
+    #: The code block, including the line breaks that separate it from the text before it.
     markdown: str
     meaning: str
 
 
 def cut(document: Document) -> list[Passage]:
-    """The first stands for the title."""
+    """Returns a document's passages. The first is an extra one that stands for the title."""
     found: list[Passage] = []
     samples: list[_Sample] = []
     anchors = dict(document.anchors)
@@ -70,16 +71,18 @@ def cut(document: Document) -> list[Passage]:
             text, bare = text + piece, False
         text = text.rstrip() + "\n\n"
     finish()
-    # Questions often echo an article's summary, which stands for its opening.
+    # Questions often echo an article's title and description, so those are embedded as a passage of
+    # their own, which shows the opening's text.
     summary = f"{document.title}\n{document.description}".strip()
     found = found or [Passage(document.description[:SIZE] or document.title, summary, "")]
     return [found[0]._replace(meaning=summary), *found]
 
 
 def _blocks(markdown: str, samples: list[_Sample]) -> list[tuple[int, str, bool]]:
-    """Top-level blocks: each one's line, its text, and whether it is a heading.
+    """Returns each top-level block's line, its text, and whether it is a heading.
 
-    Code goes into `samples`. Its mark joins the words that introduce it, so no cut parts them.
+    Each code block is moved into `samples` and replaced by a mark. The mark is attached to the
+    words that introduce the code, so that no cut separates them.
     """
     lines = [f"\n{line}" for line in markdown.split("\n")]
     tokens = MarkdownIt("commonmark").enable("table").disable("inline").parse(markdown)
@@ -108,7 +111,7 @@ def _blocks(markdown: str, samples: list[_Sample]) -> list[tuple[int, str, bool]
 
 
 def _parts(fence: list[str]) -> Iterator[str]:
-    """A code block, or if it is too long for any answer, several."""
+    """Yields a code block whole, or as several code blocks if it is too long for a result."""
     if sum(map(len, fence)) <= CODE_SIZE:
         yield "".join(fence)
         return
@@ -125,7 +128,10 @@ def _parts(fence: list[str]) -> Iterator[str]:
 
 
 def _pieces(block: str) -> Iterator[tuple[str, str]]:
-    """A block's pieces, each with what must precede it at the start of a passage."""
+    """Yields a block's pieces, each with the text to put before it if it starts a passage.
+
+    That text is a table's header, or else empty.
+    """
     header = re.match(r"\|.*\n\|[-:| ]+\n", block)
     lead = header[0] if header and len(header[0]) < SIZE // 2 else ""
     for number, piece in enumerate(_split(block[len(lead) :], _GAPS)):
@@ -133,7 +139,10 @@ def _pieces(block: str) -> Iterator[tuple[str, str]]:
 
 
 def _split(text: str, gaps: tuple[str, ...]) -> Iterator[str]:
-    """Each piece has at most one code block."""
+    """Splits text into pieces that fit SIZE and have at most one code block each.
+
+    `gaps` are the patterns to split at, best first.
+    """
     samples = len(_SAMPLE.findall(text))
     if len(text) <= SIZE and samples <= 1:
         yield text
@@ -146,7 +155,7 @@ def _split(text: str, gaps: tuple[str, ...]) -> Iterator[str]:
 
 
 def _flush_left(text: str) -> str:
-    """A passage may begin within a list, where its indentation would make it code."""
+    """Removes a passage's indentation, which would turn one that starts inside a list into code."""
     text = text.lstrip("\n")
     indent = len(text) - len(text.lstrip(" "))
     text = re.sub(rf"(?m)^ {{0,{indent}}}", "", text).strip()

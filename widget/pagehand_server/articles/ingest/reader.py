@@ -27,7 +27,7 @@ _MAX_TITLE = 200
 
 
 class Unreadable(Exception):
-    """The message says why, to follow the file's name."""
+    """A file cannot be read. The message gives the reason, and is logged after the file's name."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _front_matter(source: str) -> tuple[dict[str, str], str]:
             f"its front matter is not valid ({problem}); put quotes around a value with a colon"
         ) from None
     if not isinstance(fields, dict | None):
-        return {}, source  # Two horizontal rules, with prose between them.
+        return {}, source  # The dashes were two horizontal rules, with prose between them.
     return {
         key.lower(): " ".join(str(value).split())
         for key, value in (fields or {}).items()
@@ -142,7 +142,7 @@ def _head(page: BeautifulSoup) -> dict[str, str]:
 
 
 def _content(page: BeautifulSoup) -> Tag:
-    """The part of a page that is the article, without the site's header and footer."""
+    """Returns the part of a page that is the article, without the site's header and footer."""
     main = page.select_one("main, [role=main]") or page
     articles = main.select("article")
     content = articles[0] if len(articles) == 1 else main
@@ -154,7 +154,7 @@ def _content(page: BeautifulSoup) -> Tag:
 
 
 def _leading_heading(content: Tag) -> Tag | None:
-    """A lesser heading is the title if it comes first and has no peer."""
+    """Returns an h2 or h3 to use as the title, if it comes first and is alone at its level."""
     heading = content.find(["h2", "h3"])
     if heading is None or len(content.find_all(heading.name)) > 1:
         return None

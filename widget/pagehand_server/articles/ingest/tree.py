@@ -1,10 +1,11 @@
-"""HTML as a tree, with the end tags that a browser would imply."""
+"""Parses HTML into a tree, and adds the end tags that a browser would imply."""
 
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 
-# What a start tag closes, and the elements that shield those from it.
+# For each start tag: the open elements that it closes, and those at which the search for them
+# stops.
 _CLOSES = {
     "li": ({"li"}, {"ul", "ol", "menu"}),
     "dt": ({"dt", "dd"}, {"dl"}),
@@ -14,12 +15,17 @@ _CLOSES = {
     "tr": ({"tr"}, {"table"}),
     "p": ({"p"}, {"div", "li", "dd", "td", "th", "blockquote", "section"}),
 }
-# Deeper elements become siblings, as in a browser. The converter recurses for each level.
+# Deeper elements become siblings, as in a browser, because the converter to Markdown recurses for
+# each level.
 _MAX_DEPTH = 100
 
 
 class Tree(BeautifulSoup):
-    """An HTML5 parser would also do this, but lets MDX's `<iframe />` swallow the rest."""
+    """Adds implied end tags to Python's HTML parser.
+
+    An HTML5 parser would add them too, but would let MDX's `<iframe />` swallow the rest of the
+    file.
+    """
 
     def handle_starttag(self, name: str, *args: Any, **kwargs: Any) -> Tag | None:
         if name in _CLOSES:
@@ -35,5 +41,5 @@ class Tree(BeautifulSoup):
 
 
 def parse(html: str) -> BeautifulSoup:
-    # The break keeps Beautiful Soup from taking a file of one line for an address.
+    # The line break keeps Beautiful Soup from mistaking a file of one line for a URL.
     return Tree(html + "\n", "html.parser")

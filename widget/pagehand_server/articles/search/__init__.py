@@ -1,1 +1,1 @@
-"""Finds articles for a question. All but `embedder` also run in a static site's worker."""
+"""Finds articles for a question. All modules but `embedder` also run in a static site's worker."""

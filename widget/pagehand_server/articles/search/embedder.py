@@ -17,12 +17,14 @@ from tokenizers import Tokenizer, Truncation
 from ...core.errors import SetupError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-# Thresholds are tuned to these very weights, and every replica must have the same.
+# The revision is pinned, because thresholds are tuned to these weights, and every replica must have
+# the same ones.
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 MODEL_FILE = "onnx/model_quantized.onnx"
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 256
-# Cutting before tokenizing bounds both the time and the cache's keys.
+# A text is cut to this length before it is tokenized, which bounds the time and the size of the
+# cache's keys.
 MAX_CHARACTERS = 2000
 CACHE_SIZE = 4096
 
@@ -33,7 +35,7 @@ class Embedder:
     def __init__(self, model_path: str, tokenizer_path: str) -> None:
         self._paths = (model_path, tokenizer_path)
         options = onnxruntime.SessionOptions()
-        # A question is too small to gain from more threads, and idle ones spin.
+        # A question is too small to gain from more threads, and idle threads would use the CPU.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             model_path, options, providers=["CPUExecutionProvider"]
@@ -43,11 +45,11 @@ class Embedder:
 
     @classmethod
     def load(cls) -> Self:
-        """Load the model from Hugging Face's cache, downloading what is not there."""
+        """Loads the model from Hugging Face's cache, and downloads it first if need be."""
         model_path, tokenizer_path = model_file(MODEL_FILE), model_file(TOKENIZER_FILE)
         try:
             return cls(model_path, tokenizer_path)
-        except Exception as error:  # onnxruntime's errors share no narrower base
+        except Exception as error:  # onnxruntime's errors share no narrower base class.
             folder = "models--" + REPOSITORY.replace("/", "--")
             raise SetupError(
                 f"Could not read the embedding model {REPOSITORY}: {error}\n"
@@ -58,16 +60,16 @@ class Embedder:
         return self._cached(text[:MAX_CHARACTERS])
 
     def count_tokens(self, text: str) -> int:
-        """How many the model would read. The time to embed a text grows with it."""
+        """Returns how many tokens the model would read. The time to embed grows with this."""
         return len(self._ids(text[:MAX_CHARACTERS]))
 
     def matrix(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """A row for each text. These bypass the cache, which is kept for questions and tools."""
+        """Returns a row for each text. It bypasses the cache, which is for questions and tools."""
         return np.array([self._embed(text[:MAX_CHARACTERS]) for text in texts], np.float32)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Differs between any two embedders whose vectors cannot be compared."""
+        """A hash that differs between any two embedders whose vectors cannot be compared."""
         digest = hashlib.sha256(f"{MAX_TOKENS} {MAX_CHARACTERS}".encode())
         for path in self._paths:
             digest.update(Path(path).read_bytes())
@@ -76,7 +78,7 @@ class Embedder:
     def _ids(self, text: str) -> Sequence[int]:
         # JSON can carry half a surrogate pair, which the tokenizer refuses.
         text = text.encode(errors="replace").decode()
-        # Padding would shift a quantized model's scores, so texts go one at a time.
+        # Padding would shift a quantized model's scores, so texts are embedded one at a time.
         encoding = self._tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS))
         return encoding.ids
 
@@ -92,7 +94,7 @@ class Embedder:
 
 
 class _Progress(tqdm):
-    """The hub's progress bar, which by default hides where stderr is not a terminal."""
+    """The hub's progress bar, made to show even where stderr is not a terminal."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **{**kwargs, "disable": False})  # type: ignore[no-untyped-call]
@@ -106,7 +108,7 @@ def model_file(filename: str) -> str:
         print(f"Downloading the embedding model {REPOSITORY} (23 MB, once)", file=sys.stderr)
     try:
         return hf_hub_download(REPOSITORY, filename, revision=REVISION, tqdm_class=_Progress)
-    except Exception as error:  # the hub, its HTTP client and the disk each raise their own
+    except Exception as error:  # The hub, its HTTP client and the disk each raise their own errors.
         raise SetupError(
             f"Could not download {filename} of the embedding model {REPOSITORY} "
             f"from {constants.ENDPOINT}: {error.__cause__ or error}\n"

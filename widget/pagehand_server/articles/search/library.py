@@ -1,4 +1,4 @@
-"""Articles, and search among them by meaning and by words."""
+"""Holds a site's articles, and searches them by meaning and by words."""
 
 import heapq
 from collections.abc import Callable, Sequence
@@ -7,17 +7,18 @@ from itertools import accumulate, pairwise
 
 from .word_index import WordIndex, codes, spellings, words
 
-#: A question's cosine similarity to each passage of each article, in order.
+#: A function that returns a question's cosine similarity to each passage of each article, in order.
 Similarity = Callable[[str], Sequence[float]]
 
 _MAX_QUESTION_CHARACTERS = 2000
 _MAX_QUESTION_WORDS = 16
-# Beside a cosine similarity, words settle close cases and never overturn clear ones.
+# The weight of matching words beside the cosine similarity. It is low, so that words decide close
+# cases and never overturn clear ones.
 _WORDS_WEIGHT = 0.2
 # A code in more articles than this is a term of the trade, such as "GA4", and counts for less.
 _FEW_ARTICLES = 3
 _CODE_SCORE = 0.7
-# An opening shorter than this only announces what follows.
+# An opening passage shorter than this only announces what follows, so the next one is added to it.
 _SHORT_OPENING = 150
 _MAX_WITH_EXAMPLE = 2400
 _FENCE = "```"
@@ -38,15 +39,16 @@ class Article:
 class Hit:
     article: Article
     passage: str
-    #: The passage's cosine similarity to the question, raised where the article has its code.
-    #: Words also count towards the order of hits, so a later hit can have a higher score.
+    #: The passage's cosine similarity to the question, raised if the article has a code that the
+    #: question names. Words also count towards the order of hits, so a later hit can have a higher
+    #: score.
     score: float
-    #: Of the passage's section; empty at the top of the page.
+    #: The anchor of the passage's section. It is empty at the top of the page.
     anchor: str
 
 
 class Library:
-    """Never changes, so it may be shared between threads.
+    """A site's articles, ready to search. It never changes, so threads may share it.
 
     Each article has at least two passages: one that stands for its title, then its opening.
     """
@@ -64,14 +66,14 @@ class Library:
         self.anchors = anchors or [[""] * len(texts) for texts in passages]
         self._by_id = {article.id: article for article in articles}
         self._spans = list(pairwise(accumulate(map(len, passages), initial=0)))
-        # The title twice, so that its words count for more.
+        # The title is indexed twice, so that its words count for more.
         self._index = WordIndex(f"{a.title}\n{a.title}\n{a.text}" for a in articles)
 
     def get(self, id: str) -> Article | None:
         return self._by_id.get(id)
 
     def search(self, query: str, limit: int = 5) -> list[Hit]:
-        """The best articles, best first, however poor: `Hit.score` says how good they are."""
+        """Returns the closest articles, best first, however poor. `Hit.score` says how good."""
         query = query[:_MAX_QUESTION_CHARACTERS].strip()
         if not query or not self.articles:
             return []
@@ -112,7 +114,10 @@ class Library:
 
 
 def _answer(passages: Sequence[str], anchors: Sequence[str], number: int) -> str:
-    """A passage, with its neighbour if that has the example that it talks about."""
+    """Returns a passage, joined with its neighbour if that has the example that it refers to.
+
+    A short opening is also joined with the passage after it.
+    """
     passage, is_opening = passages[number], number == 1
     for other in (number + 1, number - 1):
         if _FENCE in passage or not 1 <= other < len(passages):
@@ -127,6 +132,10 @@ def _answer(passages: Sequence[str], anchors: Sequence[str], number: int) -> str
 
 
 def _closeness(cosines: Sequence[float]) -> float:
-    """Half is the best passage. The rest favours an article about the question over a mention."""
+    """Returns an article's closeness to a question, from the cosines of its passages.
+
+    The best passage counts for half, and the second best and the opening for a quarter each. That
+    favours an article about the question over one that only mentions it.
+    """
     second, best = sorted(cosines)[-2:]
     return best / 2 + second / 4 + cosines[1] / 4

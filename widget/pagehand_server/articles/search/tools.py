@@ -52,9 +52,11 @@ DECLARATIONS = [
     ),
 ]
 
-# Fewer entries serve the model better than passages shorter than this.
+# To fit a limit, entries are dropped before passages get shorter than this, which serves the model
+# better.
 _USEFUL_PASSAGE = 300
-# So many entries may become the answer, so their code comes before further entries.
+# This many of the top entries may become the answer, so their code is kept whole even at the cost
+# of further entries.
 _QUOTED = 2
 _CODE = re.compile(r"^[^`\n]{0,40}?(`{3,})[^`\n]*\n.*?^[ >]*\1$", re.DOTALL | re.MULTILINE)
 _NO_ROOM = {"error": "The site's limit on a result is too small for this article."}
@@ -112,7 +114,10 @@ def _search(library: Library, query: str, limit: int) -> tuple[Outcome, list[Rec
 
 
 def _shorten(passage: str, length: int) -> str:
-    """Half a code block would be copied as if it were whole, so the cut comes before it."""
+    """Cuts a passage to `length`, or earlier if the cut would fall inside a code block.
+
+    Half a code block would be copied as if it were whole.
+    """
     if len(passage) <= length:
         return passage
     starts = (code.start() for code in _CODE.finditer(passage) if code.end() >= length)
@@ -140,21 +145,24 @@ def _read(article: Article, offset: object, limit: int) -> tuple[Outcome, list[R
     if length < min(1, len(rest)):
         return returned(_NO_ROOM), []
     if length < len(rest):
-        # A part ends with a paragraph, a line or a word, where that wastes little room.
+        # The part is made to end after a paragraph, a line or a word, if that wastes little room.
         ends = (rest.rfind(gap, length * 3 // 4, length) + 1 for gap in ("\n\n", "\n", " "))
         length = next(filter(None, ends), length)
     return returned(result(length)), [_source(article)]
 
 
 def _longest(result: Callable[[int], Record], whole: int, limit: int) -> int:
-    """The greatest length, up to `whole`, whose result fits the limit; -1 if none does."""
+    """Returns the greatest length, up to `whole`, whose result fits the limit, or else -1."""
     if len(dumps(result(whole))) <= limit:
         return whole
     return bisect_right(range(min(whole, limit)), limit, key=lambda n: len(dumps(result(n)))) - 1
 
 
 def _source(article: Article, anchor: str = "") -> Record:
-    """Without a `url`, the frame links to the assistant's page for the article, at `anchor`."""
+    """Returns the source by which an answer cites an article.
+
+    If it has no `url`, the frame links to the assistant's own page for the article, at `anchor`.
+    """
     source = {"id": article.id, "title": article.title, "url": article.url}
     fragment = quote(anchor, errors="replace")
     if not fragment or "#" in (article.url or ""):

@@ -1,4 +1,4 @@
-"""Search by words: BM25 for ordinary ones, and exact matches for codes such as ERR-4012."""
+"""Searches by words: BM25 for ordinary words, and exact matches for codes such as ERR-4012."""
 
 import math
 import re
@@ -14,15 +14,16 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _JOINT = re.compile("[-_./:\u2010-\u2013]")
 _COMPOUND = re.compile(rf"[A-Za-z0-9]+(?:{_JOINT.pattern}[A-Za-z0-9]+)*")
-# 2nd, 24h, 100ml, 30-day
+# Matches quantities such as 2nd, 24h, 100ml and 30-day.
 _QUANTITY = re.compile(r"\d{1,4}(?:\.\d+)?(?:[a-z]{1,2}|-[a-z]+)")
-# ECONNRESET, InvalidTokenError
+# Matches codes without digits, such as ECONNRESET and InvalidTokenError.
 _LETTER_CODE = re.compile(r"[A-Z]{5,}|[A-Za-z][a-z]+(?:[A-Z][a-z]+){2,}")
-# ERR 4012
+# Matches codes with a space, such as ERR 4012.
 _SPACED_CODE = re.compile(r"\b([A-Z]{1,5}|[Ee]rror) (\d{2,})\b")
 _ABOUT_A_CODE = re.compile(r"\b(?:error|code|sku|mean)s?\b", re.IGNORECASE)
 _MAX_CODE_PARTS = 8
-# Words below this share are the commonest: the slowest to score, and of no consequence.
+# Words with less than this share of the weight are dropped. They are the commonest, so they are the
+# slowest to score and hardly change the result.
 _LEAST_SHARE = 0.03
 # BM25's usual constants.
 _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
@@ -33,7 +34,10 @@ def words(text: str) -> list[str]:
 
 
 def spellings(text: str) -> set[str]:
-    """Every key under which a code in `text` can be asked for: a/ERR-4012 gives err4012, 4012…"""
+    """Returns every key by which a code in `text` can be looked up.
+
+    For example, a/ERR-4012 gives err4012 and 4012, among others.
+    """
     found = {word.lower() + number for word, number in _SPACED_CODE.findall(text)}
     for compound in set(_COMPOUND.findall(text)):
         if _LETTER_CODE.fullmatch(compound):
@@ -50,13 +54,13 @@ def spellings(text: str) -> set[str]:
 
 
 def codes(question: str) -> Iterator[tuple[str, bool]]:
-    """The keys of what may be codes in a question, each with whether it can be nothing else."""
+    """Yields the key of each possible code in a question, and whether it is certainly a code."""
     compounds = _COMPOUND.findall(question)
     alone, named = len(compounds) == 1, _ABOUT_A_CODE.search(question) is not None
     for before, compound in zip(["", *compounds], compounds, strict=False):
         key = _JOINT.sub("", compound).lower()
         if compound.isalpha():
-            # Capitals say nothing in a question that is all capitals.
+            # Capitals are no sign of a code in a question that is all capitals.
             if _LETTER_CODE.fullmatch(compound) and (alone or not question.isupper()):
                 yield key, True
         elif _QUANTITY.fullmatch(compound):
@@ -80,10 +84,10 @@ def codes(question: str) -> Iterator[tuple[str, bool]]:
 
 
 class WordIndex:
-    """Which texts hold which words and codes. Texts are known by their position."""
+    """Records which texts hold which words and codes. A text is known by its position."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        # Arrays, since a large site has millions of these numbers.
+        # Arrays save memory, since a large site has millions of these numbers.
         holders: dict[str, array[int]] = defaultdict(lambda: array("I"))
         counts: dict[str, array[int]] = defaultdict(lambda: array("I"))
         code_holders: dict[str, list[int]] = defaultdict(list)
@@ -107,7 +111,10 @@ class WordIndex:
         return self._codes.get(key, [])
 
     def weights(self, question: str, limit: int) -> dict[str, float]:
-        """The question's rarest known words, with shares of 1 that grow with their rarity."""
+        """Returns a weight for each of the question's rarest indexed words.
+
+        Rarer words weigh more, and the weights add up to less than 1.
+        """
         total = len(self._damping)
         rarity = {
             word: math.log((total + 1) / (len(self._holders[word]) + 0.5))
@@ -115,13 +122,13 @@ class WordIndex:
             if word in self._holders
         }
         rarest = sorted(rarity, key=rarity.__getitem__, reverse=True)[:limit]
-        # The constant keeps a question of common words alone from giving them great weight.
+        # Adding 1 keeps the weights small in a question that has only common words.
         whole = sum(rarity[word] for word in rarest) + 1
         shares = {word: rarity[word] / whole for word in rarest}
         return {word: share for word, share in shares.items() if share >= _LEAST_SHARE}
 
     def scores(self, weights: dict[str, float]) -> list[float]:
-        """Each text's BM25 score, from 0 to 1."""
+        """Returns each text's BM25 score, from 0 to 1."""
         damping = self._damping
         scores = [0.0] * len(damping)
         for word, weight in weights.items():

@@ -18,7 +18,7 @@ from .request import Json
 TOKEN = "PAGEHAND_AGENT_TOKEN"
 
 _CONNECT_SECONDS = 10
-# LangGraph sends its whole thread in one event.
+# The largest event that is read. It is large because LangGraph sends its whole thread in one.
 _EVENT_BYTES = 16_000_000
 _ADVICE = {
     **dict.fromkeys((401, 403), f"Check {TOKEN}."),
@@ -40,15 +40,20 @@ class Endpoint:
         token = key_from(TOKEN)
         self._client = httpx2.AsyncClient(
             headers={"Authorization": f"Bearer {token}"} if token else {},
-            # The step keeps the time of silence, which a keep-alive comment does not break.
+            # There is no read timeout, since a keep-alive comment would reset it. The step times
+            # the agent's silence itself.
             timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
             limits=httpx2.Limits(max_connections=None),
         )
-        # One client serves every visitor, so a cookie from one's run would go with the next's.
+        # Cookies are refused. One client serves every visitor, so a cookie from one visitor's run
+        # would be sent with the next visitor's.
         self._client.cookies.jar.set_policy(DefaultCookiePolicy(allowed_domains=[]))
 
     async def run(self, given: Json, prompt: Prompt) -> AsyncGenerator[object]:
-        """A request is never sent twice: the first may have started a tool."""
+        """Posts a run to the agent, and yields its events.
+
+        The request is never retried, because the first attempt may have started a tool.
+        """
         headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
         TraceContextTextMapPropagator().inject(headers)
         where = f"The agent at {self._url.scheme}://{self._url.netloc.decode()}"

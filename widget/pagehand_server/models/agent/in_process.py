@@ -29,7 +29,8 @@ logger = logging.getLogger("pagehand")
 
 class InProcess:
     def __init__(self, site: str, name: str, folder: Path) -> None:
-        # As uvicorn does for the working directory: `pagehand serve` has neither on its path.
+        # The agent's module is looked for in the config's folder, as uvicorn looks in the working
+        # directory. `pagehand serve` has neither folder on its path.
         if (path := str(folder.resolve())) not in sys.path:
             sys.path.append(path)
         try:
@@ -48,7 +49,8 @@ class InProcess:
 
     async def run(self, given: Json, prompt: Prompt) -> AsyncGenerator[object]:
         whole = RunAgentInput.model_validate(given)
-        # The adapter distrusts its input, and would take a provider's signatures out of it.
+        # The history bypasses the adapter's input, which the adapter distrusts and would strip of a
+        # provider's signatures.
         bare = whole.model_copy(update={"messages": [], "tools": []})
         adapter: AGUIAdapter[Any, Any] = AGUIAdapter(self._agent, bare, include_usage=True)
         tools = [tool_definition(t.name, t.description, t.parameters) for t in prompt.tools]
@@ -66,13 +68,17 @@ class InProcess:
                 yield event.model_dump(by_alias=True, exclude_none=True)
 
     async def _logged(self, native: AsyncIterator[NativeEvent]) -> AsyncGenerator[NativeEvent]:
-        """The adapter keeps only an error's message, which is too little to find a bug by."""
+        """Passes the events on, and logs an error's traceback.
+
+        The adapter keeps only the error's message, which is too little to find a bug by.
+        """
         try:
             async with aclosing(cast(AsyncGenerator[NativeEvent], native)):
                 async for event in native:
                     yield event
         except Exception as error:
-            # A provider's error may quote a key, and its traceback tells nothing.
+            # A provider's error is not logged here: it may quote a key, and its traceback is of no
+            # use.
             if not isinstance(error, ModelAPIError):
                 logger.error("Site %s: the agent raised an error.", self._site, exc_info=error)
             raise
@@ -84,7 +90,7 @@ class InProcess:
             logger.warning(text, self._site, name)
 
     async def close(self) -> None:
-        """The agent is the site's, which may use it elsewhere too."""
+        """Does nothing, since the agent belongs to the site, which may use it elsewhere too."""
 
 
 @dataclass
@@ -98,7 +104,9 @@ class _InChat(AbstractCapability[Any]):
 
 @dataclass
 class _OwnFirst(WrapperToolset[Any]):
-    """The agent's tools, then ours. pydantic-ai would fail the run for a name that both have."""
+    """Offers the agent's own tools, and the chat's tools whose names are still free. pydantic-ai
+    would fail the run if two tools had one name.
+    """
 
     offered: AbstractToolset[Any]
     owner: InProcess
@@ -112,5 +120,5 @@ class _OwnFirst(WrapperToolset[Any]):
 
 
 def _seen(tool: ToolDefinition) -> ToolDefinition:
-    """The adapter would keep a private tool's call from the server, which must store it."""
+    """Marks a tool as public, or the adapter would hide its calls, which the server must store."""
     return replace(tool, ui_visibility="public")

@@ -1,4 +1,7 @@
-"""Takes a step with a site's agent. Both kinds get one AG-UI input, and answer in its events."""
+"""Takes a step with a site's agent.
+
+An endpoint and an agent in this process both get one AG-UI input, and answer with AG-UI events.
+"""
 
 import asyncio
 import secrets
@@ -16,20 +19,22 @@ from ..llm.providers import ENDPOINT_TIMEOUT, describe_error
 from .reader import Reader
 from .request import Json, run_input
 
-#: How soon a step hears of a Stop from another tab or replica.
+#: The time between pulses, which is how soon a step hears of a Stop from another tab or replica.
 PULSE_SECONDS = 1.0
-#: Without an event. An agent's own tool may be slow.
+#: How long an agent may go without sending an event. It is long because an agent's tool may be
+#: slow.
 SILENCE_SECONDS = ENDPOINT_TIMEOUT
-# Most kinds of event are passed over, so no other limit would end a flood of them.
+# Most kinds of event are ignored, so no other limit would end a flood of them.
 _MOST_EVENTS = 200_000
-# A tool that runs in a thread cannot be cancelled, and must not hold up the step's end.
+# How long a step waits for the agent to close. A tool that runs in a thread cannot be cancelled,
+# and must not hold up the step's end.
 _CLOSING_SECONDS = 1.0
 _LULL, _LULL_SECONDS = object(), 0.2
 
 
 class Peer(Protocol):
     def run(self, given: Json, prompt: Prompt) -> AsyncGenerator[object]:
-        """The events that answer a RunAgentInput, as parsed JSON."""
+        """Runs the agent on a RunAgentInput, and yields its events as parsed JSON."""
 
     async def close(self) -> None: ...
 
@@ -38,7 +43,7 @@ class SiteAgent:
     asks_before_writes = False
 
     def __init__(self, site: str, name: str, folder: Path) -> None:
-        """`name` is the site's `agent`. Raises SetupError."""
+        """`name` is the value of the site's `agent`. Raises SetupError if it cannot be used."""
         self._peer: Peer
         if "://" in name:
             from .endpoint import Endpoint
@@ -82,10 +87,11 @@ def _translated(event: object, reader: Reader) -> Iterable[StepEvent]:
 
 
 async def _with_pulse(source: AsyncGenerator[object]) -> AsyncGenerator[object]:
-    """Its events, each lull in them, and a Pulse at intervals.
+    """Yields the source's events, _LULL whenever they pause, and a Pulse at intervals.
 
-    The next is fetched only once the last is dealt with, which holds an agent in this process back
-    until its call is stored. The source has a task of its own, since a timeout must not cancel it.
+    The next event is fetched only once the last has been handled, which holds an agent in this
+    process back until its call is stored. The source runs in a task of its own, so that the timeout
+    which detects a lull does not cancel it.
     """
     queue: asyncio.Queue[object] = asyncio.Queue()
 

@@ -1,7 +1,8 @@
-"""Turns the AG-UI events of one run into a step's.
+"""Turns the AG-UI events of an agent's run into the events of a step.
 
-The protocol does not say who runs a call. One that the agent answers is its own, whatever its name.
-One that it leaves unanswered is ours, if we offered that name.
+The protocol does not say who runs a call. A call that the agent answers is the agent's own,
+whatever its name. A call that it leaves unanswered is for the chat to run, if the chat offered a
+tool of that name.
 """
 
 import json
@@ -30,7 +31,7 @@ Events = Iterator[StepEvent]
 
 
 class AgentError(Exception):
-    """What the agent itself said went wrong."""
+    """An error that the agent itself reported."""
 
 
 @dataclass
@@ -38,10 +39,10 @@ class _Call:
     position: int
     name: str
     memo: Json
-    #: Whether the agent runs it, as far as is known.
+    #: Whether the agent runs this call itself, as far as is known so far.
     own: bool
     arguments: str = ""
-    #: Whether the arguments came whole, from a list of messages.
+    #: Whether the arguments came whole, in a list of messages. Streamed pieces are then ignored.
     listed: bool = False
     result: str | None = None
     failed: bool = False
@@ -54,17 +55,21 @@ class Reader:
         self._offered = {tool["name"] for tool in given["tools"]}
         self._calls: list[_Call] = []
         self._by_id: dict[str, _Call] = {}
-        #: By the id of its message, in the order in which it came.
+        #: The text so far of each of the agent's messages, by id, in the order of their arrival.
         self._texts: dict[str, str] = {}
         #: The agent's id of the message that it is writing, and whether that has any text.
         self._message: str | None = None
         self._writing = False
         self._reasoning: list[Json] = []
-        #: Calls whose results have just come. What follows may say that they failed.
+        #: Calls whose results have just come. They are held back, because the next event may say
+        #: that they failed.
         self._held: list[_Call] = []
 
     def release_results(self) -> Events:
-        """Call this at a lull in the stream, and at its end."""
+        """Yields the results that were held back.
+
+        Call it at a lull in the stream, and at its end.
+        """
         while self._held:
             yield from self._tell(self._held.pop(0))
 
@@ -79,7 +84,8 @@ class Reader:
 
     def _take(self, kind: str, event: Json) -> Events:
         if kind == "RUN_ERROR":
-            # pydantic-ai fails each call that its error cut short, but those may have happened.
+            # pydantic-ai reports each call that its error cut short as failed. Those calls may have
+            # taken effect, so the reports are dropped, and their outcome is unknown.
             self._held = [call for call in self._held if not call.failed]
         if kind not in ("TOOL_CALL_RESULT", "REASONING_ENCRYPTED_VALUE"):
             yield from self.release_results()
@@ -98,7 +104,8 @@ class Reader:
                     yield from self._start(event)
                 call = self._by_id[id] if id else self._calls[-1]
                 yield from self._add(call, event.get("delta") or "")
-                # No event ends such a call, so each piece may be its last.
+                # No event marks the end of a call that comes in chunks, so any chunk may be its
+                # last.
                 if not call.own or call.arguments.rstrip().endswith("}"):
                     yield from self._end(call)
             case "TOOL_CALL_END":
@@ -151,7 +158,7 @@ class Reader:
     def _end(self, call: _Call) -> Events:
         yield from self._tell(call)
         if not call.own:
-            # The agent may have a tool of that name too, and be running it now.
+            # The agent may have its own tool of that name, and may be running it now.
             yield Pulse(may_have_acted=True)
 
     def _answer(self, result: Json, id: str | None) -> None:
@@ -167,7 +174,7 @@ class Reader:
         self._held.append(call)
 
     def _seal(self, event: Json) -> Events:
-        """What an agent needs to see again, such as a provider's signature."""
+        """Keeps an encrypted value, such as a provider's signature, for the agent to get back."""
         id, value = _text(event["entityId"]), _text(event["encryptedValue"])
         yield Unseen(len(value))
         if event.get("subtype") == "tool-call":
@@ -175,7 +182,8 @@ class Reader:
                 call.memo["encrypted"] = value
         elif call := next((c for c in self._calls if c.memo.get("result") == id), None):
             call.memo["resultEncrypted"] = value
-            # AG-UI's results have no state. pydantic-ai names one here, unless it is success.
+            # AG-UI's results do not say whether a call failed. pydantic-ai puts an "outcome" in
+            # this value for any call that did not succeed.
             call.failed |= value.startswith('{"pydantic_ai"') and '"outcome"' in value
             self._held.append(call)
         else:
@@ -192,7 +200,11 @@ class Reader:
                 yield from self._catch_up_on(message, is_last=message is last)
 
     def _catch_up_on(self, message: Json, *, is_last: bool) -> Events:
-        """A thread may hold what a cut step left. So only its last message can ask anything."""
+        """Yields whatever an assistant's message in a snapshot adds to what was streamed.
+
+        The agent's thread may still hold calls from a step that was cut, so only its last message
+        can ask the chat to run a call.
+        """
         id, calls = message.get("id"), message.get("toolCalls") or []
         text = message.get("content") if isinstance(message.get("content"), str) else ""
         if text and (is_last or any(call["id"] not in self._by_id for call in calls)):
@@ -222,7 +234,8 @@ class Reader:
             if not call.own:
                 yield CallRequest(call.name, call.arguments, memo=call.memo)
             elif call.result is None:
-                # Not every agent sends results. One that is waiting for this one wrote no more.
+                # Not every agent sends the results of its calls. If it wrote more after the call,
+                # it ran the call. Otherwise it is waiting for a tool that does not exist.
                 went_on = self._writing or self._calls[-1].memo["message"] != call.memo["message"]
                 call.result = "null" if went_on else None
                 yield from self._tell(call, abandoned=not went_on)
@@ -231,7 +244,7 @@ class Reader:
     def _tell(self, call: _Call, *, abandoned: bool = False) -> Events:
         known = call.position, call.name, call.arguments, dict(call.memo), call.result
         if call.own and (news := AgentCall(*known, call.failed, abandoned)) != call.told:
-            # The text before a call is stored with it.
+            # Text that came before a call is stored with that call, so later text starts afresh.
             self._writing &= call.told is not None
             call.told = news
             yield news
@@ -242,7 +255,10 @@ class Reader:
         return self._reasoning[-1]
 
     def _memo(self) -> Json:
-        """It takes the reasoning so far. Only what is signed does a provider need again."""
+        """Returns the memo for a call or the step's end, and moves the reasoning so far into it.
+
+        Only signed reasoning is kept, since a provider needs no other back.
+        """
         signed = [thought for thought in self._reasoning if "encryptedValue" in thought]
         self._reasoning = []
         return {"run": self._run, "message": self._message, "reasoning": signed}
@@ -262,7 +278,7 @@ def _listed(usage: object) -> list[object]:
 
 
 def _tokens(usage: object) -> int:
-    """0 for what is no count, so that the step is charged by estimate."""
+    """Returns the tokens to charge, or 0 if `usage` has no counts, which leads to an estimate."""
     given = usage.items() if isinstance(usage, dict) else ()
     counts = {name: n for name, n in given if isinstance(n, int) and 0 < n < 10**9}
     summed = counts.get("inputTokens", 0) + counts.get("outputTokens", 0)

@@ -1,7 +1,8 @@
-"""What an agent is sent. Nothing of the client's own run is passed on.
+"""Builds the AG-UI input for an agent. Nothing is passed on from the client's own run.
 
-An agent that stores a thread, as LangGraph does, knows messages by their ids. It would store twice
-one that came back under another id, or start the turn over. So memos hold the agent's own ids.
+An agent that stores a thread, as LangGraph does, knows messages by their ids. If a message came
+back under another id, the agent would store it twice or start the turn over. Memos therefore hold
+the agent's own ids, and those are sent back.
 """
 
 import json
@@ -42,7 +43,8 @@ def run_input(prompt: Prompt, run_id: str) -> Json:
 
 def _tool(tool: Declaration) -> Json:
     description = tool.description
-    # Most agents drop the context and any system message, but each reads its tools.
+    # The rules for citing go into this description, because most agents ignore the context and any
+    # system message, but every agent reads its tools.
     if tool.name == "search_entries":
         description += f"\n\n{citations.INSTRUCTIONS}"
     schema = {"type": "object", "properties": {}, **tool.parameters}
@@ -51,7 +53,11 @@ def _tool(tool: Declaration) -> Json:
 
 @dataclass
 class _Response:
-    """One message of the agent's. Its own calls and the page's are stored in separate ones."""
+    """One message as the agent wrote it.
+
+    The server stores the agent's own calls and the page's calls in separate messages, so they are
+    joined again here.
+    """
 
     memo: Mapping[str, Any]
     our_id: str
@@ -60,7 +66,7 @@ class _Response:
 
 
 class _Ids:
-    """An agent may number its messages and calls afresh in each run."""
+    """Keeps ids unique in the history, since an agent may number them afresh in each run."""
 
     def __init__(self) -> None:
         self._used: set[str] = set()
@@ -130,7 +136,10 @@ def _was_continued(message: Message, history: Sequence[Message]) -> bool:
 
 
 def _content(call: CallRecord) -> str:
-    """An agent's own result that was plain text is stored as a JSON string."""
+    """Returns a call's result for the agent.
+
+    An agent's own result in plain text was stored as a JSON string, and is turned back into text.
+    """
     result = call.tool_message
     return str(json.loads(result)) if call.by_agent and result.startswith('"') else result
 

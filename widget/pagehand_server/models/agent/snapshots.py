@@ -1,4 +1,4 @@
-"""What a list of messages adds to an agent's stream.
+"""Reads the lists of messages that an agent sends, for what its stream has left out.
 
 LangGraph streams nothing of a model that does not stream, no arguments that came in a call's first
 chunk, and no tool's error. It also gives a result one id in the stream, and another in its thread.
@@ -12,9 +12,10 @@ from .request import Json
 
 
 def messages_in_state(state: Any) -> Iterator[Json]:
-    """A LangGraph state's messages, in AG-UI's shape. Only here does such a call show in time.
+    """Yields the messages in a LangGraph state, in AG-UI's shape.
 
-    Text with no call is left out: a node may be talking to itself.
+    A call that was not streamed shows here before it runs, and nowhere else. Text with no call is
+    left out, since it may be a node's internal note rather than an answer.
     """
     messages: Any = state.get("messages") if isinstance(state, dict) else None
     # A node may return one message in place of a list.
@@ -35,10 +36,14 @@ def messages_in_state(state: Any) -> Iterator[Json]:
 
 
 def new_messages(messages: list[Json], sent: list[Json]) -> list[Json]:
-    """Those after the last that the agent was sent. Its thread may hold more than we send."""
+    """Returns the messages that follow the last one that the agent was sent.
+
+    The agent's thread may begin with older messages that the server no longer sends.
+    """
     ids = {message["id"] for message in sent}
     asked = max(i for i, message in enumerate(sent) if message["role"] == "user")
-    # Whatever has become of the messages' ids, a call that has run must never look new.
+    # Calls are also recognized by their own ids, so that one which has run never looks new, even if
+    # the agent has changed the ids of the messages.
     answered = {message["toolCallId"] for message in sent[asked:] if message["role"] == "tool"}
 
     def is_known(message: Json) -> bool:

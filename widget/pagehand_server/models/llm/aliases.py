@@ -1,4 +1,4 @@
-"""Anthropic refuses a whole request for one property name such as `filter[status]`."""
+"""Renames properties for Anthropic, which refuses a request with a name like `filter[status]`."""
 
 import copy
 import hashlib
@@ -13,10 +13,10 @@ _ALLOWED = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
 
 
 class Aliases:
-    """For one request: such a property goes under another name, and gets its own back."""
+    """The aliases of one request. They go into its schemas, and come out of the model's calls."""
 
     def __init__(self, model: Model) -> None:
-        # Routers and clouds pass the refusal on.
+        # Routers and clouds that serve Claude pass Anthropic's refusal on.
         self._needed = model.system == "anthropic" or "claude" in model.model_name.lower()
         self._names: dict[str, str] = {}
 
@@ -26,7 +26,10 @@ class Aliases:
         return schema
 
     def restored(self, arguments: str) -> str:
-        """An alias ends in a hash, so in the JSON text it can stand for nothing else."""
+        """Returns the arguments with each alias replaced by the property's own name.
+
+        An alias ends in a hash, so replacing it in the JSON text cannot touch any other key.
+        """
         if not self._names:
             return arguments
 

@@ -8,7 +8,10 @@ from pydantic_ai.models.openai import OpenAIChatModel, OpenAIStreamedResponse
 
 
 class _RenumberedStream(OpenAIStreamedResponse):
-    """Some Ollama versions give parallel calls one index, which would merge them into one call."""
+    """Gives each call its own index.
+
+    Some Ollama versions give parallel calls the same index, which would merge them into one call.
+    """
 
     async def validate_chunks(self) -> AsyncIterator[ChatCompletionChunk]:
         latest: dict[int, tuple[str | None, int]] = {}
@@ -33,4 +36,4 @@ class EndpointModel(OpenAIChatModel):
 
 
 class RepairedOllamaModel(EndpointModel, OllamaModel):
-    """What an `ollama:` model string gives."""
+    """The model for a name that starts with `ollama:`, with the same repairs."""

@@ -1,16 +1,20 @@
-"""How a step ended, from what each wire says of it."""
+"""Works out how a step ended, from what each provider reports."""
 
 from pydantic_ai.messages import ModelResponse
 
 from ...core.conversation import Ending
 from ...core.errors import ModelFailure
 
-# What pydantic-ai leaves unmapped: from vLLM, Mistral, DeepSeek, proxies and Gemini.
+# These finish reasons mean that the answer was cut, but pydantic-ai does not map them. They come
+# from vLLM, Mistral, DeepSeek, proxies and Gemini.
 _CUT = {"abort", "model_length", "insufficient_system_resource", "max_tokens", "OTHER"}
 
 
 def ending_of(response: ModelResponse) -> Ending | None:
-    """None if the model finished. Raises ModelFailure if the provider broke off."""
+    """Returns how the step ended early, or None if the model finished.
+
+    Raises ModelFailure if the provider broke off.
+    """
     details = response.provider_details or {}
     reason, stated = response.finish_reason, details.get("finish_reason")
     if reason == "content_filter":
@@ -21,13 +25,17 @@ def ending_of(response: ModelResponse) -> Ending | None:
         return "cut"
     if response.state != "complete":
         raise ModelFailure("The provider's stream ended before its answer did.")
-    # Some endpoints never say how a step ended. Then no arguments may mean that none came yet.
+    # Some endpoints never say how a step ended. A last call with no arguments may then have been
+    # cut off before they came.
     if not (reason and stated) and any(not call.args for call in response.tool_calls[-1:]):
         return "cut"
     return None
 
 
 def refusal_text(response: ModelResponse) -> str:
-    """OpenAI's is the model's answer to the visitor. Anthropic's explains it to a developer."""
+    """Returns the text of a refusal, if it is meant for the visitor.
+
+    OpenAI's is the model's answer. Anthropic's is an explanation for a developer, and is left out.
+    """
     details = response.provider_details or {}
     return "" if details.get("finish_reason") == "refusal" else str(details.get("refusal") or "")

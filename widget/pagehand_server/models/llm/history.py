@@ -1,6 +1,7 @@
-"""The messages of a request, in a form that every provider accepts, whatever has happened.
+"""Builds a request's messages in a form that every provider accepts, whatever the history.
 
-Repairs are made on the way out, so they also reach what an earlier release or model stored.
+The history is repaired when it is sent, not when it is stored, so the repairs also reach what an
+earlier release or another model stored.
 """
 
 import hashlib
@@ -49,9 +50,11 @@ def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
     question = next(message for message in reversed(history) if message.role == "user")
     for message in _alternating(history):
         if message is question:
-            # Not after the turn's results: strict templates refuse a visitor's message there.
+            # The aside joins the question, because strict chat templates refuse a user's message
+            # after the turn's results.
             text = f"{message.text}\n\n{prompt.aside}" if prompt.aside else message.text
-            # The next turn has this message without its aside, and can reuse only what precedes it.
+            # The cache point goes before this message. The next turn sends the message without its
+            # aside, so it can reuse only what comes earlier.
             marked = messages and model.system == "anthropic"
             parts.append(UserPromptPart([CachePoint(), text] if marked else text))
             continue
@@ -68,18 +71,23 @@ def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
 
 
 def memo_of(response: ModelResponse, text: str) -> dict[str, Any]:
-    """Providers need their own ids and signatures back after the pause."""
+    """Returns the response as a memo, since providers need their own ids and signatures back."""
     dumped = _RESPONSE.dump_python(_saying(response, text), mode="json", warnings=False)
     return {"response": _clean(dumped)}
 
 
 def written_arguments(call: ToolCallPart) -> str:
-    """Not `args_as_json_str`: it wraps broken JSON in an object, which a schema may well accept."""
+    """Returns a call's arguments as the model wrote them. pydantic-ai's `args_as_json_str` is not
+    used, because it wraps broken JSON in an object, which a schema may well accept.
+    """
     return call.args if isinstance(call.args, str) else json.dumps(call.args)
 
 
 def _without_refused(history: Sequence[Message]) -> list[Message]:
-    """What set off a provider's filter would set it off again in every later request."""
+    """Returns the history without refused answers, and with the questions behind them blanked.
+
+    A question that set off a provider's filter would set it off again in every later request.
+    """
     kept: list[Message] = []
     question = 0
     for message in history:
@@ -93,7 +101,11 @@ def _without_refused(history: Sequence[Message]) -> list[Message]:
 
 
 def _alternating(history: Sequence[Message]) -> Iterator[Message]:
-    """Strict chat templates take a visitor's message only after an answer, and no empty answer."""
+    """Yields the history with fillers, so that the visitor and the assistant alternate.
+
+    Strict chat templates accept a visitor's message only after an answer, and refuse an empty
+    answer.
+    """
     answered = True
     for position, message in enumerate(history, 1):
         if message.role == "user" and not answered:
@@ -107,11 +119,14 @@ def _alternating(history: Sequence[Message]) -> Iterator[Message]:
 
 
 def _stored(message: Message, model: Model) -> ModelResponse | None:
-    """The response as it came, if from this provider: another's ids and reasoning are refused."""
+    """Returns the response in a message's memo, or None if this provider did not write it.
+
+    A provider refuses the ids and reasoning of another.
+    """
     stored = (message.memo or {}).get("response")
     if not stored or stored.get("provider_name") != model.system:
         return None
-    # No provider is sent the usage, which is slow to validate.
+    # The usage is dropped, since it is slow to validate and no provider is sent it.
     stored = _clean({key: value for key, value in stored.items() if key != "usage"})
     for part in stored["parts"]:
         if not isinstance(part.get("tool_call_id", ""), str):
@@ -129,7 +144,7 @@ def _rebuilt(message: Message) -> ModelResponse:
 
 
 def _saying(response: ModelResponse, text: str) -> ModelResponse:
-    """With `text` as all of its text. Anthropic refuses a part that is blank."""
+    """Returns the response with `text` as its text, and no blank part, which Anthropic refuses."""
     texts = [part for part in response.parts if isinstance(part, TextPart)]
     if "".join(part.content for part in texts).split() != text.split():
         for part in texts:
@@ -139,11 +154,14 @@ def _saying(response: ModelResponse, text: str) -> ModelResponse:
 
 
 def _repair(call: ToolCallPart, our_id: str, ids: set[str]) -> None:
-    """A model may make up any name, and an endpoint may number its calls afresh in each step."""
+    """Gives a call a valid name, a unique id and valid arguments, in place.
+
+    A model may make up any name, and an endpoint may number its calls afresh in each step.
+    """
     name = re.sub(r"[^A-Za-z0-9_-]", "_", call.tool_name)
     call.tool_name = (name if re.match("[A-Za-z_]", name) else f"_{name}")[:64]
     if call.tool_call_id in ids or not _CALL_ID.fullmatch(call.tool_call_id):
-        # Mistral's templates take nine letters or digits, and no other id.
+        # Mistral's templates accept only ids of nine letters or digits.
         call.tool_call_id = hashlib.sha256(our_id.encode()).hexdigest()[:9]
     ids.add(call.tool_call_id)
     try:

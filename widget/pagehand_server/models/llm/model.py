@@ -53,7 +53,7 @@ class LanguageModel:
                         yield ours
                 response = stream.get()
         except Exception as error:
-            # Azure answers so, with a 400, for a prompt that its filter stops.
+            # Azure reports a prompt that its filter stops as an error, with the status 400.
             if isinstance(error, ModelAPIError) and error.provider_error_code == "content_filter":
                 yield StepEnd(ending="filtered")
                 return
@@ -73,7 +73,10 @@ class LanguageModel:
 
 
 def _in_order(prompt: Prompt) -> list[Declaration]:
-    """As in the last step, and new ones last. Another page's order would cost the cache."""
+    """Returns the tools in the order that they had in the last step, with new ones at the end.
+
+    Another page may list them in another order, which would invalidate the provider's cache.
+    """
     memos = (message.memo or {} for message in reversed(prompt.history))
     last: list[str] = next((memo["tools"] for memo in memos if "tools" in memo), [])
     return sorted(prompt.tools, key=lambda tool: [*last, tool.name].index(tool.name))
@@ -92,7 +95,10 @@ def _translated(event: object, answer: AnswerFilter) -> Iterator[StepEvent]:
 
 
 def _size(piece: object, *fields: str) -> int:
-    """At least 1, so that a stream of empty pieces ends too."""
+    """Returns the length of a piece's longest field.
+
+    It is at least 1, so that an endless stream of empty pieces still reaches the step's limit.
+    """
     return max(1, *(len(str(getattr(piece, field, None) or "")) for field in fields))
 
 

@@ -1,4 +1,4 @@
-"""On Gemini's wire, arguments and results are objects, and each number in them is a double."""
+"""Detects rounding in Gemini's API, which sends each number in a call or result as a double."""
 
 import json
 from decimal import Decimal
@@ -8,12 +8,12 @@ _EXACT_DIGITS = 15
 
 
 def may_be_rounded(text: str) -> bool:
-    """Whether a number in this JSON looks like what a double makes of a longer one."""
+    """Returns whether a number in this JSON looks like a longer one that a double has rounded."""
     return any(map(_is_doubtful, _numbers(text)))
 
 
 def would_be_rounded(text: str) -> bool:
-    """Whether a double would change a number in this JSON."""
+    """Returns whether a double would change a number in this JSON."""
     return any(number != Decimal(repr(float(number))) for number in _numbers(text))
 
 

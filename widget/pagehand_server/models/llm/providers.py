@@ -1,4 +1,4 @@
-"""Language models: building one from the config, and what goes to it and comes back."""
+"""Builds a language model from the config, and adapts requests and errors to its provider."""
 
 import copy
 import json
@@ -26,10 +26,11 @@ from .numbers import would_be_rounded
 
 logger = logging.getLogger("pagehand")
 
-# Seconds of silence, not of the whole answer. A local model may have to load first.
+# These are seconds of silence, not of the whole answer. An endpoint gets longer, because a local
+# model may have to load first.
 HOSTED_TIMEOUT = 120
 ENDPOINT_TIMEOUT = 300
-# A visitor is waiting, and can retry.
+# One retry is enough, since a visitor is waiting and can press Retry.
 RETRIES = 1
 _LONGEST_WAIT = 60
 
@@ -49,12 +50,12 @@ _ADVICE = {
 
 
 def build_model(name: str, base_url: str | None) -> Model:
-    """Build the model without contacting it. `async with model` closes its connections."""
+    """Builds the model without contacting it. `async with model` closes its connections."""
     return _hosted(name) if base_url is None else _endpoint(name, base_url)
 
 
 def _endpoint(name: str, base_url: str) -> Model:
-    # Each provider's client takes most of a second to import, so only the one in use is.
+    # Each provider's client takes most of a second to import, so only the one in use is imported.
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
@@ -129,8 +130,9 @@ def _hosted(name: str) -> Model:
         from .chat_completions import RepairedOllamaModel
 
         kind = RepairedOllamaModel
-    # pydantic-ai's own transformers drop keywords, such as exclusiveMinimum for Gemini. They stay
-    # for other providers, since a router may refuse what the model's own API takes.
+    # pydantic-ai's own schema transformers drop keywords, such as exclusiveMinimum for Gemini, so
+    # they are replaced for these providers. Other providers keep them, since a router may refuse
+    # what the model's own API accepts.
     profile = ModelProfile()
     if model.system in ("openai", "azure", "anthropic"):
         profile["json_schema_transformer"] = _Acceptable
@@ -146,10 +148,13 @@ def _hosted(name: str) -> Model:
 
 
 def _without_key(name: str, provider: str, variables: Sequence[str]) -> Model:
-    """Some providers sign in by other means. Of one that cannot, say which variable it reads."""
+    """Builds a model for which no API key is set, since some providers sign in by other means.
+
+    If this one cannot, raises a SetupError that names the variable to set.
+    """
     if not variables:
         return infer_model(name)
-    # These may be built with no key, and would fail only at a visitor's first message.
+    # These providers can be built with no key, but would fail at a visitor's first message.
     if provider not in ("openai", "openai-chat", "anthropic", "google"):
         with suppress(UserError):
             return infer_model(name)
@@ -163,7 +168,11 @@ async def open_stream(
     parameters: ModelRequestParameters,
     settings: ModelSettings,
 ) -> AsyncIterator[StreamedResponse]:
-    """Google's client ignores how long it is told to wait, so its retries are made here."""
+    """Opens the stream of a model's response.
+
+    Google's requests are retried here, because its client ignores how long the server tells it to
+    wait.
+    """
     retries = 0
     if model.system.startswith("google"):
         retries, settings = settings.get("max_retries", RETRIES), settings | {"max_retries": 0}
@@ -200,13 +209,16 @@ def key_from(variable: str) -> str | None:
 
 
 class _Acceptable(JsonSchemaTransformer):
-    """Restates the two valid forms for which OpenAI or Anthropic refuse the whole request."""
+    """Rewrites two valid kinds of schema for which OpenAI or Anthropic refuse the whole request.
+
+    They are a schema with a keyword such as `anyOf` at its top, and an array without `items`.
+    """
 
     def walk(self) -> dict[str, Any]:
         schema = copy.deepcopy(self.schema)
         top = ("allOf", "anyOf", "oneOf", "not", "enum")
         if rules := {keyword: schema.pop(keyword) for keyword in top if keyword in schema}:
-            # The page validates against the whole schema, so these are still enforced.
+            # The page validates against the whole schema, so these rules are still enforced.
             note = f"The arguments must also match this schema: {json.dumps(rules)}"
             schema["description"] = f"{schema.get('description', '')}\n{note}".strip()
         return self.transform(schema)
@@ -216,7 +228,8 @@ class _Acceptable(JsonSchemaTransformer):
             if isinstance(inner, dict):
                 self.transform(inner)
         types = schema.get("type", [])
-        # An empty `items` allows anything, as none does, unless it pre-empts `unevaluatedItems`.
+        # An empty `items` means the same as no `items`, except that it would disable
+        # `unevaluatedItems`.
         if "array" in types and "unevaluatedItems" not in schema:
             schema.setdefault("items", {})
         return schema
@@ -226,26 +239,28 @@ def tool_definition(
     name: str, description: str, parameters: dict[str, Any] | None
 ) -> ToolDefinition:
     schema = {"type": "object", "properties": {}, **(parameters or {})}
-    # Strict mode would make optional fields required, and drop the keywords that it lacks.
+    # Strict mode would make optional fields required, and drop the keywords that it does not
+    # support.
     return ToolDefinition(
         name=name, description=description, parameters_json_schema=schema, strict=False
     )
 
 
 def tool_return(model: Model, name: str, call_id: str, result_json: str) -> ToolReturnPart:
-    """The result of a call, as this model's wire takes it. Build it afresh for each request."""
+    """Returns a call's result as this model's API takes it. Build a new one for each request."""
     content: Any = result_json
     if model.system.startswith("google"):
         value = result_json if would_be_rounded(result_json) else json.loads(result_json)
         content = value if isinstance(value, dict) else {"output": value}
-    # A failed call is marked only by its JSON: any other outcome would wrap it again.
+    # A failure is shown only by the result's JSON. Marking the part as failed would make
+    # pydantic-ai wrap that JSON again.
     return ToolReturnPart(tool_name=name, content=content, tool_call_id=call_id)
 
 
 def describe_error(error: Exception) -> str:
-    """One line for the operator's log, with no key in it."""
+    """Returns one line about an error for the operator's log, with API keys hidden."""
     causes = list(_causes(error))
-    # A client's `request` property raises where there was none, so look at what is stored.
+    # An error's `request` property raises if it had no request, so its stored attributes are read.
     requests = (vars(cause).get("request") or vars(cause).get("_request") for cause in causes)
     url = next(filter(None, (getattr(request, "url", None) for request in requests)), None)
     advice = ""
@@ -263,7 +278,7 @@ def describe_error(error: Exception) -> str:
             advice = "Check the address, and that the provider is running."
     else:
         text = f"{type(error).__name__}: {_message(getattr(error, 'body', None)) or error}"
-    # Redacted before it is cut, or half a key could remain.
+    # The text is redacted before it is cut, or half a key could remain.
     line = " ".join("".join(c if c.isprintable() else " " for c in _redact(text)).split())
     line = line.rstrip(".") + "." if len(line) <= 500 else line[:500] + "…"
     return f"{line} {advice}".strip()

@@ -1,4 +1,4 @@
-"""Keeps out of an answer the reasoning that a model writes among its text."""
+"""Removes from an answer the reasoning that a model writes between tags such as <think>."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,11 @@ _LONGEST = max(map(len, _BEGINNINGS))
 
 
 class AnswerFilter:
-    """Where a chat template opens the reasoning itself, only the closing tag comes."""
+    """Splits a model's streamed text into its answer and its reasoning.
+
+    Some chat templates open the reasoning themselves, so that only the closing tag arrives. All the
+    text before such a tag is then withdrawn with a TextReset.
+    """
 
     def __init__(self) -> None:
         #: The answer so far.
@@ -41,7 +45,11 @@ class AnswerFilter:
                 yield TextReset()
 
     def rest(self, *, finished: bool) -> str:
-        """What was held back. A finished answer that opened a tag midway only spoke of it."""
+        """Returns the held-back text that belongs to the answer, once the stream has ended.
+
+        If a finished answer opened a tag midway and never closed it, it was only mentioning that
+        tag.
+        """
         mentioned = finished and self.text.strip()
         rest = "".join(self._reasoning) + self._held if mentioned or not self._reasoning else ""
         self.text += rest

@@ -1,4 +1,4 @@
-"""`[model_settings]`. pydantic-ai would ignore a key that it does not know."""
+"""Checks `[model_settings]`, since pydantic-ai silently ignores a key that it does not know."""
 
 import difflib
 from collections.abc import Mapping
@@ -11,7 +11,7 @@ from pydantic_ai.settings import ModelSettings
 
 from ...core.errors import SetupError
 
-# The others cache by themselves.
+# Anthropic caches a prompt only when asked to. Other providers cache by themselves.
 _ANTHROPIC_CACHE = {"anthropic_cache_instructions": True, "anthropic_cache_messages": True}
 
 
@@ -37,12 +37,13 @@ def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings
 
 
 def _stores_requests(model: Model) -> bool:
-    """Whether the provider may keep a request that lacks `store: false`.
+    """Returns whether the provider may keep a request that lacks `store: false`.
 
-    Every Responses API does, and OpenAI's own Chat Completions can. Other endpoints of that
-    kind may refuse the field. pydantic-ai already sends it to Google's Interactions API.
+    Every Responses API does, and OpenAI's own Chat Completions can. Other Chat Completions
+    endpoints may refuse the field. pydantic-ai already sends it to Google's Interactions API.
     """
-    # By name, since importing OpenAI's client would slow the start for other providers.
+    # The class is recognized by name, since importing OpenAI's client would slow the start for
+    # other providers.
     is_responses = any(kind.__name__ == "OpenAIResponsesModel" for kind in type(model).__mro__)
     host = urlsplit(model.base_url or "").hostname or ""
     return is_responses or model.system == "openai" or f".{host}".endswith(".api.openai.com")
