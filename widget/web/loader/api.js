@@ -15,12 +15,19 @@ import { checkTool, isText, need } from "./tools.js";
 
 const EVENTS = ["ready", "status", "message", "call", "error"];
 
-/** @type {(kind: string) => (...args: unknown[]) => object} `call.show` checks it, in page.js. */
+/**
+ * Makes a constructor such as `Pagehand.Table`. It only records its arguments: `call.show` checks
+ * them in page.js, which keeps the loader small.
+ * @type {(kind: string) => (...args: unknown[]) => object}
+ */
 const display =
   (display) =>
   (...args) => ({ display, args });
 
-/** @param {import("./core.js").Core} core */
+/**
+ * Builds the object that the page gets as `window.Pagehand`.
+ * @param {import("./core.js").Core} core
+ */
 export function createApi(core) {
   const { state, registry } = core;
 
@@ -85,7 +92,8 @@ export function createApi(core) {
      */
     sendMessage(text) {
       need(isText(text), "A message needs text");
-      // First, since finding that the user has changed also resets the status.
+      // Read the session before the status: reading it may detect a change of user, which resets
+      // the status.
       const { session } = core;
       if (state.status === "thinking" || state.status === "answering") return "busy";
       const draft = { id: newId(), text: text.trim() };
@@ -117,7 +125,10 @@ export function createApi(core) {
       core.session.context = JSON.stringify(context ?? undefined);
     },
 
-    /** @param {string | null | (() => unknown)} token Or a function that gives a fresh one, or its promise. */
+    /**
+     * @param {string | null | (() => unknown)} token An identity token, null for a sign-out, or a
+     *   function that returns a fresh token or a promise of one.
+     */
     identify(token) {
       const isSource = typeof token === "function";
       core.session.source = isSource ? token : undefined;

@@ -13,18 +13,19 @@ import { User } from "./user.js";
 
 /**
  * @typedef {import("../protocol/types.js").Status} Status
- * @typedef {{src: string, dataset: DOMStringMap}} Tag Where the assistant is, and the options.
+ * @typedef {{src: string, dataset: DOMStringMap}} Tag The script tag. `src` says where the
+ *   assistant is, and `dataset` holds the options.
  * @typedef {object} State Plain data, which Python reads as JSON.
  * @property {Status} status
  * @property {boolean} ready
  * @property {string} [key]
- * @property {DOMStringMap} tag What the script tag says, for compat.js.
+ * @property {DOMStringMap} tag The script tag's `data-` attributes, for compat.js.
  * @property {{catalog: boolean, navigate: boolean, analysis: boolean}} builtInTools
  * @typedef {object} Link What page.js does for the loader, once it has loaded.
  * @property {() => void} update Brings the frame and Python in line with the state.
- * @property {() => void} reset Replaces the frame, and all that it holds, with a new one.
+ * @property {() => void} reset Replaces the frame with a new one, discarding all that it holds.
  * @property {() => void} tellSession Tells the frame what the session now knows of its user.
- * @property {() => object[]} messages The conversation so far.
+ * @property {() => object[]} messages Returns the messages of the conversation so far.
  * @property {(method: string, params?: object) => void} notify Tells the frame, if there is one.
  */
 
@@ -33,24 +34,45 @@ const HOUR_MS = 3600 * 1000;
 /** Whether Back has taken this page from the cache, perhaps with an earlier user's token in it. */
 const isFromCache = pageLoad.type === "back_forward" && !pageLoad.transferSize;
 
-/** @param {string | undefined} value A template may write "False" where it means no attribute. */
+/**
+ * Whether a `data-` attribute is switched on. A template may write "False" or "None" instead of
+ * leaving the attribute out.
+ * @param {string | undefined} value
+ */
 const isOn = (value) => !/^(false|0|off|no|none)$/i.test(value?.trim() ?? "no");
 
+/** Holds the chat's state in the page, and loads page.js once the chat is needed. */
 export class Core {
-  /** @type {Link | undefined} */
+  /**
+   * Set once page.js has loaded.
+   * @type {Link | undefined}
+   */
   link;
-  /** @type {((port: MessagePort, helpers: object) => void) | undefined} Opens a session with the SDK. */
+  /**
+   * Connects a port to the Python SDK. The SDK sets this when it is imported.
+   * @type {((port: MessagePort, helpers: object) => void) | undefined}
+   */
   python;
   /** @type {Set<(event: string, payload: any, exact?: any) => void>} */
   listeners = new Set();
   parsed = whenParsed();
-  /** Whether a JavaScript tool's exception stays in the page. */
+  /** Whether the message of a JavaScript tool's exception is withheld from the model. */
   maskErrors = false;
-  /** Only a chat that was just opened takes the focus, not one that a page load brings back. */
+  /**
+   * Whether the chat should take the focus. A chat that the visitor has just opened does; one that
+   * a page load restores does not.
+   */
   focusWanted = false;
-  /** @type {Promise<unknown> | undefined} The frame gets no conversation until this has settled. */
+  /**
+   * Resolves once signs.js has checked whether the login changed. Until then the frame is given no
+   * conversation.
+   * @type {Promise<unknown> | undefined}
+   */
   watching;
-  /** For the other bundles, whose own copies would not agree with it where storage is blocked. */
+  /**
+   * The other bundles reach the watch through this field. Where storage is blocked the watch lives
+   * in memory, so a copy bundled with them would disagree with the loader's.
+   */
   watch = sharedWatch;
   #saved = createSaved(() => this.state.key);
   #waking = false;
@@ -74,7 +96,10 @@ export class Core {
       changed: (replaced) => this.#followSession(replaced),
     });
     this.registry = createRegistry(() => this.maxTools);
-    /** @type {string[]} The bundles that page.js adds. */
+    /**
+     * The names of the add-on bundles that page.js is to load.
+     * @type {string[]}
+     */
     this.addOns = [];
     if (isOn(options.debug)) this.addOns.push("inspector");
     if (isOn(options.webmcp) && "modelContext" in document) this.addOns.push("webmcp");
@@ -82,9 +107,13 @@ export class Core {
       intent: () => this.wake(),
       toggle: () => this.show(!this.session.read().open),
     });
-    /** A page's own PyScript may finish long before page.js could listen. */
+    /**
+     * Resolves when PyScript has run the page's scripts. The loader listens, because a page's own
+     * PyScript may finish long before page.js loads.
+     */
     this.pythonDone = new Promise((resolve) => addEventListener("py:all-done", resolve));
-    // A tab that was frozen, or in the page cache, hears of no change until it shows again.
+    // A tab that was frozen, or in the back/forward cache, misses storage events. So it also checks
+    // for a change of user whenever it shows again.
     for (const event of ["storage", "pageshow", "visibilitychange"]) {
       addEventListener(event, this.user.catchUp);
     }
@@ -92,7 +121,7 @@ export class Core {
     addEventListener("pageshow", ({ persisted }) => {
       if (!persisted) return;
       this.watchForSigns({ at: Date.now(), restored: true });
-      // The tab may have a turn under way that this page never saw.
+      // While this page was cached, a later page in the tab may have started a turn.
       if (!this.#stopped) this.start();
     });
     this.watchForSigns({ at: Date.now() - performance.now(), restored: false });
@@ -103,12 +132,18 @@ export class Core {
     setInterval(() => this.#tidy(), HOUR_MS);
   }
 
-  /** The present visitor's. Hold on to it across a wait: it does nothing once they have gone. */
+  /**
+   * The current visitor's session. Take it before an `await` and keep using that one: if the
+   * visitor changes meanwhile, the old session does nothing, so nothing reaches the next visitor.
+   */
   get session() {
     return this.user.session;
   }
 
-  /** @param {string} key It inherits what was said and done before the chat had one. */
+  /**
+   * Gives the chat its site's key. What was saved before it had a key is carried over.
+   * @param {string} key
+   */
   setKey(key) {
     const early = this.#saved.takeUnkeyed();
     this.state.key = key;
@@ -117,13 +152,19 @@ export class Core {
     this.link?.update();
   }
 
-  /** @param {any} token */
+  /**
+   * Checks an identity token from the site's code, and passes it to `user.js`.
+   * @param {any} token
+   */
   identify(token) {
     need(typeof (token ?? "") === "string", "identify() takes a token from sign_identity");
     this.user.identify(token, document.readyState !== "complete" && isFromCache);
   }
 
-  /** Asks the site for a fresh token. One that comes after its function has gone is dropped. */
+  /**
+   * Asks the site's function for a fresh identity token. The token is dropped if that function has
+   * been replaced or removed by the time it answers.
+   */
   renew() {
     const { session } = this;
     const { source } = session;
@@ -133,17 +174,24 @@ export class Core {
       .catch(reportError));
   }
 
-  /** @param {{at: number, restored: boolean}} [arrival] Does nothing unless the watch is on. */
+  /**
+   * Loads signs.js to look for signs of a login change, if some conversation is being watched.
+   * @param {{at: number, restored: boolean}} [arrival] When this page was shown, and whether it
+   *   came from the back/forward cache.
+   */
   watchForSigns(arrival) {
     if (!sharedWatch.read().id) return;
     this.watching = chunk("signs.js", this.base).then(
       (signs) => signs.watchForSigns(this, arrival),
-      // A page that cannot keep the watch ends it.
+      // Without signs.js a login change would go unseen, so end the watch and its conversations.
       () => sharedWatch.write({}),
     );
   }
 
-  /** @param {boolean} replaced Whether the session is a new one. */
+  /**
+   * Brings the frame and the status in line with a changed session.
+   * @param {boolean} replaced Whether the session is a new one.
+   */
   #followSession(replaced) {
     const { session } = this;
     if (replaced) {
@@ -152,11 +200,15 @@ export class Core {
       if (session.read().ended) this.#tidy();
     } else this.link?.tellSession();
     if (!session.knowsUser && session.source) this.renew();
-    // The frame tells the server whose the conversation is, even if the panel stays closed.
+    // The server must learn who now owns the conversation. Only the frame can tell it, so load the
+    // frame even if the panel stays closed.
     if (session.awaitsAdoption) this.parsed.then(() => void (this.#stopped || this.wake()));
   }
 
-  /** @param {boolean} [isLoad] A browser that holds nothing to remove fetches nothing for it. */
+  /**
+   * Loads tidy.js to delete old data, but only if the browser holds some.
+   * @param {boolean} [isLoad] Whether the page has just loaded.
+   */
   async #tidy(isLoad) {
     try {
       const isDue =
@@ -164,7 +216,8 @@ export class Core {
         (await indexedDB.databases()).some(({ name }) => name === DISPLAYS);
       if (isDue) (await chunk("tidy.js", this.base)).tidy(this, isLoad);
     } catch {
-      // Storage is blocked, so nothing was kept; or the server is away, and the next page tries.
+      // Either storage is blocked, so nothing was kept, or tidy.js could not be fetched and the
+      // next page will try again.
     }
   }
 
@@ -176,7 +229,8 @@ export class Core {
     if (this.#stopped) return;
     const configured = this.state.key || document.querySelector("script[type=py]");
     if (configured) this.launcher.mount();
-    // An inspector that is part of the page comes with the chat. Other add-ons cannot wait for it.
+    // An inspector with its own place in the page loads along with the chat. A floating inspector
+    // and WebMCP must work before the chat is opened, so they need page.js now.
     const needed =
       configured && this.addOns.some((name) => name === "webmcp" || !this.inspectorPlace());
     const { session } = this;
@@ -184,12 +238,16 @@ export class Core {
     if (resumes || needed || this.options.load === "eager") this.wake();
   }
 
+  /** The element that `data-debug` names as the inspector's place, if there is one. */
   inspectorPlace() {
     const id = this.options.debug?.replace(/^#/, "");
     return id ? document.getElementById(id) : null;
   }
 
-  /** Takes the chat off the page and gives up its key. The same key later finds the conversation. */
+  /**
+   * Takes the chat off the page and clears its key. Setting the same key later restores the
+   * conversation.
+   */
   stop() {
     this.#stopped = true;
     this.state.key = undefined;
@@ -199,7 +257,7 @@ export class Core {
     this.setStatus("loading");
   }
 
-  /** The visitor means to chat: load the rest. */
+  /** Loads page.js, because the chat is about to be used. */
   async wake() {
     if (this.link) return this.link.update();
     if (this.#waking) return;
@@ -213,7 +271,10 @@ export class Core {
     this.#waking = false;
   }
 
-  /** @param {boolean} open */
+  /**
+   * Opens or closes the panel.
+   * @param {boolean} open
+   */
   show(open) {
     const opening = open && !this.session.read().open;
     this.session.write({ open });
@@ -222,7 +283,10 @@ export class Core {
     if (open || this.link) this.wake();
   }
 
-  /** @param {unknown} cause */
+  /**
+   * Reports that the chat could not load: in the console, on the launcher and as an event.
+   * @param {unknown} cause
+   */
   fail(cause) {
     if (this.#stopped) return;
     console.error("Pagehand: the chat could not load.", cause);
@@ -240,9 +304,11 @@ export class Core {
   }
 
   /**
+   * Calls every listener. A listener that throws does not stop the others.
    * @param {string} event
    * @param {unknown} [payload]
-   * @param {unknown} [exact] The payload with its numbers as JSON has them, where that differs.
+   * @param {unknown} [exact] The payload with its long numbers still as numbers, for Python. In
+   *   `payload` they are strings.
    */
   emit(event, payload, exact) {
     for (const listener of [...this.listeners]) {

@@ -9,19 +9,24 @@ import { createRecord } from "./record.js";
 
 /**
  * @typedef {import("../protocol/types.js").Era} Era
- * @typedef {{id?: string, sign?: import("../page/signs.js").Sign}} Watch The `sign` that ended it.
+ * @typedef {{id?: string, sign?: import("../page/signs.js").Sign}} Watch A watch is on while it has
+ *   an `id`. After it has ended, `sign` says what ended it.
  */
 
-/** @type {{read: () => Era, write: (era: Era) => void}} */
+/**
+ * The current era, which all tabs share.
+ * @type {{read: () => Era, write: (era: Era) => void}}
+ */
 export const sharedEra = createRecord("localStorage", "pagehand-user");
 
 /**
- * On while some conversation must end at a sign of a sign-in or a sign-out: see `page/signs.js`.
+ * The watch for signs of a sign-in or a sign-out, which all tabs share. It is on while some
+ * conversation must end at such a sign. See `page/signs.js`.
  * @type {{read: () => Watch, write: (watch: Watch) => void}}
  */
 export const sharedWatch = createRecord("localStorage", "pagehand-watch");
 
-/** How the visitor came to this page, which bears on whether what it says of them is current. */
+/** How the browser loaded this page. A page that came from a cache may name an earlier user. */
 export const pageLoad = /** @type {PerformanceNavigationTiming} */ (
   performance.getEntriesByType("navigation")[0] ?? {}
 );

@@ -1,10 +1,13 @@
-/** Defines `window.Pagehand` and `window.__pagehand`, once, however often the script is included. */
+/**
+ * Defines `window.Pagehand` and `window.__pagehand`, once, however often the script is included.
+ */
 
 import { createApi } from "./api.js";
 import { Core } from "./core.js";
 
 /**
- * What the Python SDK and compat.js need beyond the public API. It is private, and changes freely.
+ * Builds `window.__pagehand`: what the Python SDK and compat.js need beyond the public API. It is
+ * private, and may change in any release.
  * @param {Core} core
  */
 export function createBridge(core) {
@@ -20,14 +23,23 @@ export function createBridge(core) {
       owner: (name) => tools.get(name) && (tools.get(name) === "python" ? "python" : "javascript"),
     },
     addTool: add,
-    /** @param {import("./tools.js").Tool} tool Another may have taken its name since. */
+    /**
+     * Removes a tool, unless another tool has taken its name since.
+     * @param {import("./tools.js").Tool} tool
+     */
     removeTool: (tool) => tools.get(tool.name) === tool && release(tool.name),
-    /** @param {Core["python"]} connect */
+    /**
+     * The SDK calls this to offer the page its Python tools.
+     * @param {Core["python"]} connect
+     */
     provide(connect) {
       core.python = connect;
       changed();
     },
-    /** @param {(event: string, json: string) => void} listener */
+    /**
+     * Subscribes Python to the chat's events, with each payload as JSON.
+     * @param {(event: string, json: string) => void} listener
+     */
     listen(listener) {
       core.listeners.add((event, payload, exact) =>
         listener(event, JSON.stringify(exact ?? payload ?? null)),
@@ -36,6 +48,7 @@ export function createBridge(core) {
   };
 }
 
+/** Starts the chat unless an earlier copy of the script has, and returns the private bridge. */
 export function install() {
   if (!window.__pagehand) {
     const core = new Core(/** @type {HTMLScriptElement} */ (document.currentScript));

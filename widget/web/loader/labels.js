@@ -1,4 +1,7 @@
-/** The few words that the page shows before the frame has loaded. All but English are model-translated. */
+/**
+ * The launcher's labels, which the page shows before the frame and its strings have loaded. All but
+ * the English ones are model-translated.
+ */
 
 /** @type {Record<string, [open: string, unavailable: string]>} */
 const LABELS = {
@@ -10,6 +13,8 @@ const LABELS = {
   ar: ["فتح الدردشة", "الدردشة غير متاحة."],
 };
 
+/** The page's two-letter language code, or "" if it has none. */
 export const language = () =>
   document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? "";
+/** The labels in the page's language, or else in English. */
 export const labels = () => LABELS[language()] ?? LABELS.en;

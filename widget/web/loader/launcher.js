@@ -6,13 +6,18 @@ import { labels } from "./labels.js";
 /** @typedef {"closed" | "opening" | "open" | "failed"} Look */
 
 /**
+ * Builds the launcher. `mount` puts it in the page.
  * @param {DOMStringMap} options The script tag's `data-` attributes.
- * @param {{intent: () => void, toggle: () => void}} actions
+ * @param {{intent: () => void, toggle: () => void}} actions `intent` is called when the visitor
+ *   seems about to chat, and `toggle` when they click the button.
  */
 export function createLauncher({ color, position, label, inline }, { intent, toggle }) {
   const host = document.createElement("pagehand-chat");
   const root = host.attachShadow({ mode: "open" });
-  /** @param {string} text Unlike a <style>, a constructed sheet needs no allowance in the site's CSP. */
+  /**
+   * Adds CSS as a constructed sheet, which unlike a <style> needs no allowance in the site's CSP.
+   * @param {string} text
+   */
   function style(text) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(text);
@@ -32,7 +37,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
 
   /** @param {Look} look */
   function show(look) {
-    // An inline chat never closes. Its button stays only as the way to try again.
+    // An inline chat never closes. Its button shows only after a failure, as the way to try again.
     if (box.className === "inline" && look !== "failed") look = "open";
     const [open, unavailable] = labels();
     if (!label) button.ariaLabel = open;
@@ -44,20 +49,25 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   }
   show("closed");
 
-  // A router may replace <html> or clear it, and an inline chat leaves with its place. The wait
-  // keeps a page that removes the chat whenever it sees it from locking up.
+  // Mount the chat again when a router replaces or clears <html>, or removes an inline chat's
+  // place. The timeout keeps the tab from locking up if the page removes the chat whenever it
+  // appears.
   let wanted = false;
   const swaps = new MutationObserver(() => setTimeout(() => wanted && launcher.mount()));
   const launcher = {
     box,
     style,
     show,
-    /** Beside <body>, not in it, so that the chat outlives a swap of the body. */
+    /**
+     * Puts the chat in its inline place, or else beside <body>, where it survives a router that
+     * swaps the body.
+     */
     mount() {
       const place = inline && document.getElementById(inline.replace(/^#/, ""));
       const html = document.documentElement;
       wanted = true;
-      // As a popover, it is in a modal dialog for the time being.
+      // While the box is a popover, `page/place.js` has moved it into a modal dialog. Leave it
+      // there.
       if (!html || (host.isConnected && (!place || place === host.parentNode || box.popover)))
         return;
       for (const node of [document, html])

@@ -1,4 +1,4 @@
-/** pagehand.js: all that a page fetches until the visitor shows intent. */
+/** The entry point of pagehand.js, the only file that a page fetches until the chat is needed. */
 
 import { install } from "./install.js";
 

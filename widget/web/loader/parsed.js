@@ -1,3 +1,5 @@
+/** Waits for the page to be parsed. */
+
 /** Resolves once the page's own scripts, deferred ones too, have run. */
 export const whenParsed = () =>
   new Promise((resolve) => {

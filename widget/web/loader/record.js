@@ -1,6 +1,8 @@
+/** Keeps a JSON value in the browser's storage, with a fallback in memory. */
+
 /**
- * One JSON value in the browser's storage. Where that is blocked or full, it lasts only as long as
- * the page.
+ * Returns a reader and writer of one stored JSON value. Where storage is blocked or full, the value
+ * lasts only as long as the page.
  * @param {"localStorage" | "sessionStorage"} area
  * @param {string} name
  */

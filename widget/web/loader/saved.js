@@ -1,13 +1,21 @@
 /**
- * The tab's record, which outlives a page load. It is kept in the site's sessionStorage, since a
- * third-party frame's storage is partitioned and may be refused. Only a session reads and writes it.
+ * The tab's record, which outlives a page load. It is kept in the site's sessionStorage, because a
+ * third-party frame's storage is partitioned and may be refused. Code outside the loader reaches
+ * the record only through a session.
  */
 
 /** @typedef {import("../protocol/types.js").Saved} Saved */
 
-/** @param {() => string | undefined} key The site's. Until there is one, nothing is stored. */
+/**
+ * Returns the reader and writer of the tab's record.
+ * @param {() => string | undefined} key Returns the site's key. Until there is one, the record is
+ *   kept only in memory.
+ */
 export function createSaved(key) {
-  /** @type {Record<string, Saved>} By name. Stands in for storage that is blocked or full. */
+  /**
+   * The records by storage key, for where storage is blocked or full.
+   * @type {Record<string, Saved>}
+   */
   const memory = {};
   let isStored = true;
   const name = () => `pagehand:${key()}`;
@@ -34,7 +42,10 @@ export function createSaved(key) {
       }
     },
 
-    /** Removes and returns what was saved before the chat had a key. Only the next key gets it. */
+    /**
+     * Returns what was saved before the chat had a key, and removes it so that only one key
+     * inherits it.
+     */
     takeUnkeyed() {
       const record = memory[name()];
       delete memory[name()];

@@ -16,17 +16,23 @@ import { continues } from "./era.js";
  */
 
 export class Session {
-  /** @type {string | undefined} The token by which this page has named its user. */
+  /**
+   * The identity token with which this page has named its user.
+   * @type {string | undefined}
+   */
   identity;
   /** @type {(() => unknown) | undefined} The site's function that gives a fresh identity token. */
   source;
-  /** @type {Promise<unknown> | undefined} Settles once that function has answered. */
+  /**
+   * Resolves once the latest call of `source` has answered.
+   * @type {Promise<unknown> | undefined}
+   */
   naming;
   /** @type {string | undefined} What the site has given `setContext`, as JSON. */
   context;
   /**
-   * False when the browser's login may be of a user whom this page has not named, as after a
-   * sign-in in another tab. A tool would act as that user, in a chat that is not theirs.
+   * False when the browser's login may belong to a user whom this page has not named, as after a
+   * sign-in in another tab. No tool may run then: it would act as that user in someone else's chat.
    */
   knowsUser = true;
   #controller = new AbortController();
@@ -38,7 +44,8 @@ export class Session {
   /**
    * @param {Era} era
    * @param {ReturnType<typeof import("./saved.js").createSaved>} saved
-   * @param {() => void} catchUp Looks for a change of user in another tab, and ends this if so.
+   * @param {() => void} catchUp Looks for a change of user in another tab, and ends this session if
+   *   there was one.
    */
   constructor(era, saved, catchUp) {
     this.era = era;
@@ -46,7 +53,10 @@ export class Session {
     this.#catchUp = catchUp;
   }
 
-  /** Aborted once the visitor has gone. A frozen tab misses events, so every use looks again. */
+  /**
+   * Aborted once the session has ended. A frozen tab misses storage events, so every read of the
+   * signal checks for a change of user first.
+   */
   get signal() {
     this.#catchUp();
     return this.#controller.signal;
@@ -56,14 +66,21 @@ export class Session {
     this.#controller.abort();
   }
 
-  /** @returns {Saved} Of an earlier visitor's record, only whether the panel was open is left. */
+  /**
+   * Returns the tab's record. If an earlier visitor stored it, all of it is erased except whether
+   * the panel was open.
+   * @returns {Saved}
+   */
   read() {
     if (this.signal.aborted) return {};
     const record = this.#saved.read() ?? { era: this.era };
     return continues(this.era, record.era) ? record : this.#store({ open: record.open });
   }
 
-  /** @param {Saved} changes */
+  /**
+   * Merges changes into the tab's record, unless the session has ended.
+   * @param {Saved} changes
+   */
   write(changes) {
     if (!this.signal.aborted) this.#store({ ...this.read(), ...changes });
   }
@@ -104,12 +121,15 @@ export class Session {
     return !this.identity && !token && drafts.every(({ id }) => this.#written.has(id));
   }
 
-  /** The drafts that were written in this page, and not inherited from an earlier one. */
+  /** The drafts that were written in this page, and not inherited from an earlier page. */
   get newDrafts() {
     return this.#saved.read()?.drafts?.filter(({ id }) => this.#written.has(id));
   }
 
-  /** @param {Draft} draft Kept until the server has it. It replaces a draft with the same id. */
+  /**
+   * Stores a draft until the server has it, replacing any draft with the same id.
+   * @param {Draft} draft
+   */
   queue(draft) {
     const { drafts = [] } = this.read();
     const known = drafts.findIndex(({ id }) => id === draft.id);
@@ -118,13 +138,17 @@ export class Session {
     this.write({ drafts });
   }
 
-  /** @param {string} id */
+  /**
+   * Removes the draft with this id.
+   * @param {string} id
+   */
   dequeue(id) {
     this.write({ drafts: this.read().drafts?.filter((draft) => draft.id !== id) });
   }
 
   /**
-   * The page has named its user.
+   * Records that the page has named its user. If the stored conversation is another user's, it is
+   * dropped, and only the drafts written in this page are kept.
    * @param {string} identity
    * @param {Era} era
    */

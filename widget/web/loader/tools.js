@@ -4,39 +4,56 @@ import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rule
 
 /**
  * @typedef {Record<string, any>} Definition
- * @typedef {object} Tool
- * @property {Definition} definition As the site gave it.
+ * @typedef {object} Tool A JavaScript tool that has passed the checks.
+ * @property {Definition} definition The definition as the site gave it.
  * @property {string} name
  * @property {string} description
  * @property {object} parameters
- * @property {number} [atMost] Seconds: a bound on the site's time limit, but not on `timeout`.
+ * @property {number} [atMost] A cap, in seconds, on the site's default time limit. It does not
+ *   apply to a tool that sets its own `timeout`.
  * @property {(args: any, call: object) => unknown} handler
  * @property {import("../protocol/types.js").ToolOptions} options
  */
 
 const TYPES = /^(object|array|string|number|integer|boolean|null)$/;
 
-/** @type {Set<string>} React registers its tools on every render. */
+/**
+ * The unknown fields that have been warned about. Each gets one warning, because React registers
+ * its tools again on every render.
+ * @type {Set<string>}
+ */
 const warned = new Set();
 
-/** @param {string} key Whether it and "confirm" have four fifths of their letters in common, as Python's SDK asks. */
+/**
+ * Whether a key looks like a misspelling of "confirm": the two share four fifths of their letters.
+ * The Python SDK uses the same threshold.
+ * @param {string} key
+ */
 const nearConfirm = (key) =>
   /^c|onf/.test(key) &&
   [..."confirm"].filter((letter) => key.includes(letter)).length * 5 >= (key.length + 7) * 2;
 
-/** @param {unknown} value */
+/**
+ * Whether a value is a string that is not blank.
+ * @param {unknown} value
+ */
 export const isText = (value) => typeof value === "string" && value.trim() !== "";
 /** @param {unknown} value */
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** @type {(holds: unknown, rule: string) => void} */
+/**
+ * Throws a TypeError that states the rule, unless the condition holds.
+ * @type {(holds: unknown, rule: string) => void}
+ */
 export function need(holds, rule) {
   if (!holds) throw new TypeError(`${rule}.`);
 }
 
 /**
+ * Checks a tool's definition and resolves its alternative spellings. Throws a TypeError that names
+ * the first fault.
  * @param {Definition} definition
- * @param {string} [pattern] For the name.
+ * @param {string} [pattern] The regular expression that the name must match.
  * @returns {Tool}
  */
 export function checkTool(definition, pattern = namePattern) {
@@ -105,7 +122,8 @@ export function checkTool(definition, pattern = namePattern) {
     );
   }
   for (const key of Object.keys(unknown)) {
-    // A page may carry keys of its own, but a lost `confirm` would skip the approval.
+    // A site may add fields of its own, so those only get a warning. A misspelt `confirm` is an
+    // error, because ignoring it could skip the approval.
     check(
       confirm != null || !nearConfirm(key.toLowerCase()),
       `unknown field ${key}; write confirm`,

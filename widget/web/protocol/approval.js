@@ -1,4 +1,7 @@
-/** Who is asked before a call. `Declaration.needs_approval` is the same rule in Python. */
+/**
+ * Decides which calls need the visitor's approval. `Declaration.needs_approval` is the same rule in
+ * Python.
+ */
 
 import { format } from "../../../sdk/pagehand/_contract/rules.json";
 
@@ -11,16 +14,18 @@ import { format } from "../../../sdk/pagehand/_contract/rules.json";
 export const needsApproval = ({ confirm, readOnly }) => !!(confirm ?? !readOnly);
 
 /**
- * A Python tool's options in today's format. Format 1 wrote `false` for a tool with no `confirm`.
+ * Converts a Python tool's options to the current format. Format 1 wrote `confirm: false` for a
+ * tool that had not set `confirm`, which must not be read as "never ask".
  * @param {ToolOptions} options
- * @param {number | undefined} writtenIn
+ * @param {number | undefined} writtenIn The format in which the options were written.
  * @returns {ToolOptions}
  */
 export const upgraded = (options, writtenIn) =>
   options.confirm === false && writtenIn !== format ? { ...options, confirm: null } : options;
 
 /**
- * Marks a `confirm: false` as meant, for a reader that must tell it from format 1's.
+ * Adds the format's number to options with `confirm: false`, so that a reader can tell this
+ * deliberate choice from format 1's default.
  * @param {ToolOptions} options
  * @returns {ToolOptions}
  */

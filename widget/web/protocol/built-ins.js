@@ -1,10 +1,11 @@
 /**
- * Stand-ins for two built-ins that old libraries such as Prototype and MooTools spoil. The build puts
- * them in place of each use, in all that runs in the site's page. The page's own stay as they are.
+ * Replacements for `Array.from` and `JSON.stringify`, which old libraries such as Prototype and
+ * MooTools break. The build substitutes them in all of our code that runs in the site's page. The
+ * page's own globals are not touched.
  */
 
 /**
- * Theirs knows neither iterables nor a second argument.
+ * Replaces `Array.from`. The old libraries' version ignores iterables and the second argument.
  * @param {any} items
  * @param {(item: any, index: number) => unknown} [change]
  */
@@ -16,7 +17,8 @@ function soundFrom(items, change) {
 }
 
 /**
- * Their `toJSON` on arrays returns JSON, which would be encoded once more.
+ * Replaces `JSON.stringify`. The old libraries give arrays a `toJSON` that returns JSON text, which
+ * would then be encoded twice.
  * @param {unknown} data
  * @param {any} [replacer]
  * @param {number} [space]

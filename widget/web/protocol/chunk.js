@@ -1,13 +1,16 @@
 /** Imports the bundles that are fetched on first use. */
 
-/** @type {Record<string, number>} By address. */
+/**
+ * How often the import of each bundle has failed, by the bundle's address.
+ * @type {Record<string, number>}
+ */
 const failures = {};
 
 /**
  * The address at which to import a bundle now. A browser remembers a failed import for as long as
  * the page lives, so after each failure the bundle gets a new query.
  * @param {string} name
- * @param {string} base The address of a file beside it.
+ * @param {string} base The address of the bundle's folder, or of a file in that folder.
  */
 export function chunkUrl(name, base) {
   const { href } = new URL(name, base);
@@ -17,7 +20,7 @@ export function chunkUrl(name, base) {
 /**
  * Imports a bundle. If that fails, the next call asks the network again.
  * @param {string} name
- * @param {string} base The address of a file beside it.
+ * @param {string} base The address of the bundle's folder, or of a file in that folder.
  */
 export function chunk(name, base) {
   return import(chunkUrl(name, base)).catch((error) => {

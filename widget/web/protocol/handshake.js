@@ -13,9 +13,9 @@ const HELLO = "pagehand:hello";
 const WELCOME = "pagehand:welcome";
 
 /**
- * The page's side. It answers again whenever the frame has loaded anew.
+ * The page's side of the handshake. The page answers every greeting, since the frame may reload.
  * @param {() => Window | null | undefined} frame
- * @param {string} origin The assistant's.
+ * @param {string} origin The assistant's origin.
  * @param {(port: MessagePort) => void} onPort
  */
 export function welcomeFrame(frame, origin, onPort) {
@@ -30,8 +30,8 @@ export function welcomeFrame(frame, origin, onPort) {
 }
 
 /**
- * The frame's side.
- * @param {string} origin The page's.
+ * The frame's side of the handshake. Resolves to the port that the page sends.
+ * @param {string} origin The page's origin.
  * @returns {Promise<MessagePort>}
  */
 export function greetPage(origin) {

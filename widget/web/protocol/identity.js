@@ -1,6 +1,8 @@
+/** Reads the identity tokens with which a site names its signed-in user. */
+
 /**
- * Whom an identity token names. Only the server can tell whether it is true; the browser needs it to
- * know a renewed token from another user's.
+ * Returns the user that an identity token names, without verifying the token: only the server can
+ * do that. The browser needs the name to tell a renewed token from another user's token.
  * @param {string | undefined} identity
  * @returns {string} Empty for an anonymous visitor.
  */

@@ -4,15 +4,22 @@
  */
 
 const { rawJSON, isRawJSON } = /** @type {any} */ (JSON);
-// Up to 15 digits always survive.
+// A number of up to 15 digits survives parsing, so text without a longer one needs no special care.
 const LONG = /[\d.]{16}/;
-// A browser without `rawJSON` has lost the digits already, and must not pass on a near miss.
+// A browser without `rawJSON` has already rounded the number. This text takes the number's place,
+// because a slightly wrong id could name another record.
 const LOST = "(a number too long for this browser)";
 
-/** @param {string} number */
+/**
+ * Returns a number's significant digits.
+ * @param {string} number
+ */
 const digits = (number) => number.replace(/e.*|\D/gi, "").replace(/^0+|0+$/g, "");
 
-/** @param {string} text */
+/**
+ * Like `JSON.parse`, but a number that JavaScript would round keeps its digits.
+ * @param {string} text
+ */
 export function parseExact(text) {
   if (!LONG.test(text)) return JSON.parse(text);
   /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
@@ -28,9 +35,10 @@ export function parseExact(text) {
 }
 
 /**
- * A copy of `data` for the site's JavaScript, with each such number as a string of its digits.
+ * Copies `data` for the site's JavaScript. Each number that JavaScript would round becomes a string
+ * of its digits.
  * @param {unknown} data
- * @param {(digits: string) => void} [found] Hears of each.
+ * @param {(digits: string) => void} [found] Called with each such number.
  */
 export function forScripts(data, found) {
   const text = JSON.stringify(data, (_, value) => {
@@ -41,6 +49,9 @@ export function forScripts(data, found) {
   return text && JSON.parse(text);
 }
 
-/** @param {unknown} value Whether it is a number written as text, which is how a Decimal travels. */
+/**
+ * Whether a value is a number written as text, which is how Python's Decimal is sent.
+ * @param {unknown} value
+ */
 export const isNumeral = (value) =>
   typeof value === "string" && /^-?\d+(\.\d+)?(e[-+]?\d+)?$/i.test(value);

@@ -5,6 +5,7 @@
  * @typedef {import("./types.js").Result} Result
  */
 
+/** Converts Pagehand's declarations and results to MCP's shapes. */
 export const toMcp = {
   /** @param {Declaration} tool */
   tool: ({ name, description, parameters, options }) => ({
@@ -22,6 +23,7 @@ export const toMcp = {
   }),
 };
 
+/** Converts MCP's tools and results back to Pagehand's shapes. */
 export const fromMcp = {
   /** @type {(tool: any) => Omit<Declaration, "language">} */
   tool: ({ name, description, inputSchema, _meta }) => ({

@@ -3,24 +3,32 @@
 import { parseExact } from "./json.js";
 
 /**
- * @typedef {object} Context
+ * @typedef {object} Context What a handler gets beside the request's parameters.
  * @property {AbortSignal} signal Aborted when the other end cancels the request.
- * @property {(text: string) => void} onProgress Tells the other end, if it has asked to know.
+ * @property {(text: string) => void} onProgress Reports progress, if the other end asked for it.
  * @typedef {(params: any, context: Context) => unknown} Handler
- * @typedef {object} Waiting
+ * @typedef {object} Waiting A request that was sent and has no answer yet.
  * @property {(result: any) => void} resolve
  * @property {(error: unknown) => void} reject
  * @property {Options} options
- * @typedef {{signal?: AbortSignal, onProgress?: (text: string) => void, show?: (json: string) => void}} Options
+ * @typedef {{signal?: AbortSignal, onProgress?: (text: string) => void, show?: (json: string) =>
+ *   void}} Options `show` receives each display that the request's tool shows.
  */
 
+/** One end of a port. A peer both sends requests and answers them. */
 export class Peer {
   #port;
   #handlers;
   #lastId = 0;
-  /** @type {Map<unknown, Waiting>} */
+  /**
+   * The requests that this end has sent and still awaits, by id.
+   * @type {Map<unknown, Waiting>}
+   */
   #waiting = new Map();
-  /** @type {Map<unknown, AbortController>} */
+  /**
+   * The other end's requests that this end is still handling, by id.
+   * @type {Map<unknown, AbortController>}
+   */
   #serving = new Map();
 
   /**
@@ -38,6 +46,7 @@ export class Peer {
   }
 
   /**
+   * Sends a message that gets no answer.
    * @param {string} method
    * @param {object} [params]
    */
@@ -46,6 +55,7 @@ export class Peer {
   }
 
   /**
+   * Sends a request and resolves to its result. Aborting the signal cancels it at both ends.
    * @param {string} method
    * @param {Record<string, any>} [params]
    * @param {Options} [options]
@@ -72,12 +82,15 @@ export class Peer {
     }
   }
 
-  /** @param {unknown} id A request that has no answer yet. */
+  /**
+   * Returns the options with which a request was sent, for as long as it has no answer.
+   * @param {unknown} id
+   */
   optionsOf(id) {
     return this.#waiting.get(id)?.options;
   }
 
-  /** Whatever is still on its way here is dropped. */
+  /** Closes the port. Messages that have not arrived yet are dropped. */
   close() {
     this.#port.onmessage = null;
     this.#port.close();

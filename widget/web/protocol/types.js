@@ -1,14 +1,18 @@
 /**
- * What the page, the frame and the server say to each other. `core/snapshot.py` writes a Snapshot.
+ * The types of what the page, the frame and the server send each other. On the server,
+ * `core/snapshot.py` writes the Snapshot.
  *
  * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string | null,
  *   timeout?: number, examples?: string[], packages?: string[], files?: FileParameter[],
  *   builtIn?: boolean, format?: number}} ToolOptions `approval.js` reads `confirm` and `format`.
  *
- * @typedef {{name: string, required: boolean}} FileParameter
- * @typedef {Record<string, {name: string, type: string, data: string}>} Files By parameter; `data` is base64.
- * @typedef {{id: string, name: string, type: string, size: number}} Attachment A file for `run_python`, without its bytes.
- * @typedef {string | number | boolean | null} Cell Of a table or a chart.
+ * @typedef {{name: string, required: boolean}} FileParameter A parameter that the visitor fills
+ *   with a file.
+ * @typedef {Record<string, {name: string, type: string, data: string}>} Files The files that the
+ *   visitor chose, by parameter. `data` is base64.
+ * @typedef {{id: string, name: string, type: string, size: number}} Attachment A file for
+ *   `run_python`, without its bytes.
+ * @typedef {string | number | boolean | null} Cell One value in a table or a chart.
  *
  * @typedef {object} Declaration A tool without its handler.
  * @property {string} name
@@ -17,56 +21,66 @@
  * @property {ToolOptions} options
  * @property {"python" | "javascript" | "sandbox"} language
  *
- * @typedef {object} Result
+ * @typedef {object} Result How a call ended.
  * @property {string} state
  * @property {string} result The JSON that the caller gets.
- * @property {string} [reason] Why it did not succeed: one of the errors in rules.json.
- * @property {string} [notice] What a visitor may be told of that.
+ * @property {string} [reason] Why the call did not succeed: a key of `errors` in rules.json.
+ * @property {string} [notice] An explanation of the failure that the visitor may see.
  * @property {number} [durationMs]
- * @property {string[]} [displays] The kind of each that the call showed.
+ * @property {string[]} [displays] The kind of each display that the call showed.
  *
  * @typedef {"loading" | "idle" | "thinking" | "answering"} Status
  *
  * @typedef {object} Draft A visitor's message that the server may not have yet.
  * @property {string} id
  * @property {string} text
- * @property {string} [user] In the session: whom the page had named when it was written.
- * @property {string} [tab] In the session: the frame that is sending it.
+ * @property {string} [user] The user whom the page had named when the draft was written. Only the
+ *   session's copy has this field.
+ * @property {string} [tab] The name of the frame that is sending the draft. Only the session's copy
+ *   has this field.
  *
- * @typedef {{id?: string, user?: string}} Era The time between two changes of user: `loader/era.js`.
- * @typedef {Result & {token?: string}} Kept A result, and its conversation if not the tab's own.
+ * @typedef {{id?: string, user?: string}} Era The time between two changes of user. See
+ *   `loader/era.js`.
+ * @typedef {Result & {token?: string}} Kept An undelivered result. `token` names its conversation;
+ *   without one, the result belongs to the tab's current conversation.
  *
- * @typedef {object} Saved What a tab stores. These names are a released format.
- * @property {string} [token] Opens the conversation.
- * @property {string} [id] The conversation's.
- * @property {string} [user] Whose conversation it is, if the server has been told.
- * @property {Era} [era] When it was stored.
+ * @typedef {object} Saved What a tab keeps in sessionStorage. Visitors' browsers already hold these
+ *   field names, so they must not change.
+ * @property {string} [token] The secret that gives access to the conversation.
+ * @property {string} [id] The conversation's id.
+ * @property {string} [user] The user who owns the conversation, if the server has been told.
+ * @property {Era} [era] The era in which this record was stored.
  * @property {boolean} [open] Whether the panel is showing.
  * @property {boolean} [busy] Whether this tab is carrying a turn.
  * @property {Draft[]} [drafts]
- * @property {{from: string, focused: boolean}} [departure] How things stood when the last call began.
- * @property {Record<string, Kept>} [kept] The undelivered results, by call.
- * @property {string} [watched] The id of the watch that the conversation ends with: `page/signs.js`.
+ * @property {{from: string, focused: boolean}} [departure] The page's path when the last call
+ *   began, and whether the chat had the focus then. See `page/arrival.js`.
+ * @property {Record<string, Kept>} [kept] The undelivered results, by call id.
+ * @property {string} [watched] The id of the watch for login changes. When that watch ends, so does
+ *   the conversation. See `page/signs.js`.
  * @property {{token?: string, id?: string, sign?: import("../page/signs.js").Sign}} [ended] A
- *   conversation that a sign has ended, until `page/tidy.js` has removed what is left of it.
+ *   conversation that was ended because the login may have changed. It is listed here until
+ *   `page/tidy.js` has deleted its data.
  *
  * @typedef {Pick<Saved, "token" | "user" | "busy" | "drafts">} SavedConversation
  *
  * @typedef {object} FrameUser What the frame is told of the session's user.
  * @property {string} [identity]
- * @property {boolean} knowsUser As in `loader/session.js`.
- * @property {string} [era] Its id.
+ * @property {boolean} knowsUser False if the browser's login may belong to a user whom the page has
+ *   not named.
+ * @property {string} [era] The id of the current era.
  *
- * @typedef {object} Approval What a card says.
+ * @typedef {object} Approval What a call's approval card says.
  * @property {string} [question]
  * @property {boolean} [repeat] Whether an earlier call of the tool may have happened.
  * @property {FileParameter[]} [files]
- * @property {Form} [form] While the card waits.
+ * @property {Form} [form] Present while the card waits for an answer.
  *
  * @typedef {object} Form What a card needs to let the visitor change the arguments.
  * @property {any} parameters
- * @property {string | null} template The tool's question.
- * @property {string[]} asks Arguments that are missing or in doubt. With any, it opens at once.
+ * @property {string | null} template The tool's question, before the arguments are filled in.
+ * @property {string[]} asks The arguments that are missing or in doubt. If there are any, the form
+ *   opens at once.
  *
  * @typedef {object} CallView A call as the frame sees it.
  * @property {string} id
@@ -81,7 +95,8 @@
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]
  * @property {number | null} durationMs
- * @property {boolean} [byAgent] The site's agent runs it, and only its name and state are told.
+ * @property {boolean} [byAgent] Whether the site's own agent runs this call. The frame then learns
+ *   only the call's name and state.
  *
  * @typedef {object} Message
  * @property {string} id
@@ -91,26 +106,30 @@
  * @property {Source[]} [sources]
  * @property {string[]} [choices] What the visitor may say next.
  * @property {Rating | null} [rating]
- * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] If the model did not finish.
+ * @property {"cut" | "refused" | "filtered" | "interrupted" | null} [ending] Why the model did not
+ *   finish the message, if it did not.
  *
  * @typedef {"helpful" | "unhelpful"} Rating
- * @typedef {{id: string, title: string, url: string | null, anchor?: string, signature?: string}} Source
+ * @typedef {{id: string, title: string, url: string | null, anchor?: string, signature?: string}}
+ *   Source An article that an answer cites.
  *
- * @typedef {object} Snapshot
+ * @typedef {object} Snapshot A conversation as the frame sees it.
  * @property {string} id
  * @property {number} version Grows with every change.
  * @property {"closed" | "open" | "stopped" | "failed"} turn
  * @property {string | null} [owner] The tab that carries the turn.
  * @property {Message[]} messages
- * @property {string} [since] On the wire: the visitor's message that `messages` follow, if they are not all.
+ * @property {string} [since] If set, `messages` holds only the messages after the visitor's message
+ *   with this id. The server uses it to avoid resending the history.
  *
- * @typedef {{strings: Record<string, string>, suggestions: string[] | null}} Wording
+ * @typedef {{strings: Record<string, string>, suggestions: string[] | null}} Wording The chat's
+ *   texts in one language.
  *
  * @typedef {object} Hello The page's answer to the frame's greeting.
  * @property {string} tab The name by which the server is to know this frame.
  * @property {FrameUser} user
  * @property {SavedConversation} conversation
- * @property {string[]} returned Messages that go back to the message box, unsent.
+ * @property {string[]} returned Unsent messages that go back into the message box.
  * @property {string[]} unfinished The tokens of other conversations that have results to deliver.
  * @property {string} url
  * @property {string} language
@@ -118,20 +137,24 @@
  * @property {string} [color]
  * @property {boolean} pythonFailed
  *
- * @typedef {object} Site
+ * @typedef {object} Site The site's settings, as the server gives them to the frame.
  * @property {string} key
  * @property {string[]} origins
  * @property {boolean} requireIdentity
  * @property {string[]} imageOrigins
- * @property {boolean} basic
- * @property {boolean} pageContext
+ * @property {boolean} basic Whether the site uses the basic model, and not a language model.
+ * @property {boolean} pageContext Whether the model is told which page the visitor is on.
  * @property {boolean} feedback
  * @property {boolean} history
  * @property {"auto" | "light" | "dark"} theme
  * @property {Wording} wording
- * @property {Record<string, Wording>} languages By lower-case tag.
+ * @property {Record<string, Wording>} languages The wording in each language, by lower-case
+ *   language tag.
  * @property {{maxTools: number, maxResultChars: number, timeout: number}} limits
  */
 
-/** @param {CallView} call */
+/**
+ * Whether a call has not ended yet.
+ * @param {CallView} call
+ */
 export const isOpen = (call) => ["pending", "awaiting_approval", "claimed"].includes(call.state);

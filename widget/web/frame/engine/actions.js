@@ -1,4 +1,4 @@
-/** The actions on a conversation as a whole. `next.js` says which is due. */
+/** The actions on a conversation as a whole. `next.js` decides which action is due. */
 
 import { newId } from "../../protocol/id.js";
 import { userOf } from "../../protocol/identity.js";
@@ -12,14 +12,20 @@ import { isElsewhere, ownsTurn, since } from "./state.js";
  * @typedef {(conversation: Conversation, signal: AbortSignal) => Promise<void>} Perform
  */
 
+// How long the frame pauses between two polls while another tab has the turn.
 const WATCHING_PAUSE_MS = 1000;
-// Most cards are answered in the tab that asked, so that one need not look as often.
+// This tab's own card could be answered in another tab, but that is rare, so the frame polls less
+// often.
 const ASKING_PAUSE_MS = 2000;
 const LONGEST_PAUSE_MS = 30000;
-// A turn that was left for good stays open, so each pause grows by this share of the silence.
+// An abandoned turn stays open for ever, so polling slows down: each pause grows by this fraction
+// of the time since the conversation last changed.
 const SLOWING = 1 / 200;
 
-/** @type {Perform} Sends the results that the page holds. */
+/**
+ * Sends the server the results that the page still holds.
+ * @type {Perform}
+ */
 export async function deliver(conversation, signal) {
   const { state, page } = conversation;
   const results = await page.ask("undelivered", { token: state.token }, signal);
@@ -27,18 +33,25 @@ export async function deliver(conversation, signal) {
   state.mayHaveResults = false;
 }
 
-/** @type {Perform} Asking for a conversation also makes it the signed-in user's on the server. */
+/**
+ * Fetches the conversation. If a user is signed in, the same request makes the server assign the
+ * conversation to that user.
+ * @type {Perform}
+ */
 export async function load(conversation, signal) {
   const { state } = conversation;
   const user = userOf(state.visitor.identity);
   await look(conversation, signal);
   await takeOver(conversation, signal);
   state.user = user;
-  // The page may have named its user in the meantime.
+  // If the page named its user during these requests, the conversation must be fetched again.
   state.freshness = user === userOf(state.visitor.identity) ? "current" : "stale";
 }
 
-/** @type {Perform} Waits for news of what another tab does. */
+/**
+ * Pauses, and then polls the server once to learn what another tab has done.
+ * @type {Perform}
+ */
 export async function watch(conversation, signal) {
   const { state } = conversation;
   if (await takeOver(conversation, signal)) return;
@@ -48,7 +61,10 @@ export async function watch(conversation, signal) {
   if (!signal.aborted && wantsNews(state)) await look(conversation, signal);
 }
 
-/** @type {Perform} */
+/**
+ * Stops the turn, and puts any unsent messages back into the message box.
+ * @type {Perform}
+ */
 export async function stop(conversation, signal) {
   const { state, server } = conversation;
   if (state.token) {
@@ -58,12 +74,15 @@ export async function stop(conversation, signal) {
   conversation.returnDrafts();
 }
 
-/** @type {Perform} One AG-UI run, with the oldest draft if there is one. */
+/**
+ * Makes one AG-UI run, which carries the oldest draft if there is one.
+ * @type {Perform}
+ */
 export async function run(conversation, signal) {
   const { state, server, page, site } = conversation;
   state.stream = undefined;
   await conversation.waitForPage(signal);
-  // While it got ready, the page may have named its user, or found that it does not know them.
+  // During that wait the page may have named its user, or found that it no longer knows the user.
   if (!state.visitor.knowsUser || state.freshness !== "current") return;
   const retry = state.wish === "retry";
   state.wish = undefined;
@@ -80,18 +99,24 @@ export async function run(conversation, signal) {
   state.stream = undefined;
 }
 
-/** @type {Perform} */
+/**
+ * Creates a conversation on the server.
+ * @type {Perform}
+ */
 async function create(conversation, signal) {
   const { state, server, site } = conversation;
   const user = userOf(state.visitor.identity);
   const { token, snapshot } = await server.json("conversations", { site: site.key }, signal);
-  // A user who has just been named goes on with the conversation that they had.
+  // Meanwhile the page may have named a user who already has a conversation. Keep that one.
   if (state.token) return;
   Object.assign(state, { token, user });
   conversation.adopt(snapshot);
 }
 
-/** @type {(conversation: Conversation, event: any) => void} */
+/**
+ * Applies one event of a run's stream to the state.
+ * @type {(conversation: Conversation, event: any) => void}
+ */
 function onEvent(conversation, { type, messageId, delta, snapshot, name, value }) {
   const { state, page } = conversation;
   if (type === "STATE_SNAPSHOT") return conversation.adopt(snapshot);
@@ -104,7 +129,10 @@ function onEvent(conversation, { type, messageId, delta, snapshot, name, value }
   conversation.changed();
 }
 
-/** @type {Perform} */
+/**
+ * Fetches the part of the conversation that the frame does not have yet.
+ * @type {Perform}
+ */
 async function look(conversation, signal) {
   const known = since(conversation.state);
   const path = known ? `conversation?${new URLSearchParams({ since: known })}` : "conversation";
@@ -112,8 +140,9 @@ async function look(conversation, signal) {
 }
 
 /**
- * Takes an open turn whose owner has gone, as it has after every page load.
- * @type {(conversation: Conversation, signal: AbortSignal) => Promise<boolean>} Whether it tried.
+ * Takes over an open turn whose owning frame has gone, as happens after every page load. Resolves
+ * to whether it asked the server for the turn.
+ * @type {(conversation: Conversation, signal: AbortSignal) => Promise<boolean>}
  */
 async function takeOver(conversation, signal) {
   const { state, server, page } = conversation;

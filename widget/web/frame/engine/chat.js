@@ -7,8 +7,13 @@ import { ownsTurn, statusOf } from "./state.js";
 
 /** @typedef {import("../../protocol/types.js").SavedConversation} SavedConversation */
 
+/** Owns which conversation is on show, and reports the chat's status to the page. */
 export class Chat {
-  /** @type {Conversation[]} Each finishes its write or its answer, and can be shown again. */
+  /**
+   * The conversations that the visitor has switched away from. Each one still finishes its write or
+   * its answer, and can be shown again.
+   * @type {Conversation[]}
+   */
   #left = [];
   /** @type {{status?: string, working?: boolean}} What the page was last told. */
   #told = {};
@@ -37,23 +42,32 @@ export class Chat {
     return this.#around.site.history && !!this.visitor.identity;
   }
 
-  /** @param {import("../../protocol/types.js").Draft} draft From the page's `sendMessage`. */
+  /**
+   * Sends a message that the site's code passed to `sendMessage`.
+   * @param {import("../../protocol/types.js").Draft} draft
+   */
   sendForPage(draft) {
-    // The page has set a status of its own, which may not hold.
+    // `sendMessage` has set the page's status to "thinking", which may be wrong. Forget what the
+    // page was told, so that the true status is sent again.
     this.#told.status = undefined;
     this.current.send(draft);
   }
 
   /**
+   * Passes news of the user on to every conversation.
    * @param {import("../../protocol/types.js").FrameUser} user
-   * @param {SavedConversation} [revealed]
+   * @param {SavedConversation} [revealed] A conversation that was hidden until the page named this
+   *   user.
    */
   followUser(user, revealed) {
     Object.assign(this.visitor, { identity: undefined }, user);
     this.#each((one) => one.followUser(one === this.current ? revealed : undefined));
   }
 
-  /** @param {string} [id] One from the history. Without it, a new conversation. */
+  /**
+   * Shows the conversation with this id from the history or, without an id, a new one.
+   * @param {string} [id]
+   */
   open(id) {
     const last = this.current;
     if (this.hasHistory && last.state.token) {
@@ -63,7 +77,10 @@ export class Chat {
     this.#show(id);
   }
 
-  /** @param {string} id One from the history. */
+  /**
+   * Deletes a conversation from the visitor's history.
+   * @param {string} id
+   */
   async delete(id) {
     await this.current.server.json("history/delete", { site: this.#around.site.key, id });
     this.#around.page.tell("forget", { id });
@@ -73,7 +90,7 @@ export class Chat {
     this.#show();
   }
 
-  /** The browser is online again. */
+  /** Resumes the conversations that failed while the browser was offline. */
   reconnect() {
     this.#each((one) => one.state.problem === "offline" && one.resume());
   }
@@ -81,7 +98,8 @@ export class Chat {
   /** @param {string} [id] */
   #show(id) {
     this.#around.page.tell("switch");
-    // Such a token opens nothing without the user's identity.
+    // The server opens a conversation from the history by the user's identity, so the second half
+    // of this token can be any random text.
     const saved = id ? { token: `${id}.${newId()}`, user: userOf(this.visitor.identity) } : {};
     this.current = this.#takeLeft(id) ?? new Conversation(this.#around, saved, true);
     this.current.show();
@@ -89,7 +107,10 @@ export class Chat {
     this.current.resume();
   }
 
-  /** @param {string} [id] */
+  /**
+   * Removes a conversation from `#left` and returns it, if it is there.
+   * @param {string} [id]
+   */
   #takeLeft(id) {
     const found = this.#left.find(({ state }) => state.snapshot.id === id);
     this.#left = this.#left.filter((one) => one !== found);
@@ -101,6 +122,7 @@ export class Chat {
     for (const one of [this.current, ...this.#left]) act(one);
   }
 
+  /** Tells the page the chat's status, and whether this tab has work, when either has changed. */
   #tellPage() {
     const { page } = this.#around;
     const status = statusOf(this.current.state);

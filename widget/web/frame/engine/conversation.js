@@ -33,21 +33,26 @@ import {
  * @property {import("./server.js").Transport} transport
  * @property {string} tab
  * @property {import("../../protocol/types.js").FrameUser} visitor
- * @property {() => void} changed
- * @property {(text: string) => boolean} isAssent Whether it is a bare "yes".
- * @property {(text: string) => void} returned A message was not sent; the visitor gets it back.
+ * @property {() => void} changed Called when the view must be drawn again.
+ * @property {(text: string) => boolean} isAssent Whether a message is only a "yes" or the like.
+ * @property {(text: string) => void} returned Puts a message that was not sent back into the
+ *   message box.
  */
 
 const ACTIONS = { deliver, load, stop, run, watch, ask, decline, claim, abandon };
-// A page that answers sooner than this does not flash the notice.
+// The "preparing" notice appears only after this delay, so that it does not flash on a quick page.
 const PREPARING_MS = 150;
-// In a body that is too large, a shorter message is hardly the cause.
+// When the server finds a request too large, the visitor's message is blamed only if it is longer
+// than this.
 const LONG_MESSAGE_CHARS = 4000;
 
 export class Conversation {
-  /** Lets the server tell a repeated claim, whose answer was lost, from somebody else's. */
+  /**
+   * Sent with each claim. If a claim's answer is lost, this id lets the server tell the repeated
+   * claim from another tab's claim.
+   */
   claimant = newId();
-  /** What the session was last told, as JSON. */
+  /** What was last saved in the page's session, as JSON. */
   #saved = "";
   #around;
 
@@ -74,12 +79,16 @@ export class Conversation {
     });
   }
 
-  /** @param {Draft} draft */
+  /**
+   * Queues a visitor's message for sending.
+   * @param {Draft} draft
+   */
   send(draft) {
     const { state } = this;
     if (state.drafts.some(({ id }) => id === draft.id)) return;
     const card = cardOnShow(state);
-    // As a message it would decline the call, and the visitor would think it done.
+    // A typed "yes" does not approve a call. Sending it would decline the call while the visitor
+    // believed it approved, so the card points to its Allow button instead.
     if (card && this.#around.isAssent(draft.text)) {
       card.hint = true;
       this.page.tell("dequeue", draft);
@@ -93,8 +102,9 @@ export class Conversation {
   }
 
   /**
-   * The visitor has pressed Allow or Decline.
-   * @param {string} id The call on that card. Another's card may have taken its place since.
+   * Records that the visitor pressed Allow or Decline.
+   * @param {string} id The call whose card was pressed. The answer is ignored if another call's
+   *   card has replaced that card since.
    * @param {boolean} allowed
    */
   answer(id, allowed) {
@@ -103,16 +113,20 @@ export class Conversation {
     this.resume();
   }
 
+  /** Handles the Stop button. */
   stop() {
     Object.assign(this.state, { wish: "stop", card: undefined });
     this.#abortTasks();
     this.resume();
   }
 
-  /** Retry after a failure, or Continue on a turn that was cut or is another tab's. */
+  /**
+   * Handles Retry after a failure, and Continue on a turn that was cut short or that another tab
+   * owns.
+   */
   retry() {
     const { state } = this;
-    // If what failed was only a look at the conversation, that is all that is tried again.
+    // If only fetching the conversation failed, repeat the fetch and do not start a run.
     const onlyLooked = state.freshness !== "current" || (state.problem && isWatching(state));
     if (!state.drafts.length && !onlyLooked) state.wish ??= "retry";
     this.resume();
@@ -125,7 +139,11 @@ export class Conversation {
     this.drive();
   }
 
-  /** @param {SavedConversation} [revealed] The user's own, hidden until the page named them. */
+  /**
+   * Adapts to news of who the user is.
+   * @param {SavedConversation} [revealed] The user's conversation, if it was hidden until the page
+   *   named them.
+   */
   followUser(revealed) {
     const { state } = this;
     if (revealed?.token && !state.token) {
@@ -138,7 +156,7 @@ export class Conversation {
     else this.drive();
   }
 
-  /** The visitor has turned to this conversation. */
+  /** Makes this the conversation on show, and saves it in the page's session. */
   show() {
     const { state } = this;
     state.isShown = true;
@@ -148,14 +166,20 @@ export class Conversation {
     this.#save();
   }
 
-  /** The visitor has turned to another. What is under way goes on, but no call starts. */
+  /**
+   * Called when the visitor switches to another conversation. Work that is under way continues, but
+   * no new call starts.
+   */
   leave() {
     this.state.isShown = false;
     this.#withdrawAnswer();
     this.drive();
   }
 
-  /** Nobody can come back to it, so its turn stops, and the page drops what it holds of it. */
+  /**
+   * Ends a conversation that nobody can return to. Its turn stops, and the page drops its results
+   * and displays.
+   */
   end() {
     const { state } = this;
     Object.assign(state, { isShown: false, drafts: [], mayHaveResults: false });
@@ -163,20 +187,23 @@ export class Conversation {
     if (state.tasks.size || carriesTurn(state)) this.stop();
   }
 
-  /** Goes on after a problem. */
+  /** Clears any problem, and carries on. */
   resume() {
     this.state.problem = undefined;
     this.drive();
   }
 
-  /** Starts all that can start now. */
+  /** Starts every action that can start now, then saves the state and redraws. */
   drive() {
     for (let action; (action = next(this.state));) this.#start(action);
     this.#save();
     this.changed();
   }
 
-  /** @param {import("../../protocol/types.js").Snapshot} news */
+  /**
+   * Merges a snapshot from the server into the state, unless the snapshot is out of date.
+   * @param {import("../../protocol/types.js").Snapshot} news
+   */
   adopt(news) {
     const { state } = this;
     const snapshot = merged(state.snapshot, news);
@@ -189,7 +216,8 @@ export class Conversation {
     if (state.stream && isStored(state.stream)) state.stream = undefined;
     if (!openCalls(state).some(({ id }) => id === state.card?.id)) state.card = undefined;
     this.events.seen(news, isHistory);
-    // The session hears that the turn is under way before it hears that the draft has gone.
+    // Save that the turn is under way before removing the draft. Otherwise a page load between the
+    // two steps would find nothing to resume.
     this.#save();
     this.#removeDrafts(isStored);
     this.changed();
@@ -198,7 +226,7 @@ export class Conversation {
   /**
    * Resolves once the page is ready for a message, or for a call.
    * @param {AbortSignal} signal
-   * @param {{id: string, name: string}} [call] About to be claimed.
+   * @param {{id: string, name: string}} [call] The call that is about to be claimed, if any.
    */
   async waitForPage(signal, call) {
     const { state } = this;
@@ -223,18 +251,23 @@ export class Conversation {
     }
   }
 
+  /** Takes every draft out of the queue, and puts its text back into the message box. */
   returnDrafts() {
     for (const { text } of this.#removeDrafts(() => true)) this.#around.returned(text);
   }
 
-  /** @param {import("./next.js").Action} action */
+  /**
+   * Performs an action in its lane, and then looks for the next action.
+   * @param {import("./next.js").Action} action
+   */
   async #start({ kind, lane }) {
     const controller = new AbortController();
     this.state.tasks.set(lane, controller);
     try {
       await ACTIONS[kind](this, controller.signal, lane);
     } catch (error) {
-      // The other lanes go on: a failure must not cut short a write that is running.
+      // Only this action is aborted: its failure must not cut short a write that runs in another
+      // lane.
       if (!controller.signal.aborted) this.#recover(error, lane);
       controller.abort();
     }
@@ -246,13 +279,19 @@ export class Conversation {
     for (const controller of this.state.tasks.values()) controller.abort();
   }
 
-  /** An answer that could not be sent does not outlast the visitor's turning to something else. */
+  /**
+   * Drops the card, unless its answer is being sent. An Allow that could not be sent must not take
+   * effect later, after the visitor has moved on.
+   */
   #withdrawAnswer() {
     const { state } = this;
     if (state.card && !state.tasks.has(state.card.id)) state.card = undefined;
   }
 
-  /** @type {(error: unknown, lane: string) => void} */
+  /**
+   * Updates the state after an action has failed.
+   * @type {(error: unknown, lane: string) => void}
+   */
   #recover(error, lane) {
     const { state } = this;
     let code = error instanceof Refusal ? error.code : "frame";
@@ -260,7 +299,8 @@ export class Conversation {
     if (lane !== WATCH) state.stream = undefined;
     if (code === "no_conversation" || code === "other_user") return this.#lose(code, message);
     if (code === "busy") {
-      // Another tab is running a write. Its snapshot will say so, and the message waits.
+      // Another tab is running a write. The next snapshot will show that, and the message will wait
+      // for the write to end.
       state.freshness = "stale";
       return;
     }
@@ -274,7 +314,8 @@ export class Conversation {
   }
 
   /**
-   * The conversation has been deleted, or is not this visitor's. A draft starts a new one.
+   * Resets the state because the conversation was deleted, or belongs to another visitor. A waiting
+   * draft then starts a new conversation.
    * @type {(code: string, message: string) => void}
    */
   #lose(code, message) {
@@ -294,7 +335,10 @@ export class Conversation {
     this.events.failed(code, message);
   }
 
-  /** @param {(draft: Draft) => boolean} goes */
+  /**
+   * Removes the drafts that match, here and in the page's session, and returns them.
+   * @param {(draft: Draft) => boolean} goes
+   */
   #removeDrafts(goes) {
     const { state } = this;
     const removed = state.drafts.filter(goes);
@@ -303,7 +347,11 @@ export class Conversation {
     return removed;
   }
 
-  /** Until it has had a token, it leaves alone whatever the session holds, which may be hidden. */
+  /**
+   * Saves the conversation on show in the page's session. A conversation that has never had a token
+   * saves nothing, because it would overwrite a signed-in user's conversation that the session may
+   * be hiding.
+   */
   #save() {
     const { state } = this;
     if (!state.isShown || !(state.token || this.#saved)) return;

@@ -6,10 +6,17 @@
 import { parseExact } from "../../protocol/json.js";
 import { isOpen } from "../../protocol/types.js";
 
+/** Turns the changes in one conversation into events for the page. */
 export class Events {
-  /** @type {Set<string>} The messages and the ended calls that are no longer news. */
+  /**
+   * The ids of the messages and ended calls that need no further event.
+   * @type {Set<string>}
+   */
   #told = new Set();
-  /** @type {Map<string, unknown>} By call. A snapshot does not hold results. */
+  /**
+   * The results, by call id. They are kept here because snapshots omit them.
+   * @type {Map<string, unknown>}
+   */
   #results = new Map();
   #page;
   #state;
@@ -23,17 +30,21 @@ export class Events {
     this.#state = state;
   }
 
-  /** The conversation has taken another's place, with all that it holds so far. */
+  /** Replaces the page's list of messages with this conversation's, without firing events. */
   begin() {
     this.seen({ ...this.#state.snapshot, since: undefined }, true);
   }
 
-  /** @param {import("../../protocol/types.js").CallView} call */
+  /**
+   * Announces that a call has started to run.
+   * @param {import("../../protocol/types.js").CallView} call
+   */
   started({ id, name, arguments: args }) {
     this.#emit("call", { id, name, arguments: args, state: "running" });
   }
 
   /**
+   * Remembers a call's result for the event that will announce the call's end.
    * @param {string} id
    * @param {import("../../protocol/types.js").Result} result
    */
@@ -42,11 +53,12 @@ export class Events {
   }
 
   /**
+   * Announces the messages and the ended calls that are new in a snapshot.
    * @param {import("../../protocol/types.js").Snapshot} snapshot
-   * @param {boolean} quietly For history that a page load brings back.
+   * @param {boolean} quietly Whether to fire no events, as for history that a page load restores.
    */
   seen({ messages, since }, quietly) {
-    // First, so that a listener finds its message there.
+    // Update `getMessages` first, so that a listener finds the new message there.
     const add = messages.flatMap(({ id, role, text }) => (text ? { id, role, text } : []));
     this.#tell("messages", { since, add });
     /** @param {string} id */
@@ -57,7 +69,10 @@ export class Events {
     }
   }
 
-  /** @type {(code: string, message: string) => void} */
+  /**
+   * Reports an error to the page's console and to its `error` listeners.
+   * @type {(code: string, message: string) => void}
+   */
   failed(code, message) {
     this.#tell("warn", { text: message });
     this.#emit("error", { code, message });

@@ -22,21 +22,23 @@ import {
  * @typedef {import("./state.js").State} State
  * @typedef {"deliver" | "load" | "stop" | "run" | "watch"} ConversationAction
  * @typedef {"ask" | "decline" | "claim" | "abandon"} CallAction
- * @typedef {{kind: ConversationAction | CallAction, lane: string}} Action A lane holds one at a time.
+ * @typedef {{kind: ConversationAction | CallAction, lane: string}} Action A lane runs one action at
+ *   a time. `state.js` names the lanes.
  */
 
 /**
- * It is asked again after each action has started, and after each has ended.
+ * Returns the next action to start, if any. The conversation calls this function again whenever an
+ * action has started or ended.
  * @param {State} state
  * @returns {Action | undefined}
  */
 export function next(state) {
   if (state.problem || state.tasks.has(REQUEST)) return;
-  // Results go first: whatever comes next could end their calls as `unknown`.
+  // Deliver results first, because any other action could end their calls as `unknown`.
   if (state.mayHaveResults) return { kind: "deliver", lane: REQUEST };
   if (state.freshness !== "current") return { kind: "load", lane: REQUEST };
   if (state.wish === "stop") return { kind: "stop", lane: REQUEST };
-  // Tools act with the browser's login, so nothing goes on until the page knows whose that is.
+  // Tools act with the browser's login, so nothing runs until the page knows whose login that is.
   if (!state.visitor.knowsUser) return;
   // A call starts only where the visitor can see it.
   const forCall = state.isShown ? nextForCall(state) : undefined;
@@ -52,7 +54,8 @@ function nextForCall(state) {
   if (waits && card?.id === inLine.id && card.allowed !== undefined) {
     return { kind: card.allowed ? "claim" : "decline", lane: inLine.id };
   }
-  // A new message ends the open calls, so none starts while it waits.
+  // A new message will end the open calls, so no call starts while a message or a button press
+  // waits.
   if (drafts.length || wish) return;
   if (waits && card?.id !== inLine.id) return { kind: "ask", lane: inLine.id };
   if (!ownsTurn(state)) return;
@@ -63,7 +66,8 @@ function nextForCall(state) {
       !tasks.has(call.id),
   );
   if (!call) return;
-  // A write that is claimed may have started, unless this frame knows that it has not.
+  // A claimed write may already have run, and must never run twice. It is abandoned unless this
+  // frame knows that it has not started.
   const isLost = call.state === "claimed" && !call.readOnly && !state.unstarted.has(call.id);
   return { kind: isLost ? "abandon" : "claim", lane: call.id };
 }
@@ -80,6 +84,9 @@ function nextWatch(state) {
   if (!state.tasks.has(WATCH) && wantsNews(state)) return { kind: "watch", lane: WATCH };
 }
 
-/** @param {State} state Whether another tab may do something that this one waits for. */
+/**
+ * Whether the frame should poll, because another tab may move the conversation on.
+ * @param {State} state
+ */
 export const wantsNews = (state) =>
   (state.isShown || state.drafts.length > 0) && (isElsewhere(state) || !!cardOnShow(state));

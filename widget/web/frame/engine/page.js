@@ -3,8 +3,13 @@
 import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
 
+/** The frame's end of the port to the page. */
 export class Page {
-  /** @type {Map<string, string[]>} By call, the kinds of its displays. The server hears of them only with a result. */
+  /**
+   * The kinds of the displays that each call has shown, by call id. The server learns these only
+   * with the call's result, so the view reads them here until then.
+   * @type {Map<string, string[]>}
+   */
   shown = new Map();
   #peer;
 
@@ -24,7 +29,8 @@ export class Page {
   }
 
   /**
-   * @param {string} what docs/protocol.md lists the requests, and their answers.
+   * Sends the page a request, and resolves to its answer.
+   * @param {string} what The method's name without `page/`. docs/protocol.md lists the methods.
    * @param {object} [params]
    * @param {AbortSignal} [signal]
    * @param {(text: string) => void} [onProgress]
@@ -34,6 +40,7 @@ export class Page {
   }
 
   /**
+   * Sends the page a notification, which gets no answer.
    * @param {string} what
    * @param {object} [params]
    */
@@ -42,8 +49,8 @@ export class Page {
   }
 
   /**
-   * Where the visitor is now, in AG-UI's shape.
-   * @param {boolean} withPage
+   * Returns the context of a run in AG-UI's shape: the page, the site's context and the time zone.
+   * @param {boolean} withPage Whether to describe the page that the visitor is on.
    */
   async context(withPage) {
     const { page, site } = await this.ask("context", { withPage });
@@ -55,7 +62,10 @@ export class Page {
     return entries.filter(({ value }) => value);
   }
 
-  /** @param {{callId: string, index: number}} which Its JSON, or nothing if this browser lacks it. */
+  /**
+   * Fetches a display's JSON in parts. Resolves to undefined if this browser lacks the display.
+   * @param {{callId: string, index: number}} which
+   */
   async display(which) {
     for (let json = ""; ;) {
       const { part, chars } = await this.#peer.request("page/display", {
@@ -76,8 +86,10 @@ export class Page {
   }
 
   /**
+   * Runs a call in the page, and resolves to its result.
    * @param {import("../../protocol/types.js").CallView} call
-   * @param {{token?: string, id: string}} conversation The page keeps results and displays by it.
+   * @param {{token?: string, id: string}} conversation The conversation under which the page stores
+   *   the result and the displays.
    * @param {{signal: AbortSignal, onProgress: (text: string) => void,
    *   files?: import("../../protocol/types.js").Files}} options
    */

@@ -1,32 +1,37 @@
-/** The frame's requests to the server. Each can be repeated safely, so each is retried. */
+/**
+ * The frame's requests to the server. Every request is safe to repeat, so one that gets no answer
+ * is retried.
+ */
 
 import { userOf } from "../../protocol/identity.js";
 import { parseExact } from "../../protocol/json.js";
 
 /**
  * @typedef {{tab: string, token?: string, identity?: string}} Credentials
- * @typedef {Credentials & {path: string, body?: string}} ApiRequest One with no body is a GET.
+ * @typedef {Credentials & {path: string, body?: string}} ApiRequest A request without a body is a
+ *   GET.
  * @typedef {(request: ApiRequest, signal: AbortSignal) => Promise<Response>} Transport
  *
- * @typedef {object} Client
- * @property {() => Credentials} credentials As they are now.
- * @property {(refused: string | undefined, signal?: AbortSignal) => Promise<unknown>} renew Has the
- *   page replace the identity token.
- * @property {(reconnecting: boolean) => void} onConnection
+ * @typedef {object} Client What the requests need from their conversation.
+ * @property {() => Credentials} credentials Returns the current credentials.
+ * @property {(refused: string | undefined, signal?: AbortSignal) => Promise<unknown>} renew Asks
+ *   the page to replace an identity token that the server refused.
+ * @property {(reconnecting: boolean) => void} onConnection Told whether a request is being retried.
  */
 
 const ATTEMPTS = 20;
 const LONGEST_PAUSE_MS = 4000;
-// A connection can die without a word, as when a phone changes networks.
+// A connection can die without any error, as when a phone changes networks, so requests time out.
 const ANSWER_WAIT_MS = 30000;
-// The server sends a heartbeat every 8 s for as long as a run lasts.
+// The server writes a heartbeat to a run's open stream every 8 s. A stream that is silent for this
+// long has missed several, and counts as cut.
 const SILENCE_MS = 35000;
 
-/** The server said no, or could not be reached. */
+/** The server refused a request, or could not be reached. */
 export class Refusal extends Error {
   /**
    * @param {string} code
-   * @param {string} [message] For the site's developer.
+   * @param {string} [message] An explanation for the site's developer, not for the visitor.
    */
   constructor(code, message) {
     super(message);
@@ -34,11 +39,16 @@ export class Refusal extends Error {
   }
 }
 
-/** @type {(code: string | undefined) => boolean} Whether another identity token would mend it. */
+/**
+ * Whether a new identity token could cure the error with this code.
+ * @type {(code: string | undefined) => boolean}
+ */
 export const wantsIdentity = (code) => code === "bad_identity" || code === "no_identity";
 
+/** A run's stream sent nothing for `SILENCE_MS`. */
 class Silence extends Error {}
 
+/** Makes one conversation's requests, with retries. */
 export class Server {
   #transport;
   #client;
@@ -53,7 +63,8 @@ export class Server {
   }
 
   /**
-   * One AG-UI run. A stream that ends early starts again from RUN_STARTED.
+   * Makes one AG-UI run. If the stream ends early, the run is posted again, and its events start
+   * again from RUN_STARTED.
    * @param {object} input
    * @param {(event: any) => void} onEvent
    * @param {AbortSignal} signal
@@ -90,6 +101,7 @@ export class Server {
   }
 
   /**
+   * Makes a request, and resolves to its parsed answer. Without a body, the request is a GET.
    * @param {string} path
    * @param {object | undefined} body
    * @param {AbortSignal} [signal]
@@ -110,14 +122,16 @@ export class Server {
     const request = { ...this.#client.credentials(), path, body: JSON.stringify(body) };
     const response = await this.#transport(request, signal);
     if (response.ok) return response;
-    // These come from a proxy while the server restarts.
+    // A proxy sends these statuses while the server restarts. A plain Error gets the request
+    // retried.
     if ([502, 503, 504].includes(response.status)) throw new Error(`HTTP ${response.status}`);
     const { code, error } = await response.json().catch(() => ({}));
     throw new Refusal(code ?? "server", error ?? `The server answered ${response.status}.`);
   }
 
   /**
-   * The server does nothing for a request whose identity it turns down, so it can go again, once.
+   * Makes an attempt, and repeats it once with a renewed identity token if the server refuses the
+   * token. Repeating is safe, because the server does nothing for a request that it refuses so.
    * @template T
    * @param {AbortSignal | undefined} signal
    * @param {() => Promise<T>} attempt
@@ -136,6 +150,7 @@ export class Server {
   }
 
   /**
+   * Repeats an attempt, with growing pauses, until the server answers or `ATTEMPTS` are used up.
    * @template T
    * @param {AbortSignal | undefined} signal
    * @param {() => Promise<T>} attempt
@@ -148,7 +163,8 @@ export class Server {
           return await this.#signedIn(signal, attempt);
         } catch (error) {
           if (error instanceof Refusal || signal?.aborted) throw error;
-          // Each such attempt may cost a request to the model, so there are few.
+          // Each retry of a silent run may cost a request to the model, so it uses up half the
+          // attempts.
           if (error instanceof Silence) failures += ATTEMPTS / 2 - 1;
           if (failures >= ATTEMPTS) throw new Refusal("offline", String(error));
           this.#client.onConnection(true);
@@ -162,6 +178,7 @@ export class Server {
 }
 
 /**
+ * Resolves after `ms`, or as soon as the signal is aborted.
  * @param {number} ms
  * @param {AbortSignal} [signal]
  */
@@ -173,9 +190,9 @@ export function pause(ms, signal) {
 }
 
 /**
- * The server writes each event as one `data:` line.
+ * Yields the events of a run's stream. The server writes each event as one `data:` line.
  * @param {Response} response
- * @param {() => void} heard Called for anything that arrives.
+ * @param {() => void} heard Called whenever any bytes arrive, including a heartbeat.
  */
 async function* events(response, heard) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();

@@ -1,4 +1,4 @@
-/** All that the frame knows of one conversation, as one record, and what can be read off it. */
+/** The record of all that the frame knows about one conversation, and functions that read it. */
 
 import { isOpen } from "../../protocol/types.js";
 
@@ -6,48 +6,62 @@ import { isOpen } from "../../protocol/types.js";
  * @typedef {import("../../protocol/types.js").CallView} CallView
  * @typedef {import("../../protocol/types.js").Snapshot} Snapshot
  *
- * @typedef {object} Card The question on one call. The view fills in `files` and `edited`.
- * @property {string} id The call's.
- * @property {string} key New each time that the call is asked about.
+ * @typedef {object} Card The approval card of one call. The view fills in `files` and `edited`.
+ * @property {string} id The call's id.
+ * @property {string} key Changes each time that the visitor is asked about the call.
  * @property {boolean} [allowed] The visitor's answer, until the server has it.
  * @property {import("../../protocol/types.js").Files} files
- * @property {Record<string, unknown>} [edited] What its form holds, if that is open.
- * @property {string} [refused] Why the server did not take the last arguments.
- * @property {boolean} [hint] Whether to point to Allow.
+ * @property {Record<string, unknown>} [edited] The arguments in the card's form, if the form is
+ *   open.
+ * @property {string} [refused] Why the server rejected the last edited arguments.
+ * @property {boolean} [hint] Whether to point to the Allow button, after the visitor typed "yes".
  *
  * @typedef {object} State
  * @property {string} tab This frame's name, which the server stores as a turn's owner.
  * @property {import("../../protocol/types.js").FrameUser} visitor Shared by all conversations.
  * @property {boolean} isShown False once the visitor has turned to another conversation.
- * @property {string} [token] None until the first message has been sent.
- * @property {string} user Whose the conversation is, as far as the server has been told.
+ * @property {string} [token] The conversation's token. There is none until the first message is
+ *   sent.
+ * @property {string} user The user who owns the conversation, as far as the server has been told.
  * @property {Snapshot} snapshot
- * @property {"unseen" | "stale" | "current"} freshness Whether the server must be asked first.
+ * @property {"unseen" | "stale" | "current"} freshness Unless this is "current", the conversation
+ *   must be fetched before the turn goes on. "unseen" means that it was never fetched.
  * @property {boolean} wasBusy Whether this tab was carrying the turn on its last page.
- * @property {number} changedAt When the snapshot last had news.
- * @property {import("../../protocol/types.js").Draft[]} drafts The session's, oldest first.
+ * @property {number} changedAt When the snapshot's version last rose, by `Date.now()`.
+ * @property {import("../../protocol/types.js").Draft[]} drafts A copy of the session's drafts,
+ *   oldest first.
  * @property {boolean} mayHaveResults Whether the page may hold results that the server lacks.
- * @property {"stop" | "retry"} [wish] What the visitor has pressed.
+ * @property {"stop" | "retry"} [wish] A button that the visitor pressed, until the frame acts on
+ *   it.
  * @property {Card} [card]
  * @property {Set<string>} unstarted Calls that this frame has asked to claim, and has not started.
  * @property {Map<string, AbortController>} tasks The actions that are under way, by lane.
- * @property {string} [problem] The code of what went wrong. Nothing starts until it is cleared.
- * @property {boolean} [replaced] Whether the last message began this, its conversation being gone.
- * @property {import("../../protocol/types.js").Message} [stream] The answer as it is written.
- * @property {string} [preparing] While the page is slow to get ready: how far it has come.
- * @property {Map<string, string>} progress By call.
- * @property {boolean} reconnecting
+ * @property {string} [problem] The code of the last error. No action starts until it is cleared.
+ * @property {boolean} [replaced] Whether the visitor's last message started this conversation
+ *   because the previous conversation had gone.
+ * @property {import("../../protocol/types.js").Message} [stream] The answer that is streaming in.
+ * @property {string} [preparing] Set while the page is slow to get ready. Its text, which may be
+ *   empty, says how far the page has come.
+ * @property {Map<string, string>} progress The latest progress text of each call, by call id.
+ * @property {boolean} reconnecting Whether a request to the server is being retried.
  */
 
-/** The lane of the actions that nothing else may start beside. A call's lane is its id. */
+/**
+ * The lane for actions on the whole conversation. While it is in use, no other action starts. Each
+ * call has a lane of its own, named by the call's id.
+ */
 export const REQUEST = "request";
-/** The lane in which the frame asks for news. */
+/** The lane in which the frame polls for what other tabs have done. */
 export const WATCH = "watch";
 
-/** @type {Snapshot} */
+/**
+ * The snapshot of a conversation that has not been fetched or created yet.
+ * @type {Snapshot}
+ */
 export const EMPTY = { id: "", version: -1, turn: "closed", messages: [] };
 
 /**
+ * Returns the first state of a conversation, from what the tab had saved of it.
  * @param {Pick<State, "tab" | "visitor" | "isShown">} frame
  * @param {import("../../protocol/types.js").SavedConversation} saved
  * @returns {State}
@@ -73,7 +87,8 @@ export function createState({ tab, visitor, isShown }, { token, user = "", busy 
 }
 
 /**
- * The snapshot with `news` added, or nothing if the news is older, or leaves a gap.
+ * Returns the snapshot with `news` merged in. Returns undefined if the news is older than the
+ * snapshot, or follows a message that the snapshot lacks.
  * @type {(snapshot: Snapshot, news: Snapshot) => Snapshot | undefined}
  */
 export function merged({ version, messages }, news) {
@@ -82,43 +97,74 @@ export function merged({ version, messages }, news) {
   return { ...news, messages: messages.slice(0, known).concat(news.messages) };
 }
 
-/** @param {State} state The server need not send this message again, nor any before it. */
+/**
+ * The id of the visitor's latest message. The server need only send what follows it.
+ * @param {State} state
+ */
 export const since = ({ snapshot }) =>
   snapshot.messages.findLast(({ role }) => role === "user")?.id;
 
-/** @param {State} state Those of the page. The site's agent runs its own calls. */
+/**
+ * The open calls that the page must run. A site's agent runs its own calls, so those are left out.
+ * @param {State} state
+ */
 export const openCalls = ({ snapshot }) =>
   snapshot.messages.at(-1)?.calls?.filter((call) => isOpen(call) && !call.byAgent) ?? [];
 
-/** @type {(state: State, counts: (call: CallView) => boolean) => string[]} Each name once. */
+/**
+ * The distinct tool names of the calls for which `counts` is true.
+ * @type {(state: State, counts: (call: CallView) => boolean) => string[]}
+ */
 export function toolsCalled({ snapshot }, counts) {
   const calls = snapshot.messages.flatMap((message) => message.calls ?? []);
   return [...new Set(calls.filter(counts).map(({ name }) => name))];
 }
 
-/** @param {CallView} call Such calls run side by side. All others go one at a time, in order. */
+/**
+ * Whether a call is a read that needs no approval. Such calls run side by side; all others run one
+ * at a time, in order.
+ * @param {CallView} call
+ */
 export const isFree = (call) => call.readOnly && !call.approval;
 
-/** @param {State} state The call whose turn it is, among those that go one at a time. */
+/**
+ * The first open call among those that run one at a time.
+ * @param {State} state
+ */
 export const nextInLine = (state) => openCalls(state).find((call) => !isFree(call));
 
-/** @param {State} state */
+/**
+ * Whether the turn is open and this tab owns it.
+ * @param {State} state
+ */
 export const ownsTurn = ({ snapshot, tab }) => snapshot.turn === "open" && snapshot.owner === tab;
 
-/** @param {State} state */
+/**
+ * Whether the turn is open and this tab does not own it.
+ * @param {State} state
+ */
 export const isElsewhere = (state) => state.snapshot.turn === "open" && !ownsTurn(state);
 
-/** @param {State} state Whether another tab is running a write, which a message must wait for. */
+/**
+ * Whether another tab is running a write, which a new message must wait for.
+ * @param {State} state
+ */
 export const writesElsewhere = (state) =>
   isElsewhere(state) && openCalls(state).some((call) => call.state === "claimed" && !call.readOnly);
 
-/** @param {State} state Whether the visitor can only look on, while another tab has the turn. */
+/**
+ * Whether another tab has the turn, and the visitor can only look on from this one.
+ * @param {State} state
+ */
 export const isWatching = (state) =>
   state.freshness !== "unseen" &&
   isElsewhere(state) &&
   (writesElsewhere(state) || !(state.drafts.length || state.wish || state.card?.allowed));
 
-/** @param {State} state The card that waits for the visitor's answer. */
+/**
+ * The card that waits for the visitor's answer, if there is one.
+ * @param {State} state
+ */
 export function cardOnShow(state) {
   const { card, drafts, wish, visitor } = state;
   const call = nextInLine(state);
@@ -127,14 +173,21 @@ export function cardOnShow(state) {
   return waits && isAsked && card.allowed === undefined ? card : undefined;
 }
 
-/** @param {State} state Whether any action is under way, other than asking for news. */
+/**
+ * Whether any action other than polling is under way.
+ * @param {State} state
+ */
 export const isActive = ({ tasks }) => [...tasks.keys()].some((lane) => lane !== WATCH);
 
-/** @param {State} state Whether the next page in this tab should take the turn up at once. */
+/**
+ * Whether the next page in this tab should resume the turn at once.
+ * @param {State} state
+ */
 export const carriesTurn = (state) =>
   state.freshness === "unseen" ? state.wasBusy : ownsTurn(state);
 
 /**
+ * The status that the page's API reports for this conversation.
  * @param {State} state
  * @returns {import("../../protocol/types.js").Status}
  */
