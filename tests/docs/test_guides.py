@@ -1,12 +1,38 @@
 """The guides' examples do what their pages say. None of these tests needs a browser."""
 
+import os
+import re
+import subprocess
+import sys
 from contextlib import ExitStack
 
+import jwt
 import pytest
 
 import pagehand
 from pagehand.testing import Response, load
 from support.manual import block, blocks
+
+SECRET = "thirty-two or more random characters"
+
+# Django's settings are global to a process, so its example runs in one of its own.
+RENDER_IN_DJANGO = """
+import sys
+
+import django
+
+django.setup()
+
+from django.contrib.auth.models import AnonymousUser, User
+from django.template import engines
+from django.test import RequestFactory
+
+template = engines["django"].from_string(sys.argv[1])
+for user in (User(pk=42), AnonymousUser()):
+    request = RequestFactory().get("/")
+    request.user = user
+    print(template.render(request=request))
+"""
 
 
 @pytest.fixture
@@ -110,3 +136,66 @@ def test_requests_read_write_and_upload(run):
     photo = pagehand.File("lid.png", b"picture")
     assert page.call("attach_photo", ticket=7, photo=photo).value == "Attached"
     assert page.requests[-1].files["photo"].data == b"picture"
+
+
+def test_django_names_its_user_and_leaves_a_guest_empty(tmp_path):
+    (tmp_path / "myapp").mkdir()
+    processor = block("signed-in.md", "python", "# myapp/context_processors.py")
+    (tmp_path / "myapp/context_processors.py").write_text(processor)
+    apps = 'INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes"]'
+    (tmp_path / "settings.py").write_text(block("signed-in.md", "python", "# settings.py") + apps)
+    tag = block("signed-in.md", "html", "data-identity")
+    variables = {"DJANGO_SETTINGS_MODULE": "settings", "PAGEHAND_IDENTITY_SECRET": SECRET}
+
+    pages = subprocess.check_output(
+        [sys.executable, "-c", RENDER_IN_DJANGO, tag],
+        cwd=tmp_path,
+        env=os.environ | variables,
+        text=True,
+    )
+
+    user, guest = re.findall(r'data-identity="(.*?)"', pages)
+    assert jwt.decode(user, SECRET, ["HS256"], audience="shop")["sub"] == "42"
+    assert guest == ""
+
+
+def test_a_function_fetches_a_fresh_token_each_time(run):
+    tokens = iter(["first", "second"])
+    api = {"GET /api/identity": lambda request: {"identity": next(tokens)}}
+    page = run(block("signed-in.md", "python", "def fresh_token"), api=api)
+    assert [page.identity, page.identity] == ["first", "second"]
+
+
+def test_displays_are_shown_and_a_chosen_file_is_read(run):
+    api = {
+        "GET /api/spending": [{"month": "May", "total": 2}, {"month": "June", "total": 3}],
+        "GET /api/recommended": [{"name": "Mug", "page": "/mug", "photo": "/mug.png"}],
+    }
+    page = run(*blocks("displays.md", "python"), api=api)
+
+    spending = page.call("spending", year=2026)
+    assert spending.value == {"total": 5}
+    assert [display["kind"] for display in spending.displays] == ["chart", "table"]
+    [cards] = page.call("recommend").displays
+    assert cards["items"] == [{"title": "Mug", "text": None, "url": "/mug", "image": "/mug.png"}]
+    assert page.call("count_lines", sheet=pagehand.File("a.csv", "tea\nmilk\n")).value == 2
+
+
+def test_the_tool_for_analysis_can_be_called_without_asking(run):
+    rows = [{"day": "2026-05-14", "item": "tea", "cents": 450}]
+    page = run(block("analysis.md", "python", "class Purchase"), api={"GET /api/purchases": rows})
+    assert not page.tools["purchases"].needs_approval
+    assert page.call("purchases").value == rows
+
+
+def test_navigate_loads_a_page(run):
+    page = run(block("built-in-tools.md", "python", '"catalog": False'))
+    assert page.call("navigate", path="/cart").value == {"opened": "/cart"}
+    assert page.url == "https://site.example/cart"
+
+
+def test_navigate_uses_the_router_of_a_single_page_app(run):
+    page = run(block("built-in-tools.md", "python", "on_navigate"))
+    page.call("navigate", path="/cart?step=2")
+    page.js.router.push.assert_called_once_with("/cart?step=2")
+    assert page.url == "https://site.example/"

@@ -39,7 +39,7 @@ def run_pytest(*arguments):
 
 
 def test_the_example_tests_pass(project):
-    assert "3 passed" in run_pytest().stdout
+    assert "4 passed" in run_pytest().stdout
 
 
 def test_the_plugin_is_cheap(project):

@@ -224,7 +224,7 @@ def test_the_manuals_counts_for_tools_as_people_write_them():
             refused.append(fields["name"])
     assert refused == ["createEvent"]
     counts = Counter(kinds(*tools))
-    manual = (ROOT / "docs" / "testing.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/check-warnings.md").read_text(encoding="utf-8")
     rows = [line.split("|") for line in manual.splitlines() if line.startswith("| `")]
     stated = {row[1].strip(" `"): int(row[-2]) for row in rows if row[-2].strip().isdigit()}
     assert len(stated) == 5
