@@ -67,6 +67,8 @@ nav:
   - Guides:
       - Write tools:
           - tools.md
+          - approvals.md
+          - refresh.md
           - types.md
           - request.md
           - displays.md
@@ -78,6 +80,7 @@ nav:
           - signed-in.md
           - history.md
           - appearance.md
+          - chat.md
           - host-pages.md
           - webmcp.md
           - moving-over.md
@@ -103,6 +106,15 @@ nav:
       - javascript.md
       - configuration.md
       - protocol.md
+      - Detailed rules:
+          - reference/tool-calls.md
+          - reference/types.md
+          - reference/request.md
+          - reference/displays.md
+          - reference/built-in-tools.md
+          - reference/markdown.md
+          - reference/fake-page.md
+          - reference/check-warnings.md
   - Project:
       - repository/CHANGELOG.md
       - architecture.md
