@@ -147,7 +147,7 @@ class Chat:
     def _configure(
         self, built_in_tools: object = None, on_navigate: Any = None, mask_errors: object = None
     ) -> None:
-        """None leaves a setting as it is."""
+        """Applies the options of `init`. None leaves a setting as it is."""
         switches = {} if built_in_tools is None else built_in_tools
         if not isinstance(switches, Mapping) or not all(
             name in ("catalog", "navigate", "analysis") and isinstance(on, bool)
@@ -173,7 +173,8 @@ class Chat:
         for tool in tools:
             if not callable(tool):
                 self.register_tool(tool)
-            elif not self._has_function(tool):  # Its decorator's options must not be lost.
+            elif not self._has_function(tool):
+                # Registering it again would lose its decorator's options.
                 self.tool(tool)
 
     def _has_function(self, function: object) -> bool:

@@ -40,7 +40,7 @@ class InitOptions(TypedDict, total=False):
 
 
 def spelled_out(options: type) -> Callable[[Function], Function]:
-    """Has `help` and `inspect.signature` list the keywords that `**` stands for."""
+    """Makes `help` and `inspect.signature` list the keywords that a function's `**` stands for."""
 
     def decorate(function: Function) -> Function:
         signature = inspect.signature(function)

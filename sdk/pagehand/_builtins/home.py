@@ -1,4 +1,4 @@
-"""Where a site's home is. It need not be the host's root: a site may live in a folder."""
+"""Finds a site's home page, which is not the host's root if the site lives in a folder."""
 
 import re
 from collections.abc import Iterable
@@ -8,7 +8,7 @@ _INDEX = re.compile(r"(?<=/)(index|default)\.\w+$", re.IGNORECASE)
 
 
 def home(current: str, marked: Iterable[str], linked: list[str], files: Iterable[str]) -> str:
-    """The path of the home page.
+    """Returns the path of the home page.
 
     Args:
         current: The path of this page.
@@ -20,13 +20,14 @@ def home(current: str, marked: Iterable[str], linked: list[str], files: Iterable
         return said
     here = _bare(current)
     others = [path for path in linked if _bare(path) != here or _is_folder(path)]
-    # A logo or a breadcrumb leads up to the home, and most other links stay below that.
+    # A logo or a breadcrumb usually links to the home page. So the home is taken to be a linked
+    # folder that contains both this page and most of the other links.
     for path in filter(_is_folder, others):
         within = sum(other.startswith(_bare(path)) for other in others)
         if here.startswith(_bare(path)) and within * 2 > len(others):
             return path.partition("#")[0]
     known = [_bare(path) for path in (*others, *files)]
-    # An address such as /orders/42 names no folder.
+    # With no other clue, a path such as /orders/42 does not show that the site is in a folder.
     if not known and not re.search(r"(/|\.html?)$", here):
         return "/"
     return commonpath(path.rpartition("/")[0] or "/" for path in (here, *known)).rstrip("/") + "/"

@@ -14,7 +14,8 @@ from .home import home
 MAX_SUGGESTIONS = 8
 MAX_NAME_CHARS = 40
 _ADDRESS = re.compile(r"[/\\:?#]|\.\w|^\.")
-# No user name, and no path that a router would take for another host, as "//host" is.
+# Matches a URL that has no user name, and whose path does not start with "//", which a router would
+# take for another host.
 _PLAIN_PAGE = re.compile(r"https?://[^/@]+(/(?!/).*)")
 _FILLERS = ("the", "a", "my", "your", "our", "us", "page", "section")
 _FILES = (
@@ -60,19 +61,19 @@ DECLARATION = {
 async def navigate(page: Page, arguments: dict[str, Any], call: Call) -> dict[str, str]:
     url, path = destination(page, arguments)
     result = {"opened": path}
-    # A router may load a new page and never return.
+    # The result is set in advance, because a router may load a new page and never return.
     page.presume(call.id, returned(result).text(MAX_RESULT_CHARS))
     await page.go(url, path)
     return result
 
 
 def destination(page: Page, arguments: dict[str, Any]) -> tuple[str, str]:
-    """The URL and the path to open."""
+    """Returns the URL and the path to open. Raises ToolError unless they are on this site."""
     target = arguments["path"].strip()
     if not _ADDRESS.search(target):
         target = _linked(page, target)
     elif target == "/" and all(path != "/" for _, path in _links(page)):
-        # It is how a model says "home", wherever the site lives.
+        # A model writes "/" for the home page, even if the site lives in a folder.
         target = _home(page)
     if not (place := _place(page, target)):
         raise ToolError(f'Only pages of this site can be opened, and "{target}" is not one.')
@@ -80,7 +81,7 @@ def destination(page: Page, arguments: dict[str, Any]) -> tuple[str, str]:
 
 
 def _links(page: Page) -> list[tuple[str, str]]:
-    """The text and the path of each link to a page of this site."""
+    """Returns the text and the path of each link to a page of this site."""
     return [(text, place[1]) for text, href in page.links() if (place := _place(page, href))]
 
 
@@ -95,7 +96,7 @@ def _home(page: Page) -> str:
 
 
 def _place(page: Page, target: str) -> tuple[str, str] | None:
-    """The URL and the path of `target`, as the browser reads it, if it is a page of this site."""
+    """Returns the URL and the path that `target` resolves to, or None if it is not on this site."""
     try:
         url, same_origin = page.resolve(target)
     except ValueError:
@@ -105,7 +106,7 @@ def _place(page: Page, target: str) -> tuple[str, str] | None:
 
 
 def _linked(page: Page, name: str) -> str:
-    """Where the link of this name leads.
+    """Returns the path of the link that has this name.
 
     The visitor has approved the name, not the address, so only a whole name counts: "cart" must
     never open "Empty cart".
@@ -117,7 +118,7 @@ def _linked(page: Page, name: str) -> str:
     by_text = [path for text, path in links if _same(wanted, _naming(text))]
     by_path = [path for _, path in links if _same(wanted, _naming(_last_part(path)))]
     if paths := list(dict.fromkeys(by_text or by_path)):
-        # Of several with one text, the one that is also called so in its address.
+        # If several links have that text, one whose address also has the name is preferred.
         paths = [path for path in paths if path in by_path] or paths
         if len(paths) > 1:
             raise ToolError(f"Which page: {' or '.join(paths[:MAX_SUGGESTIONS])}?")
@@ -136,14 +137,17 @@ def _naming(text: str) -> list[set[str]]:
 
 
 def _same(wanted: list[set[str]], name: list[set[str]]) -> bool:
-    # A link may end in a counter: "Cart 2".
+    # A link's text may end in a count, as in "Cart 2".
     if len(name) == len(wanted) + 1 and all(form.isdigit() for form in name[-1]):
         name = name[:-1]
     return len(wanted) == len(name) and all(a & b for a, b in zip(wanted, name, strict=True))
 
 
 def _last_part(path: str) -> str:
-    """Nothing for an address with a query, which may be an action: /cart?remove=1."""
+    """Returns the last part of a path, without its extension.
+
+    An address with a query gives "", because it may be an action, such as /cart?remove=1.
+    """
     if "?" in path:
         return ""
     return path.partition("#")[0].rstrip("/").rpartition("/")[2].partition(".")[0]

@@ -14,13 +14,14 @@ _FILLERS = (
     *words("a an the and or some any all product products item items things"),
     *words("anything something everything"),
 )
-# What a store keeps as a flag, and not in a product's words. Everything is "for sale".
+# Matches phrases that are filters, and would not appear in a product's name. "For sale" is only
+# removed, since it is true of every product.
 _FLAGS = re.compile(
     r"\b(?:(?P<sale>on[ -](?:sale|offer)|in the sale|discounted|^sales?)"
     r"|(?P<stock>in[ -]stock)|for sale)\b",
     re.IGNORECASE,
 )
-# A word this short is often within another by chance, as "red" is in "tailored".
+# A word this short often occurs inside another by chance, as "red" does in "tailored".
 _SHORT = 3
 
 
@@ -28,18 +29,19 @@ _SHORT = 3
 class Product:
     name: str
     url: str
-    #: The lowest and the highest among its variants, in major units. None if it has no price.
+    #: The lowest and highest prices of its variants, in major units. None if it has no price.
     prices: tuple[Decimal, Decimal] | None
     currency: str
     availability: str
     #: The price before a sale.
     was: Decimal | None = None
     options: str = ""
-    #: What else it can be found by: categories, tags, the brand.
+    #: Other words that the product can be found by: its categories, tags and brand.
     keywords: str = ""
     sku: str = ""
     image: str | None = None
-    #: Set where the store says so, since a product with a range of prices has no `was`.
+    #: Whether the store marks the product as on sale. A product with a range of prices has no `was`
+    #: to tell by.
     on_sale: bool = False
 
     @property
@@ -47,12 +49,12 @@ class Product:
         return bool(self.prices and self.was and self.was > self.prices[0])
 
     def card(self) -> dict[str, str | None]:
-        """As the visitor sees it."""
+        """Returns the product as a card for the visitor."""
         about = filter(None, [self.prices and self._money(*self.prices), self.availability])
         return {"title": self.name, "text": " · ".join(about), "url": self.url, "image": self.image}
 
     def row(self) -> dict[str, str | None]:
-        """As the model gets it."""
+        """Returns the product as a row of the result for the model."""
         row = {"name": self.name, "price": self.prices and self._money(*self.prices)}
         if self.was and self.is_reduced:
             row["regular_price"] = self._money(self.was)
@@ -83,7 +85,7 @@ class Search:
         self.words = list(dict.fromkeys(word for word in said if word not in _FILLERS))
         ends = [i for i, word in enumerate(said) if i and word in _PREPOSITIONS]
         naming = [word for word in said[: min(ends, default=len(said))] if word in self.words]
-        #: The word that names the thing: "hoodie" in "blue hoodie with a logo".
+        #: The word that names the thing sought, such as "hoodie" in "blue hoodie with a logo".
         self.head = (naming or self.words or [""])[-1]
 
     @property
@@ -91,7 +93,7 @@ class Search:
         return bool(self.low) or self.high is not None
 
     def allows(self, product: Product) -> bool:
-        """Whether it passes the filters, whatever its words."""
+        """Returns whether the product passes the filters of price, sale and stock."""
         if self.on_sale and not (product.on_sale or product.is_reduced):
             return False
         if self.in_stock and product.availability != "in stock":
@@ -109,7 +111,11 @@ class Search:
         return [word for word in self.words if word not in known]
 
     def best_of(self, products: Iterable[Product]) -> Found:
-        """Those with every word; or else with the most, and a note of the words left out."""
+        """Returns the products that match every word of the search, best first.
+
+        If there are none, returns those that match the most words, with a note of the words left
+        out.
+        """
         scored = [(product, self._matches(product)) for product in products]
         for word in self.words:
             if (
@@ -120,7 +126,8 @@ class Search:
                 scored = [
                     (p, {w: n for w, n in m.items() if (w, n) != (word, 1)}) for p, m in scored
                 ]
-        # A blue mug is no answer to "blue hoodies" in a store that has hoodies.
+        # Products that match the head word exclude the others: a blue mug is no answer to "blue
+        # hoodies" in a store that has hoodies.
         kind = [pair for pair in scored if self.head in pair[1]]
         kept = [pair for pair in kind or scored if self.allows(pair[0])]
         kept.sort(key=lambda pair: (-len(pair[1]), -sum(pair[1].values())))
@@ -130,16 +137,18 @@ class Search:
         return Found([p for p, matches in kept if used <= matches.keys()], self.left_out(used))
 
     def left_out(self, used: Iterable[str]) -> list[str]:
-        """The note for an answer that has only the words `used`."""
+        """Returns a note that names the search's words that are not in `used`, if there are any."""
         if unused := ", ".join(word for word in self.words if word not in used):
             return [f"No product matches every word; these are the closest. Left out: {unused}."]
         return []
 
     def _matches(self, product: Product) -> dict[str, int]:
-        """The words that the product has, each with how telling its place is."""
+        """Returns the search's words that the product has, each with a weight from 1 to 3. A word
+        in the name weighs 3, one in other fields 2, and one inside a longer word 1.
+        """
         name = vocabulary(product.name)
         others = vocabulary(f"{product.options} {product.keywords} {product.sku}")
-        # Compounds, and scripts that put no space between words.
+        # Looking inside words finds compounds, and text in scripts that have no spaces.
         letters = folded(f"{product.name} {product.sku}")
         matches = {}
         for word in self.words:
@@ -150,16 +159,17 @@ class Search:
                 matches[word] = 2
             elif any(form in letters for form in wanted) and (len(word) > 2 or not word.isascii()):
                 matches[word] = 1
-        for pair in pairwise(self.words):  # "t shirts", "sun glasses"
+        for pair in pairwise(self.words):  # Two words may be one in the store, as in "t shirts".
             if forms("".join(pair)) & (name | others):
                 matches |= {word: max(matches.get(word, 0), 2) for word in pair}
         return matches
 
 
 def ends_a_word(word: str, known: Iterable[str]) -> bool:
-    """A compound is a kind of its last part: the category "Tshirts" holds shirts.
+    """Returns whether a known word ends in `word`, as the category "Tshirts" does in "shirts".
 
-    That cannot be said of "women" and "men", or of any part that short.
+    A compound is usually a kind of its last part. Short words are excluded, because "women" is no
+    kind of "men".
     """
     endings = tuple(forms(word))
     return min(map(len, endings)) > _SHORT and any(other.endswith(endings) for other in known)

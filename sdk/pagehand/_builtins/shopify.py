@@ -41,7 +41,7 @@ class _Shop:
         self._page, self._root, self._currency = page, root, currency
 
     async def suggest(self, wanted: Search) -> Found:
-        """Shopify's own search, in its order."""
+        """Uses Shopify's own search, and keeps its order."""
         notes = []
         records = await self._suggestions(wanted.text)
         if not records and (thing := singulars(wanted.head)[0]) != wanted.text.lower():
@@ -54,13 +54,17 @@ class _Shop:
         return Found(products, notes)
 
     async def browse(self, wanted: Search) -> Found:
-        """Without words, or in a language that Shopify cannot search: read the product list."""
+        """Searches by reading the list of products.
+
+        This serves a search with no words, and a language that Shopify's own search does not
+        support.
+        """
         products: list[Product] = []
         for number in range(1, MAX_PAGES + 1):
             params = {"limit": PAGE_SIZE, "page": number}
             records = (await get(self._page, f"{self._root}products.json", params))["products"]
             products += map(self._listed, records)
-            # Pages are heavy, so no more are read than the answer needs.
+            # Each page is a large download, so no more are read than the answer needs.
             good = sum(wanted.allows(p) and wanted.is_met_by(p) for p in products)
             if len(records) < PAGE_SIZE or good > MAX_SUGGESTIONS:
                 return wanted.best_of(products)
@@ -80,7 +84,7 @@ class _Shop:
 
     def _suggested(self, record: Record) -> Product:
         path, _, query = record["url"].partition("?")
-        # The other parameters only track the search.
+        # Only `variant` is kept, since the other parameters just track the search.
         variant = urlencode([pair for pair in parse_qsl(query) if pair[0] == "variant"])
         return Product(
             record["title"],

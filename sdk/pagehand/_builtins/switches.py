@@ -1,4 +1,4 @@
-"""The tools that a page gets without writing them. Each is imported only where it is on."""
+"""Decides which built-in tools a page has. A tool's module is imported only if it is on."""
 
 from functools import cached_property, partial
 
@@ -12,7 +12,9 @@ class BuiltIns:
         self._page = page
 
     def active(self) -> list[Tool]:
-        """Those that are on, and whose names no tool of the site's has, in either language."""
+        """Returns the built-in tools that are on, except any whose name a tool of the site's
+        has.
+        """
         state = self._page.state()
         on = state.get("builtInTools", {})
         tools = [self._search_products] if on.get("catalog") and state.get("store") else []

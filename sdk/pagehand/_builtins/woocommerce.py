@@ -19,7 +19,7 @@ from .store_api import get
 from .woocommerce_filters import Params, Record, filters, guesses, with_parents
 
 PAGE_SIZE = 100
-# A store that limits its rate allows 25 requests in 10 s.
+# Each term is a request, and a store that limits its rate allows 25 requests in 10 s.
 MAX_TERMS = 5
 MAX_GUESSED_WORDS = 3
 MAX_OPTION_CHARS = 120
@@ -31,7 +31,7 @@ _FIELDS = (
 
 async def search(page: Page, store: Record, wanted: Search) -> Found:
     address = f"{store['root']}wc/store/v1/products"
-    # Without `catalog_visibility`, hidden products come too.
+    # Without `catalog_visibility`, the API also returns hidden products.
     common = {"catalog_visibility": "search", "orderby": "popularity", "per_page": PAGE_SIZE}
     common |= await _price_filter(page, address, wanted)
     common |= {"on_sale": "true"} if wanted.on_sale else {}
@@ -46,7 +46,8 @@ async def search(page: Page, store: Record, wanted: Search) -> Found:
     def products() -> list[Product]:
         return [_product(record, categories) for record in records.values()]
 
-    # The best sellers, whatever their titles, show which attributes the store uses.
+    # The last request has no term. It gets the best sellers, which show what attributes the store
+    # uses.
     first = ask([*({"search": term} for term in _terms(wanted)), {}])
     categories, _ = await asyncio.gather(_categories(page, address, wanted), first)
     await ask(filters(wanted, list(records.values()), categories))
@@ -61,20 +62,21 @@ def _terms(wanted: Search) -> list[str]:
     telling = [word for word in wanted.words if len(word) > 2 or not word.isascii()]
     terms = [form for word in (wanted.head, *telling) for form in singulars(word)]
     if len(wanted.words) > 1:
-        # In a large store, each word alone may fill its page without the exact title.
+        # The whole phrase is searched for too. In a large store, the matches of each single word
+        # may fill a page and leave out the exact title.
         terms.insert(0, wanted.text)
     return list(dict.fromkeys(terms))[:MAX_TERMS]
 
 
 async def _price_filter(page: Page, address: str, wanted: Search) -> dict[str, int]:
-    """The limits in minor units, whose scale only a product can tell."""
+    """Returns the price limits in minor units. It fetches one product to learn their scale."""
     if not wanted.limits_price:
         return {}
     sample = await get(page, address, {"per_page": 1, "_fields": "prices"})
     scale = 10 ** sample[0]["prices"]["currency_minor_unit"] if sample else 1
     limits = {
         "min_price": math.floor((wanted.low or 0) * scale),
-        # Zero would mean no limit.
+        # The maximum is at least 1, because zero would mean no limit.
         "max_price": 0 if wanted.high is None else max(math.ceil(wanted.high * scale), 1),
     }
     return {name: amount for name, amount in limits.items() if amount}
@@ -86,7 +88,7 @@ async def _categories(page: Page, address: str, wanted: Search) -> list[Record]:
     try:
         return list(await get(page, f"{address}/categories", {"_fields": "id,name,slug,parent"}))
     except RequestError as error:
-        if error.status in (401, 403, 404):  # The store has closed this route alone.
+        if error.status in (401, 403, 404):  # The store has closed only this route.
             return []
         raise
 
@@ -111,7 +113,7 @@ def _product(record: Record, categories: list[Record]) -> Product:
     return Product(
         unescape(record["name"]),
         record["permalink"],
-        # A product with no price says "0", and cannot be bought.
+        # A product with no price has the price "0" in the API, and cannot be bought.
         (lowest, highest) if highest or record["is_purchasable"] else None,
         prices["currency_code"],
         _availability(record),

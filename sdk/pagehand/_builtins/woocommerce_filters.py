@@ -1,4 +1,4 @@
-"""Which of a WooCommerce store's attributes, categories, tags and brands a search names."""
+"""Finds the WooCommerce attributes, categories, tags and brands that a search names."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,9 +18,10 @@ MAX_ATTRIBUTES = 3
 def filters(
     wanted: Search, records: Sequence[Record], categories: Sequence[Record]
 ) -> list[Params]:
-    """The requests that a search by title leaves to make.
+    """Returns the parameters of further requests, for what a search by title cannot find.
 
-    `records` are products, which name the attributes, tags and brands that the store uses.
+    `records` are the products found so far, which show the attributes, tags and brands that the
+    store uses.
     """
     slugs: dict[str, list[str]] = {}
     names = []
@@ -50,7 +51,7 @@ def filters(
 
 
 def guesses(wanted: Search, unknown: Sequence[str], records: Sequence[Record]) -> list[Params]:
-    """Asks the commonest attributes for words that no product seen so far has."""
+    """Returns requests that try the `unknown` words as values of the commonest attributes."""
     used = Counter(attribute["taxonomy"] for attribute in _attributes(records))
     title = _title(wanted, [word for word in wanted.words if word not in unknown])
     return [
@@ -60,7 +61,7 @@ def guesses(wanted: Search, unknown: Sequence[str], records: Sequence[Record]) -
 
 
 def with_parents(record: Record, categories: Sequence[Record]) -> list[Record]:
-    """A product does not name the parents of its own categories."""
+    """Returns a product's categories and their ancestors, which the product does not list."""
     by_id = {category.get("id"): category for category in categories}
     found = {category.get("id"): category for category in record.get("categories", ())}
     for id in list(found):
@@ -76,7 +77,7 @@ def _title(wanted: Search, things: Sequence[str]) -> Params:
 
 
 def _attributes(records: Iterable[Record]) -> list[Record]:
-    """The store cannot filter by those that belong to one product alone."""
+    """Returns the products' store-wide attributes. The store cannot filter by any others."""
     return [a for record in records for a in record.get("attributes", ()) if a.get("taxonomy")]
 
 

@@ -1,1 +1,4 @@
-"""The page: the only code that imports js, pyodide or pyscript; and requests to its site."""
+"""Connects the SDK to the real page, and sends requests to its site.
+
+Only this package imports js, pyodide or pyscript.
+"""

@@ -1,4 +1,4 @@
-"""Reads a site's answer: the value, or an error in words for the model and for the visitor."""
+"""Turns a site's response into a value, or into an error worded for the model and the visitor."""
 
 import json
 import re
@@ -29,7 +29,8 @@ _NOTICES = {
     422: "The site did not accept that.",
     429: "The site is busy. Please try again shortly.",
 }
-# With these, a site's own sentence is about what was asked, and not about the request's form.
+# With these statuses, the site's own explanation is shown to the visitor, because it is about what
+# they asked for and not about the form of the request.
 _EXPLAINED = (400, 402, 403, 404, 409, 410, 422)
 
 
@@ -68,7 +69,7 @@ class Answer:
         return content if self._returns == "bytes" else self._data
 
     def _doubt(self) -> str | None:
-        """Why this answer to a write is neither its result nor proof that it did not happen."""
+        """Returns why this response leaves a write's outcome unknown, or None if it is clear."""
         response, status = self._response, self._response.status
         redirected_to = response.url if response.redirected else None
         if is_refusal(self._url, status, redirected_to, is_json=self._is_json):
@@ -84,7 +85,7 @@ class Answer:
         return f"answered {status}, but not with JSON." if response.text.strip() else None
 
     def _refusal(self) -> tuple[str, str]:
-        """The message and the notice."""
+        """Returns a refusal's message for the model, and its notice for the visitor."""
         what, status = self._what, self._response.status
         answered = f"{what} answered {status}{_detail(self._data, self._sentence)}"
         if status == 401:
@@ -92,7 +93,8 @@ class Answer:
         if self.csrf == "refused" and status == 403 and self._sentence:
             return answered, _RELOAD
         if self.csrf in ("refused", "stale"):
-            # Where the token lives in the session, this is how an expired login looks to a write.
+            # On a site that keeps its CSRF token in the session, an expired login makes a write
+            # fail this way.
             expired = "The login may have expired; reload the page"
             return f"{expired} ({what} failed the CSRF check).", _RELOAD
         if self.csrf and self._write:
@@ -103,13 +105,18 @@ class Answer:
 
 
 def _sentence(data: object) -> str:
-    """The site's own explanation. An HTML error page has none that anyone should be told."""
+    """Returns the site's own explanation from a JSON error, or "". An HTML error page is never
+    quoted.
+    """
     found = map(data.get, ("detail", "error", "message")) if isinstance(data, dict) else [data]
     return next((text for text in found if text and isinstance(text, str)), "")[:_SENTENCE_CHARS]
 
 
 def _detail(data: Any, sentence: str) -> str:
-    """With the messages by field, from which a model can correct its arguments."""
+    """Returns the end of an error's message: the site's explanation, and its errors by field.
+
+    A model can correct its arguments from those.
+    """
     match data:
         case {"detail": [*problems]} if problems and all(map(_is_pydantic, problems)):
             fields: Any = {}
@@ -117,7 +124,7 @@ def _detail(data: Any, sentence: str) -> str:
                 fields.setdefault(_field(problem["loc"]), []).append(problem["msg"])
         case {"errors": fields} | {"data": {"params": fields}} if sentence:  # Laravel, WordPress
             pass
-        case _:  # Django REST framework's are by field already.
+        case _:  # Django REST framework's errors are by field already.
             fields = None if sentence else data
     parts = [sentence, truncate(fields, _FIELDS_CHARS) if fields else ""]
     return f": {' '.join(filter(None, parts))}" if any(parts) else "."

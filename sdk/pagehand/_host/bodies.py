@@ -8,12 +8,12 @@ from urllib.parse import urlencode
 from .._contract.json_data import dumps, plain
 from .._runtime.page import Page
 
-# As a browser writes a name in a part's header.
+# These are the escapes that a browser uses for a name in a part's header.
 _ESCAPES = str.maketrans({'"': "%22", "\r": "%0D", "\n": "%0A"})
 
 
 def pairs(page: Page, keyword: str, fields: Mapping[str, Any] | None) -> list[tuple[str, str]]:
-    """A list repeats its name, and None leaves it out."""
+    """Returns fields as pairs of name and text. A list repeats its name, and None is left out."""
     data = plain({} if fields is None else fields, page.foreign)
     if not isinstance(data, dict):
         raise TypeError(f"{keyword} takes a dict of fields; got {type(fields).__name__}.")
@@ -28,7 +28,7 @@ def pairs(page: Page, keyword: str, fields: Mapping[str, Any] | None) -> list[tu
 def encode(
     page: Page, json: Any, data: Mapping[str, Any] | None, files: Mapping[str, Any] | None
 ) -> tuple[str, str | bytes] | None:
-    """The content type and the body."""
+    """Returns a request's content type and body, or None if it has no body."""
     if json is not None:
         if data is not None or files is not None:
             raise ValueError("A request has one body: give json=, or else data= and files=.")

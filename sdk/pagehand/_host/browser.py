@@ -32,10 +32,11 @@ class BrowserPage(Page):
                 '<script src="https://YOUR-ASSISTANT/pagehand.js" data-key="…" defer></script> '
                 "to it, and run tools.py on the main thread, not in a worker."
             )
-        # Each look-up in a JavaScript object makes a proxy, so what every call uses is kept.
+        # Each look-up in a JavaScript object makes a proxy, so the functions that every call uses
+        # are looked up once.
         self._owner = self._loader.names.owner
         self._set_interrupt_buffer = pyodide_js.setInterruptBuffer
-        # From `page/python/provider.js`, once that has loaded.
+        # `page/python/provider.js` supplies these helpers once it has loaded.
         self._helpers: Any = None
         self._ticker: Any = None
         self._running = 0
@@ -54,7 +55,8 @@ class BrowserPage(Page):
 
     @on_navigate.setter
     def on_navigate(self, router: Callable[[str], object] | None) -> None:
-        # Without the round trip it comes back as itself, and so do the errors that it raises.
+        # With roundtrip=False the getter returns the Python function itself, so its errors stay
+        # Python's own.
         self._loader.onNavigate = router and create_proxy(router, roundtrip=False)
 
     def claim(self, name: str) -> str | None:
@@ -73,7 +75,8 @@ class BrowserPage(Page):
             raise ValueError(error.message) from None
 
     def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
-        # A proxy for each, by which the loader tells a late token from its successor's.
+        # Each source gets a proxy of its own, so that the loader can tell an earlier source's late
+        # token from the current one's.
         js.Pagehand.identify(create_proxy(lambda *_: asyncio.ensure_future(source())))
 
     def conversation(self) -> list[dict[str, str]]:
@@ -92,7 +95,8 @@ class BrowserPage(Page):
         self._loader.listen(create_proxy(lambda event, text: emit(event, json.loads(text))))
 
     def start(self, work: Coroutine[Any, Any, None]) -> None:
-        # A turn of Pyodide's loop costs two messages, which is more than the rest of a call.
+        # The task starts eagerly, because a turn of Pyodide's loop costs two messages, which is
+        # more than the rest of a call.
         asyncio.Task(work, loop=asyncio.get_event_loop(), eager_start=True)  # type: ignore[call-arg]
 
     def count_handlers(self, change: int) -> None:
@@ -104,7 +108,7 @@ class BrowserPage(Page):
         return self._timers.after(seconds, callback)
 
     def watch_requests(self) -> Callable[[], bool]:
-        # The host has begun the watch, which sees JavaScript's requests too.
+        # The host has already begun to watch, and it sees JavaScript's requests too.
         return lambda: bool(self._helpers.mayHaveWritten())
 
     def presume(self, call_id: str, result: str) -> None:
@@ -162,9 +166,10 @@ class BrowserPage(Page):
             options.body = to_js(body)
         controller = js.AbortController.new()
         options.signal = controller.signal
-        # A bad header raises here, and so does not pass for a lost connection.
+        # A bad header raises here, outside the `try`, so it is not mistaken for a lost connection.
         options.headers = js.Headers.new(options.headers)
-        # A read's POST, such as a search, must not count for a write that runs beside it.
+        # A read's POST, such as a search, must not be attributed to a write that runs at the same
+        # time.
         fetch = self._helpers.fetchForRead if in_read() else js.fetch
         try:
             response = await fetch(url, options)

@@ -1,4 +1,4 @@
-"""Finds a site's CSRF token, and knows how the common frameworks refuse one."""
+"""Finds a site's CSRF token, and recognizes how the common frameworks refuse one."""
 
 import re
 from collections.abc import Collection
@@ -6,34 +6,37 @@ from typing import Literal
 
 from .._runtime.page import Page, Response
 
-#: Only "refused" proves that the view did not run, and that another token may do.
+#: What a response says about the CSRF token. Only "refused" proves that the view did not run and
+#: that another token is worth trying. "stale" is a token that the caller gave, and "perhaps" is a
+#: response that may have another cause.
 Verdict = Literal["refused", "stale", "perhaps"]
 
 _HEADERS = {"x-csrftoken", "x-csrf-token", "x-xsrf-token"}
 _FIELDS = ("csrfmiddlewaretoken", "csrf_token", "_token", "authenticity_token")
-# The word as an error page has it, and not as part of a header's or a field's name.
+# Matches "CSRF" as a word of an error page, but not within a header's or a field's name.
 _WORD = re.compile(r"(?<![\w-])CSRF\b", re.ASCII)
 _MARKUP = re.compile(
     r"<(script|style)\b.*?(</\1|\Z)|<!--.*?(-->|\Z)|<[^<>]*>", re.DOTALL | re.IGNORECASE
 )
-# Django's own page, which in some languages lacks the word.
+# Matches Django's own error page, which in some languages lacks the word "CSRF".
 _DJANGO = re.compile(r'<div id="summary">\s*<h1>[^<]*<span>\(403\)</span>')
-# Django REST framework's sentence, and those of hand-made checks.
+# Matches Django REST framework's message, and those of hand-made checks.
 _SENTENCE = re.compile(
     r"(the |invalid |missing )?CSRF[ _](fail|token|verif|valid|check)", re.IGNORECASE
 )
-# Flask-WTF has no code for these, and never translates them.
+# Matches Flask-WTF's messages. It gives them no error code, but never translates them.
 _FLASK = re.compile(
     r"The CSRF (session )?tokens? (is missing|is invalid|has expired|do not match)\."
 )
 
 
 def attempts(page: Page, given: Collection[str]) -> list[dict[str, str]]:
-    """The headers to try, in turn: the token from wherever a framework puts it, as each reads it.
+    """Returns the sets of CSRF headers to try, in order, for every common framework.
 
-    A cookie comes first because a login renews it, while the page keeps the old token. But under
-    Django's CSRF_USE_SESSIONS only the page is right, and a cookie from before that setting stays
-    for a year. Laravel reads its cookie's header only when the other is absent.
+    A cookie's token comes first, because a login renews it while the page keeps the old one. The
+    page's token comes next: under Django's CSRF_USE_SESSIONS only it is right, and a cookie from
+    before that setting stays for a year. Laravel's X-XSRF-TOKEN is last tried alone, because
+    Laravel reads it only when X-CSRF-Token is absent.
     """
     if _HEADERS.intersection(name.lower() for name in given):
         return [{}]
@@ -50,7 +53,11 @@ def attempts(page: Page, given: Collection[str]) -> list[dict[str, str]]:
 
 
 def verdict(response: Response, data: object, sentence: str) -> Verdict | None:
-    """`data` is the answer's JSON, if it is that, and `sentence` the site's explanation in it."""
+    """Returns what a response says about the CSRF token, or None if it says nothing.
+
+    `data` is the response's JSON, if it has any, and `sentence` is the site's explanation in that
+    JSON.
+    """
     if response.redirected:
         return None
     text = response.text if data is None else ""
@@ -69,8 +76,8 @@ def verdict(response: Response, data: object, sentence: str) -> Verdict | None:
             map(_FLASK.fullmatch, map(str.strip, re.split("[<>]", text)))
         ):
             return "refused"
-        # Rails names the cause only in development. Elsewhere a record that failed its validation,
-        # perhaps halfway through the view, looks the same.
+        # Rails names the cause only in development. In production the response is the same as for a
+        # record that failed its validation, perhaps halfway through the view.
         case 422, {"exception": str(name)} if "InvalidAuthenticityToken" in name:
             return "refused"
         case 422, None if "ActionController::InvalidAuthenticityToken" in text:

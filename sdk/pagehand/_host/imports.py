@@ -11,15 +11,19 @@ from importlib.util import find_spec
 
 from . import parts
 
-# The SDK carries a small imitation of these, which must not pass for the package.
+# The SDK bundles a small imitation of each of these modules, which must not be taken for the real
+# package.
 _stand_ins = {"rpds"}
 
 
 def missing(sources: str) -> str:
-    """What these files import as they load and is not here: `modules`, and how many `parts`."""
+    """Finds what the source files import at their top level that is not installed yet.
+
+    Returns JSON with the missing `modules`, and how many of the runtime's later `parts` are needed.
+    """
     names: set[str] = set()
     for source in json.loads(sources):
-        # Running the file will report it, with its name and line.
+        # A syntax error is reported when the file is run, with its name and line.
         with suppress(SyntaxError, ValueError):
             tree = ast.parse(textwrap.dedent(source.replace("\r\n", "\n")))
             names.update(_imported(tree))
@@ -53,21 +57,21 @@ def installed(modules: str) -> None:
 
 
 def warm(package: str, modules: str) -> None:
-    """Imports a tool's package. That can take seconds, which must not count against the tool."""
+    """Imports a tool's package ahead of its first call, so that the time is not the tool's."""
     names = [name for name in json.loads(modules) if not name.startswith("_")]
     own = [name for name in names if name.lower() == package.replace("-", "_")]
     for name in own or names:
-        # The handler's own import will raise it again, where it is reported.
+        # An error is ignored here, since the handler's own import will raise and report it.
         with suppress(Exception):
             import_module(name)
 
 
 class Advice:
-    """A finder that tells whoever imports a package that is not here how to get it."""
+    """An import finder that explains how to get a package when importing it fails."""
 
     @classmethod
     def find_spec(cls, name: str, path: Sequence[str] | None = None, target: object = None) -> None:
-        # `importlib.util.find_spec` only asks, and must get None.
+        # Only a real import raises. `importlib.util.find_spec` just asks, and must get None.
         importing = sys._getframe(2).f_code.co_name == "_find_and_load_unlocked"
         if not importing or path is not None or name in sys.stdlib_module_names:
             return

@@ -1,4 +1,7 @@
-"""Imports from the archives that come after the start. `page/python/parts.js` is the other half."""
+"""Imports modules from "parts", the archives that are downloaded only after Python has started.
+
+`page/python/parts.js` downloads them.
+"""
 
 import json
 import sys
@@ -8,18 +11,23 @@ from itertools import accumulate
 from pathlib import Path
 from zipimport import zipimporter
 
-# By module, the number of its part. A package stands for what its part has of it.
+# The number of the part that holds each module. A package's name also stands for those of its
+# submodules that the part holds.
 _parts: dict[str, int] = {}
 
 
 def install(modules: str, write: Callable[[int, str], None]) -> None:
-    """`write` puts a part at a path, and downloads it first if it must."""
+    """Makes the parts importable.
+
+    `modules` is a JSON list of each part's module names, and `write` puts a part at a path,
+    downloading it first if need be.
+    """
     _parts.update({name: part for part, names in enumerate(json.loads(modules)) for name in names})
     sys.meta_path.insert(sys.meta_path.index(PathFinder), _Finder(write))
 
 
 def needed(modules: Iterable[str]) -> int:
-    """How many of the parts, from the first, these imports take."""
+    """Returns how many parts, counting from the first, are needed to import these modules."""
     names = (name for module in modules for name in accumulate(module.split("."), "{}.{}".format))
     return max((_parts[name] + 1 for name in names if name in _parts), default=0)
 
@@ -33,7 +41,7 @@ class _Finder:
     ) -> ModuleSpec | None:
         if name not in _parts:
             return None
-        # A site's own module wins, as ever, but not a mere folder of that name.
+        # A site's own module takes precedence as usual, but a mere folder of that name does not.
         if (own := PathFinder.find_spec(name, path)) and own.loader:
             return own
         *packages, _ = name.split(".")

@@ -47,7 +47,8 @@ async def send(
     usual = {"Accept": _ACCEPT[returns], "X-Requested-With": "XMLHttpRequest"}
     kind, content = body or (None, None)
     sent = _merged(usual | ({"Content-Type": kind} if kind else {}), headers)
-    if kind and isinstance(content, bytes):  # Only ours names the boundary between the parts.
+    # A caller's Content-Type would lack the boundary between the parts, so it is overridden.
+    if kind and isinstance(content, bytes):
         sent = _merged(sent, {"Content-Type": kind})
     parts = urlsplit(url)
     query = "&".join(filter(None, [parts.query, urlencode(bodies.pairs(page, "params", params))]))
@@ -78,7 +79,7 @@ def _merged(usual: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str
         if not (isinstance(name, str) and _HEADER_NAME.fullmatch(name)):
             raise ValueError(f"{name!r} cannot be the name of a header.")
         if not (isinstance(value, str) and _HEADER_VALUE.fullmatch(value)):
-            # Without the value, which may be a secret.
+            # The message leaves out the value, which may be a secret.
             raise ValueError(f"The header {name} must be one line of Latin-1 text.")
     replaced = {name.lower() for name in given}
     return {name: value for name, value in usual.items() if name.lower() not in replaced} | {

@@ -1,4 +1,4 @@
-"""The site's API, faked: a table of routes, and a record of what was asked of it."""
+"""Fakes the site's API from a table of routes, and records the requests that it gets."""
 
 import email.policy
 import inspect
@@ -97,15 +97,16 @@ class Api:
     ) -> None:
         self.routes = dict(routes)
         self.requests: list[Request] = []
-        #: The test's own mistakes. A handler may swallow one, but the test must still see it.
+        #: Errors in the test's own fakes. A handler may swallow one, but the test must still see
+        #: it.
         self.faults: list[Exception] = []
-        #: The requests of the running write that may have changed something, each by a token.
+        #: One marker for each request of the running write that may have changed something.
         self._unrefused: set[object] = set()
         self._url = url
         self._outside = outside
 
     def watch(self) -> Callable[[], bool]:
-        """Does for a test what `page/host/requests.js` does in a browser."""
+        """Starts watching a write's requests, as `page/host/requests.js` does in a browser."""
         unrefused = self._unrefused = set()
         return lambda: bool(unrefused)
 
@@ -149,7 +150,7 @@ class Api:
         parts = urlsplit(request.url)
         address = f"{parts.scheme}://{parts.netloc}{parts.path}"
         patterns = {self._pattern(key): answer for key, answer in self.routes.items()}
-        # The most specific first: no wildcard, then the longest.
+        # The most specific route wins: those with no wildcard come first, and then longer ones.
         for pattern in sorted(patterns, key=lambda text: ("*" in text, -len(text))):
             if fnmatchcase(f"{request.method} {address}", pattern):
                 return patterns[pattern]

@@ -1,4 +1,4 @@
-"""A loaded tools.py, as its test holds it. The test takes the chat frame's place."""
+"""The page that `load` returns. Through it, a test takes the place of the chat frame."""
 
 import ast
 import asyncio
@@ -23,7 +23,7 @@ from ._interpreter import Interpreter
 from ._memory import MemoryPage
 from ._standins import StandIns
 
-#: For code that is no handler, such as the file's top level.
+#: The time limit for code that is not a handler, such as the file's top level.
 SCRIPT_SECONDS = TIMEOUT
 
 
@@ -185,7 +185,9 @@ class FakePage:
         self.run(eval, code, vars(self.module))
 
     def _checked(self, run: Callable[..., Any], work: object, seconds: float | None) -> Any:
-        """Raise what went wrong in a fake, even if the page's code has caught it."""
+        """Runs `work`, and then raises any error of a fake's, even one that the page's code
+        caught.
+        """
         faults = self._page.api.faults
         try:
             return run(work, seconds)

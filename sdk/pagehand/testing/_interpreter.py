@@ -1,4 +1,4 @@
-"""A page's own Python within the test's: its modules, its event loop and its deadline signal.
+"""Gives a page its own modules, event loop and deadline signal inside the test's Python.
 
 They are in place only while the page's code runs, so pages share nothing and leave nothing behind.
 """
@@ -25,7 +25,7 @@ from .._runtime.deadline import Deadline, Overdue, interrupt_if_overdue, interru
 from .._runtime.page import Page
 
 _TICK_SECONDS = 0.02
-# Turns of the loop that are given to tasks which the page's code has started.
+# How many turns of the event loop are given to tasks that the page's code has started.
 _TURNS_FOR_TASKS = 100
 
 
@@ -34,14 +34,17 @@ class Interpreter:
         self._folder = str(folder)
         self._page, self._chat = page, chat
         self._names = _importable(folder) | {name.partition(".")[0] for name in modules}
-        #: The page's modules while the test runs, and the test's while the page runs.
+        #: The modules that are not in use: the page's while the test runs, and the test's while the
+        #: page runs.
         self._set_aside = dict(modules)
         self.loop = asyncio.new_event_loop()
         weakref.finalize(self, self.loop.close)
         importlib.invalidate_caches()
 
     def run(self, work: Callable[[], Any], seconds: float | None = None) -> Any:
-        """Call `work` in the page, await what it returns, and let the tasks it started go on."""
+        """Calls `work` in the page, awaits what it returns, and lets the tasks that it started
+        run.
+        """
         if self.loop.is_closed():
             raise RuntimeError("This page is closed; load it again.")
         if self.loop.is_running():
@@ -53,7 +56,9 @@ class Interpreter:
                 self.loop.run_until_complete(_let_tasks_run())
 
     def soon(self, work: Callable[[], Any], seconds: float) -> None:
-        """Like `run`, but also for a fake that the page's code has called."""
+        """Runs `work` now, or schedules it if the page is already running, as it is inside a
+        fake.
+        """
         if self.loop.is_running():
             self.loop.call_soon(work)
         else:
@@ -68,7 +73,10 @@ class Interpreter:
 
     @contextmanager
     def outside(self) -> Iterator[None]:
-        """The test's own modules and no running loop, as a fake that calls Django needs."""
+        """Steps out of the page: restores the test's modules, and hides the running loop.
+
+        A fake that calls Django needs both.
+        """
         with self._swapped(), _no_running_loop():
             yield
 
@@ -101,7 +109,7 @@ class Interpreter:
 
 
 def _importable(folder: Path) -> set[str]:
-    """The names of the modules and packages in a folder, but for those that the SDK runs on."""
+    """Returns the names of a folder's modules and packages, except those that the SDK runs on."""
     names = {path.stem for path in folder.glob("*.py")}
     names |= {path.parent.name for path in folder.glob("*/*.py")}
     return names - sys.stdlib_module_names - {"pagehand"}
@@ -129,7 +137,10 @@ async def _let_tasks_run() -> None:
 
 @contextmanager
 def _no_running_loop() -> Iterator[None]:
-    """Set aside an async test's loop. A thread would do too, but signals reach only this one."""
+    """Hides an async test's running loop, so that the page can run its own.
+
+    A thread would do that too, but the deadline's signal reaches only the main thread.
+    """
     loop = asyncio._get_running_loop()
     task = asyncio.current_task(loop) if loop else None
     if loop and task:
@@ -148,7 +159,7 @@ def _ticking() -> Iterator[None]:
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    # The timer of processor time, since pytest-timeout uses the one of real time.
+    # This uses the timer of processor time, since pytest-timeout uses the one of real time.
     handler = signal.signal(signal.SIGVTALRM, _tick)
     timer = signal.setitimer(signal.ITIMER_VIRTUAL, _TICK_SECONDS, _TICK_SECONDS)
     try:
@@ -159,7 +170,8 @@ def _ticking() -> Iterator[None]:
 
 
 def _tick(number: int, frame: FrameType | None) -> None:
-    # An async test's coroutine lies below the page's loop, and must not pass for a handler.
+    # The search stops at the page's loop. An async test's coroutine lies below that, and must not
+    # be taken for a handler.
     while frame and frame.f_code is not asyncio.Handle._run.__code__:
         if frame.f_code.co_flags & inspect.CO_COROUTINE:
             interrupt_if_overdue(number, frame)

@@ -1,4 +1,4 @@
-"""What the SDK sees as its page in a test."""
+"""The Page that the SDK uses in a test. It keeps in memory what a browser would hold."""
 
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
@@ -27,7 +27,7 @@ class MemoryPage(Page):
         #: The files and lines that led to each tool's registration, innermost first.
         self.stacks: dict[str, list[tuple[str, int]]] = {}
         self._max_tools = max_tools
-        #: What the file has given as `built_in_tools`.
+        #: The switches that the file has given as `built_in_tools`.
         self.switched: dict[str, bool] = {}
 
     def claim(self, name: str) -> str | None:

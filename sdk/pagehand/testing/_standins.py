@@ -1,4 +1,7 @@
-"""Stand-ins for `js`, `pyscript` and `pyodide`: mocks, but for the few parts that must work."""
+"""Stand-ins for `js`, `pyscript` and `pyodide`.
+
+They are mocks, except for the few parts that must work.
+"""
 
 import functools
 import json
@@ -49,7 +52,7 @@ class Storage:
 
 
 class Fetched:
-    """The answer of `pyscript.fetch`, `pyfetch` or `js.fetch`."""
+    """The response of `pyscript.fetch`, `pyfetch` or `js.fetch`."""
 
     def __init__(self, response: Response) -> None:
         self.status, self.url, self.redirected = response.status, response.url, response.redirected
@@ -70,7 +73,7 @@ class Fetched:
 
 
 class Fetching:
-    """PyScript allows both `await fetch(url)` and `await fetch(url).json()`."""
+    """A fetch under way. As in PyScript, both `await fetch(url)` and `.json()` on it work."""
 
     def __init__(self, start: Callable[[], Awaitable[Fetched]]) -> None:
         self._start = start
@@ -135,8 +138,11 @@ class StandIns:
                 return super().__getattr__(name)
 
             def __await__(self) -> Generator[Any, None, MagicMock]:
-                """Any value might be a Promise. What it resolves to is none, or awaiting would
-                never end."""
+                """Makes every mock awaitable, since any JavaScript value might be a Promise.
+
+                The result is a plain mock that is not awaitable, or a loop that awaits results
+                would never end.
+                """
                 yield from ()
                 return MagicMock()
 
