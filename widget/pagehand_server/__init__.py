@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Visitor", "create_app", "sign_identity"]
 
-# Left alone, pydantic-ai prints a banner and asks an outside host for updates.
+# By default, pydantic-ai prints a banner and asks an outside host for updates.
 os.environ.setdefault("PYDANTIC_AI_NO_BANNER", "1")
 os.environ.setdefault("PYDANTIC_AI_NO_VERSION_CHECK", "1")
 

@@ -26,7 +26,11 @@ _SECRET_CHARS = 16
 
 
 def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
-    """Raises SetupError now, not at the first visitor. A mounted app may get no start-up event."""
+    """Builds the server's ASGI app.
+
+    All set-up happens here, so that a SetupError comes now and not at the first visitor, and
+    because a mounted app may get no start-up event.
+    """
     secret = admin_secret or os.environ.get(ADMIN_SECRET, "")
     if 0 < len(secret) < _SECRET_CHARS:
         raise SetupError(f"{ADMIN_SECRET} must have at least {_SECRET_CHARS} characters.")

@@ -26,7 +26,7 @@ class Plugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def load_config(
         self, options: dict[str, Any], config_file_path: str | None = None
     ) -> tuple[ConfigErrors, ConfigWarnings]:
-        """The options are a site's keys, so Pagehand checks them, and not MkDocs."""
+        """Checks the options as a site's settings in Pagehand, in place of MkDocs's own check."""
         super().load_config({}, config_file_path)
         path = Path(config_file_path or "mkdocs.yml")
         try:
@@ -36,7 +36,8 @@ class Plugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         return [], []
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        # Every page, though a dirty build writes only some. A draft is served but not published.
+        # Every page is listed here, though a dirty build writes only some of them. Drafts are left
+        # out, since they are served but not published.
         self._pages = {
             str(PurePosixPath(file.src_uri).with_suffix("")): (Path(file.abs_dest_path), file.url)
             for file in files.documentation_pages()
@@ -48,7 +49,7 @@ class Plugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         # MkDocs writes no file for a page that another plugin has emptied.
         return output.strip() and _END_OF_HEAD.sub(lambda end: tag + end[0], output, count=1)
 
-    # Last, so that it reads the pages as they are published.
+    # This runs last, so that it reads the pages as they are published.
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         try:

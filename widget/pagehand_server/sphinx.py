@@ -14,7 +14,7 @@ from .static.documentation import FOLDER, KEY, SCRIPT, documentation_config, exp
 
 logger = getLogger(__name__)
 
-# The others write no web site, or one with no page for each document.
+# Other builders write no web site, or one without a page for each document.
 _BUILDERS = ("html", "dirhtml")
 
 
@@ -34,14 +34,14 @@ def _start(app: Sphinx) -> None:
         raise ConfigError(str(error)) from None
 
     def add_tag(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
-        # Given as a file's name, the script would be looked for in _static/.
+        # The address goes in `src`, because Sphinx would look for a file's name in _static/.
         attributes = {"src": context["pathto"](SCRIPT, resource=True), "data-key": KEY}
         app.add_js_file(None, loading_method="defer", **attributes)
 
     def export(app: Sphinx, failure: Exception | None) -> None:
         if failure:
             return
-        # Every document, though a rebuild writes only those that changed.
+        # Every document is listed, though a rebuild writes only those that changed.
         pages = {
             name: (Path(builder.get_outfilename(name)), builder.get_target_uri(name))
             for name in app.env.found_docs
@@ -53,5 +53,5 @@ def _start(app: Sphinx) -> None:
         logger.info("Pagehand exported the assistant to %s/, with %d pages.", FOLDER, count)
 
     app.connect("html-page-context", add_tag)
-    # Late, so that it reads the pages as they are published.
+    # The export runs late, so that it reads the pages as they are published.
     app.connect("build-finished", export, priority=900)

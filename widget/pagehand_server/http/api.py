@@ -1,4 +1,4 @@
-"""Serves the table of routes over HTTP. A body is read only once its sender is let in."""
+"""Serves the table of routes over HTTP. A body is read only after its token has been checked."""
 
 from functools import partial
 
@@ -47,7 +47,10 @@ async def _serve(assistant: Assistant, path: str, request: Request) -> Response:
 
 
 async def _admit(assistant: Assistant, visit: Visit, path: str, request: Request) -> Incoming:
-    """The request as its handler takes it. Raises Refusal unless its route lets it in."""
+    """Checks a request's identity, token, quotas and body, and returns it for its handler.
+
+    Raises Refusal if any check fails.
+    """
     admission = ROUTES[path].admission
     token = _token(request) if admission.by_token else ""
     identity = assistant.identities.verify(request.headers.get(HEADER))
@@ -75,11 +78,15 @@ async def _admit(assistant: Assistant, visit: Visit, path: str, request: Request
 
 
 def _open(assistant: Assistant, identity: Identity, token: str) -> str:
-    """The key of the conversation's site. Raises Refusal unless this visitor may open it."""
+    """Returns the key of the conversation's site, or raises Refusal if the visitor may not open
+    it.
+    """
     head = assistant.store.head(token)
-    # First, so that a frame renews its identity token and does not give the conversation up.
+    # The identity is checked first, so that a frame whose identity token is refused renews it,
+    # rather than giving the conversation up.
     assistant.identities.admit(identity, head.site)
-    # An id is no secret. To anyone but its user, it names nothing.
+    # A conversation's id is no secret, so to anyone but its user it must look as if it did not
+    # exist.
     by_id = bool(read_token(token)[0])
     if by_id and not (head.subject == identity.user and assistant.site(head.site).history):
         raise Refusal(404, "no_conversation", "No conversation has this token.")

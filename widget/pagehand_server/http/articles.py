@@ -1,4 +1,4 @@
-"""A page for each article, for sources that have no address of their own."""
+"""Serves a page for each article, so that a source with no address of its own can be linked."""
 
 import base64
 import functools
@@ -64,7 +64,10 @@ def home_of(site: Site) -> str | None:
 
 
 def article_page(article: Article, home: str | None = None) -> str:
-    """A whole page. It carries its own policy, since a static host sends none."""
+    """Returns an article as an HTML page.
+
+    The page holds its own Content-Security-Policy, since a static host sends none.
+    """
     title, name = escape(article.title), escape(urlsplit(home or "").netloc or "the site")
     back = f'<nav><a href="{escape(home)}">← Back to {name}</a></nav>\n' if home else ""
     return f"""<!doctype html>
@@ -90,15 +93,15 @@ def article_page(article: Article, home: str | None = None) -> str:
 def article_routes(
     libraries: Mapping[str, Library], sites: Mapping[str, Site], identities: Identities
 ) -> list[BaseRoute]:
-    """The mappings are by site key."""
-    # Anybody may ask for a page, and a long article takes a while to render.
+    """Returns the route of the articles' pages. `libraries` and `sites` are by site key."""
+    # Pages are cached, since anybody may ask for one and a long article is slow to render.
     rendered = functools.cache(article_page)
 
     def page(request: Request) -> Response:
         key, id = request.path_params["site"], request.path_params["id"]
         library, home = libraries.get(key), home_of(sites[key]) if key in sites else None
         signature = request.query_params.get("signature", "")
-        # First, since a 404 would tell which articles there are.
+        # Access is checked first, since a 404 would reveal which articles exist.
         if not identities.may_read(key, id, signature, request.headers.get(HEADER)):
             return HTMLResponse(rendered(_LOCKED, home), 401, _HEADERS)
         article = library.get(id) if library else None
@@ -113,7 +116,8 @@ def _render(markdown: str, anchors: Mapping[int, str]) -> str:
     for block in tokens:
         if block.type == "heading_open" and block.map and block.map[0] in anchors:
             block.attrs["id"] = anchors[block.map[0]]
-        # A path on the site leads nowhere from the assistant's origin: only its words stay.
+        # A link to a path on the site leads nowhere from the assistant's origin, so only its text
+        # stays.
         dead = False
         for token in block.children or ():
             if token.type == "link_open":

@@ -24,7 +24,8 @@ BUILT = Path(__file__).parents[1] / "_built"
 
 logger = logging.getLogger("pagehand")
 
-# Named here because the system's own table, on Windows above all, cannot be relied on.
+# The media types are listed here, because the system's own table is unreliable, above all on
+# Windows.
 _TYPES = {
     ".js": "text/javascript; charset=utf-8",
     ".mjs": "text/javascript; charset=utf-8",
@@ -49,7 +50,7 @@ _NO_SITE = """<!doctype html>
 <p>This chat is not available, because its assistant has no site with this key.</p>
 </main>
 """
-# Any page may show it: no site says which origins are its own.
+# Any page may frame this notice, since an unknown site has no list of origins.
 _NO_SITE_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'",
     "Cache-Control": "no-store",
@@ -64,13 +65,17 @@ def frame_template() -> str:
 
 
 def frame_policy(sites: Iterable[Site], *more: str) -> str:
-    """Images are those of cards, and those that a tool has drawn."""
+    """Returns the frame's Content-Security-Policy.
+
+    It allows the images of cards, from the sites' origins, and those that a tool has drawn, as
+    blobs.
+    """
     images = dict.fromkeys(o for site in sites for o in (*site.origins, *site.image_origins))
     return f"img-src {' '.join(['blob:', *more, *images])}; {_FRAME_POLICY}"
 
 
 def frame_site(config: Config, key: str) -> dict[str, Any]:
-    """A site as the frame sees it. `widget/web/protocol/types.js` reads this."""
+    """Returns a site's settings for the frame. `widget/web/protocol/types.js` has their shape."""
     site = config.sites[key]
     return {
         "key": key,
@@ -104,15 +109,16 @@ def web_routes(config: Config) -> list[BaseRoute]:
             "Content-Security-Policy": f"{frame_policy([site])}; frame-ancestors {ancestors}",
             "Cache-Control": "no-cache",
             "X-Content-Type-Options": "nosniff",
-            # A page with an embedder policy shows only frames that have one. The stricter of the
-            # two would block most cards' images, so it is for a page that asks.
+            # A page with an embedder policy shows only frames that have one too. "require-corp"
+            # would block most cards' images, so it is sent only to a page that asks for it.
             "Cross-Origin-Embedder-Policy": (
                 "require-corp" if "isolated" in request.query_params else "credentialless"
             ),
             "Cross-Origin-Resource-Policy": "cross-origin",
         }
         if request.headers.get("Sec-Fetch-Site") == "same-site":
-            # A process of its own keeps the frame usable while Python holds up the page.
+            # This asks for a process of the frame's own, which keeps it usable while Python blocks
+            # the page.
             headers["Origin-Agent-Cluster"] = "?1"
         data = htmlsafe_json_dumps(frame_site(config, key))
         return HTMLResponse(template.replace("{{ site }}", data), headers=headers)
@@ -122,7 +128,7 @@ def web_routes(config: Config) -> list[BaseRoute]:
 
 @functools.lru_cache(maxsize=100)
 def _warn_of_unknown(key: str) -> None:
-    """Once, not for each of a mistyped site's visitors."""
+    """Logs an unknown site key once, rather than for each visitor of the mistyped page."""
     logger.warning("A page asked for the site %r, which the config lacks.", key)
 
 

@@ -15,7 +15,8 @@ from ..core.intake import body_text, check_size
 from ..core.routes import Json
 from ..core.text import storable
 
-# pydantic describes all of a body's faults or none, and describing thousands is slow.
+# Above this many faults only their number is reported. pydantic describes all of a body's faults or
+# none, and describing thousands is slow.
 _DESCRIBED = 100
 
 
@@ -28,7 +29,7 @@ def model_of(body: Body) -> type[BaseModel]:
 
 
 def stated_size(request: Request) -> int:
-    """As the sender states it. A chunked body, which states none, may be of any size."""
+    """Returns the body's size as its sender states it. A chunked body counts as endless."""
     if "Transfer-Encoding" in request.headers:
         return sys.maxsize
     stated = request.headers.get("Content-Length", "")
@@ -36,7 +37,7 @@ def stated_size(request: Request) -> int:
 
 
 async def receive(request: Request, limits: Limits) -> bytes:
-    """The body. A GET has none, so its query stands in for it, as JSON."""
+    """Returns a request's body. A GET has none, so its query is returned instead, as JSON."""
     if request.method != "POST":
         return storable(dumps(dict(request.query_params))).encode()
     data = bytearray()

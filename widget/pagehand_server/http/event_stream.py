@@ -10,7 +10,8 @@ from starlette.types import Message, Send
 
 from ..core.run import Events, event_line
 
-#: A proxy closes a silent connection, and the frame takes a long silence for a cut stream.
+#: The time between heartbeats. Without them a proxy would close a silent connection, and the frame
+#: would take a long silence for a cut stream.
 HEARTBEAT_SECONDS = 8.0
 
 
@@ -35,8 +36,8 @@ class EventStream(StreamingResponse):
             await super().stream_response(until_the_end)
         finally:
             heart.cancel()
-            # If the client hangs up during a write, Starlette leaves the run to the garbage
-            # collector, and until then the provider goes on answering.
+            # The run is closed here. If the client hangs up during a send, Starlette leaves it to
+            # the garbage collector, and until then the provider would go on answering.
             with CancelScope(shield=True):
                 await self._events.aclose()
 

@@ -1,4 +1,4 @@
-"""GET /health: whether this replica could store a visitor's message now."""
+"""Answers GET /health with whether this replica could store a visitor's message now."""
 
 import asyncio
 import time
@@ -9,14 +9,18 @@ from starlette.responses import JSONResponse, Response
 
 from ..store import Database
 
-#: A database that takes longer than this is locked or lost.
+#: A database that takes longer than this is taken to be locked or unreachable.
 PATIENCE_SECONDS = 3.0
-# Anybody may ask, and each probe is a write.
+# Probes are spaced out, because anybody may ask and each probe is a write.
 _SECONDS_APART = 0.2
 
 
 class Health:
-    """Those who ask at the same time share one probe, in a thread that nothing else can fill."""
+    """Probes the database for the health check.
+
+    Simultaneous requests share one probe, which has a thread of its own so that other work cannot
+    delay it.
+    """
 
     def __init__(self, database: Database) -> None:
         self._database = database

@@ -1,4 +1,7 @@
-"""The document in which a model's code runs. It is no file, so it never goes without its policy."""
+"""Serves the document in which a model's code runs.
+
+It is built here rather than served as a file, so that it can never be sent without its policy.
+"""
 
 import base64
 import hashlib
@@ -14,9 +17,11 @@ def sandbox_route(config: Config, script: str) -> Route:
     page = f'<!doctype html><meta charset="utf-8"><title>Sandbox</title><script>{script}</script>'
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = (
-        # An opaque origin, even in a tab of its own: no cookies or storage, forms or navigation.
+        # This gives the document an opaque origin, even in a tab of its own. It has no cookies,
+        # storage, forms or navigation.
         "sandbox allow-scripts; default-src 'none'; base-uri 'none'; form-action 'none'; "
-        # Its workers inherit these. Python's own modules reach them as data.
+        # The document's workers inherit these rules. Pyodide's own modules reach them as data:
+        # URLs.
         f"script-src 'sha256-{digest}' 'wasm-unsafe-eval' data:; worker-src data:"
     )
 
@@ -25,7 +30,8 @@ def sandbox_route(config: Config, script: str) -> Route:
         ancestors = " ".join(site.origins) if site else "'none'"
         headers = {
             "Content-Security-Policy": f"{policy}; frame-ancestors {ancestors}",
-            # A page that isolates itself from other origins embeds nothing without these two.
+            # A page that isolates itself from other origins cannot embed a document without these
+            # two headers.
             "Cross-Origin-Embedder-Policy": "require-corp",
             "Cross-Origin-Resource-Policy": "cross-origin",
             "Cache-Control": "no-cache",

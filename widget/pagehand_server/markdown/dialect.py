@@ -1,4 +1,4 @@
-"""Markdown as models write it. The frame's `markdown/syntax.js` has the same rules."""
+"""Parses Markdown as models write it. The frame's `markdown/syntax.js` has the same rules."""
 
 import re
 
@@ -13,12 +13,12 @@ _CJK = (
     "[\u0e00-\u0e7f\u1100-\u11ff\u2e80-\u2fdf\u3001-\u9fff\uac00-\ud7ff\uf900-\ufaff"
     "\uff00-\uffef\U00020000-\U0003ffff]"
 )
-# CommonMark wants a space outside `**Note:**`, and these scripts put none between words. A
-# noncharacter on each side of the mark counts as a letter there.
+# CommonMark needs a space outside `**Note:**`, but these scripts put none between words. So a
+# noncharacter, which the parser treats as a letter, is put on each side of the mark.
 _BESIDE_CJK = re.compile(rf"(?<={_CJK})(\*+|~~)(?=[^\s*~])|(?<=[^\s*~\\])(\*+|~~)(?={_CJK})")
 _PAD = "\ufdd0"
 _PAD_IN_ADDRESS = "%EF%B7%90"
-# Two more stand in for characters that the parser would take as markup, and lose.
+# Two more noncharacters stand in for characters that the parser would take as markup and lose.
 _PIPE, _MORE_THAN = "\ufdd1", "\ufdd2"
 _RESTORED = str.maketrans({_PAD: "", _PIPE: "|", _MORE_THAN: ">"})
 _ROW = re.compile(r"^ *\|.*", re.MULTILINE)
@@ -30,17 +30,21 @@ _FORMULA = re.compile(r"\$\$([^$]{1,2000})\$\$|\\\((.{1,500}?)\\\)|\\\[(.{1,2000
 
 
 def unspaced_emphasis(parser: MarkdownIt) -> None:
-    """A plugin: emphasis beside CJK text and punctuation."""
+    """A markdown-it plugin that makes emphasis work beside CJK text and punctuation."""
     parser.core.ruler.before("inline", "pad", _pad)
     parser.core.ruler.after("inline", "unpad", lambda state: _unpad(state.tokens))
 
 
 def dialect(parser: MarkdownIt) -> None:
-    """A plugin: that, and `<br>`, `<sub>`, `<sup>`, footnotes, formulas and products."""
+    """A markdown-it plugin for the rest of what models write.
+
+    It adds `unspaced_emphasis`, `<br>`, `<sub>`, `<sup>`, footnotes, formulas, and products such as
+    2*3.
+    """
     parser.use(unspaced_emphasis)
     parser.core.ruler.before("block", "prepare", _prepare)
     parser.inline.ruler.before("escape", "dialect", _inline)
-    # A footnote is not a link's definition, which would be hidden.
+    # A footnote must not be read as a link's definition, which would hide it.
     parser.block.ruler.at(
         "reference",
         lambda state, line, end, silent: (
@@ -51,7 +55,7 @@ def dialect(parser: MarkdownIt) -> None:
 
 
 def _prepare(state: StateCore) -> None:
-    """A `|` in a cell's code ends no cell, and `- > 5 kg` is no quote."""
+    """Hides two false marks from the parser: `|` in a cell's code, and `>` in `- > 5 kg`."""
 
     def code(found: re.Match[str]) -> str:
         return re.sub(r"(?<!\\)\|", _PIPE, found[0])
@@ -76,14 +80,18 @@ def _unpad(tokens: list[Token]) -> None:
 
 
 def _inline(state: StateInline, silent: bool) -> bool:
-    """Each part is a token's type, tag, nesting and content."""
+    """Parses the dialect's inline syntax.
+
+    Each of `parts` is a token's type, tag, nesting and content.
+    """
     where = (state.src, state.pos, state.posMax)
     if found := _PRODUCT.match(*where):
         parts = [("text", "", 0, "*")]
     elif found := _BREAK.match(*where):
         parts = [("hardbreak", "br", 0, "")]
     elif not silent and (found := _SCRIPT.match(*where)):
-        # Silently, the parser is looking for the end of a link's text, which may hold brackets.
+        # In silent mode the parser is looking for the end of a link's text, and must see its
+        # brackets.
         tag, text = found[1] or "sup", found[2] or found[3]
         parts = [("script_open", tag, 1, ""), ("text", "", 0, text), ("script_close", tag, -1, "")]
     elif (found := _FORMULA.match(*where)) and (found[2] or re.search(r"[\\^_=]", found[0][2:-2])):

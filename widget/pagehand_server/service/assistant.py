@@ -24,13 +24,13 @@ class Assistant:
         self.config = config
         self.limits = config.limits
         self.identities = Identities(config)
-        #: By site, for those that have articles.
+        #: These two are by site key. A site without articles has no entry.
         self.libraries: dict[str, Library] = {}
         self.articles: dict[str, Articles] = {}
         embedder = None
         for key, site in config.sites.items():
             if site.articles is not None:
-                # The embedder takes 100 MB, which a server without articles may do without.
+                # The embedder takes 100 MB, so it is imported only if a site has articles.
                 from ..articles.ingest.folder import load_library
                 from ..articles.search.embedder import Embedder
 
@@ -39,7 +39,7 @@ class Assistant:
                 self.libraries[key] = load_library(folder, embedder, site.articles_url)
                 self.articles[key] = ArticleTools(self.libraries[key])
         self.models = build_models(config, embedder)
-        #: The embedder, if the articles or a model have one.
+        #: The embedder, if the articles or a model have loaded one. The dashboard uses it too.
         owned = (model.embed for model in self.models.values() if hasattr(model, "embed"))
         self.embed = embedder or next(owned, None)
         self.database = Database(config.database, config.folder)
@@ -49,7 +49,8 @@ class Assistant:
         self.spending = Spending(self.database)
         self.quotas = Quotas(config, Counters(self.database))
         self.pace = Pace(config.limits.heavy_share)
-        # Files are served from the shared threads, which a locked database would fill.
+        # Database work has its own limit on threads. A locked database would otherwise fill the
+        # shared ones, which also serve files.
         self._threads = CapacityLimiter(40)
         self.sweeper = Sweeper(self.database, config.retention_days)
 

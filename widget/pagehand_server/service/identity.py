@@ -15,11 +15,11 @@ if TYPE_CHECKING:
 
 SECRET = "PAGEHAND_IDENTITY_SECRET"
 HEADER = "Pagehand-Identity"
-#: How long a source's link opens. `frame/view/signed.js` asks for another before that.
+#: How long a signed link to an article works. `frame/view/signed.js` asks for another before then.
 LINK_SECONDS = 600
 
 _ALGORITHM = "HS256"
-# Every token is a public sample of the secret's work, so a short one could be guessed offline.
+# Anyone who has a token can test guesses at the secret offline, so the secret must be long.
 _SECRET_CHARS = 32
 # How far the site's clock may be ahead of this server's.
 _CLOCK_SECONDS = 60
@@ -40,7 +40,7 @@ def sign_identity(
         expires_in: Seconds, or a timedelta.
         site: The key of the one site that takes the token. By default it names none.
     """
-    import jwt  # Not at the top: every command, and the pytest plugin, imports this file.
+    import jwt  # This is imported late, since every command and the pytest plugin import this file.
 
     if user_id is None or not str(user_id):
         raise ValueError("sign_identity needs a user's id. An anonymous visitor needs no token.")
@@ -55,10 +55,10 @@ def sign_identity(
 
 @dataclass(frozen=True)
 class Identity:
-    """What a genuine token says. Whether a site takes it is for `Identities.admit`."""
+    """The claims of a verified token. `Identities.admit` decides whether a site accepts them."""
 
     user: str | None = None
-    #: The sites that it is bound to, if it is bound.
+    #: The keys of the sites that the token is for, or None if it names no site.
     sites: list[object] | None = None
 
 
@@ -71,11 +71,11 @@ class Identities:
         for key, site in self._sites.items():
             if site.trusts_identity and not self._secret:
                 raise SetupError(f"sites.{key} relies on identity tokens, so set {SECRET}.")
-        # A key of its own, so that a link's signature can never serve as a token's.
+        # Links have a key of their own, so that a link's signature can never serve as a token's.
         self._link_key = hmac.digest(os.fsencode(self._secret), b"article links", "sha256")
 
     def verify(self, token: str | None) -> Identity:
-        """Raises Refusal for what no site of this server would take."""
+        """Returns a token's identity. Raises Refusal if no site of this server could accept it."""
         import jwt
 
         if not token:
@@ -103,7 +103,10 @@ class Identities:
         return Identity(claims["sub"], sites if isinstance(sites, list | None) else [sites])
 
     def admit(self, identity: Identity, key: str) -> None:
-        """Raises Refusal unless the site serves this visitor. An unknown site is not its matter."""
+        """Raises Refusal unless the site serves this visitor.
+
+        An unknown site is refused elsewhere.
+        """
         if (site := self._sites.get(key)) is None:
             return
         advice = f'Make it with sign_identity(user_id, site="{key}").'
@@ -111,18 +114,22 @@ class Identities:
             if site.require_identity:
                 raise _anonymous()
         elif identity.sites is None:
-            # User 42 of one site is not user 42 of another.
+            # The token must name its site, because user 42 of one site is not user 42 of another.
             if site.trusts_identity and len(self._sites) > 1:
                 raise _refused(f"The identity token must name one of several sites. {advice}")
         elif key not in identity.sites:
             raise _refused(f"The identity token is for another site. {advice}")
 
     def sign_link(self, site: str, article: str) -> str:
-        """Opens that one article for a while, and says nothing of the user."""
+        """Returns a signature that opens one article for a while. It says nothing of the user."""
         return self._signature(site, article, str(int(time.time()) + LINK_SECONDS))
 
     def may_read(self, site: str, article: str, signature: str, token: str | None) -> bool:
-        """`signature` is a link's, and `token` an identity token. Either will do."""
+        """Returns whether a request may read an article.
+
+        On a site that requires identity, it needs either a link's `signature` or an identity
+        `token`.
+        """
         if site not in self._sites or not self._sites[site].require_identity:
             return True
         expires = signature.partition(".")[0]

@@ -1,8 +1,11 @@
-"""Keeps heavy requests from one address to a small part of this process's time.
+"""Keeps heavy requests from one address to a small share of this process's time.
 
 Each request is within the limits or is refused, but Python runs one thing at a time, so a loop of
-large ones would still slow every visitor. So would a model that writes as fast as it can be read.
-Ordinary requests and answers never wait here.
+large requests would still slow every visitor. So would a model that writes as fast as it can be
+read. Ordinary requests and answers never wait here.
+
+A heavy request puts its address in debt by its processor time divided by the share. The debt runs
+down with the clock.
 """
 
 from collections import Counter
@@ -15,31 +18,32 @@ from anyio import sleep
 from ..core.errors import Refusal
 from ..core.model import StepEvent
 
-#: A request is heavy past either of these.
+#: A request is heavy if it exceeds either of these.
 LARGE_BYTES = 32_000
 COSTLY_SECONDS = 0.02
 
-#: What an address may owe before its heavy requests wait, and before they are refused.
+#: The seconds of debt above which an address's heavy requests wait, and above which its large ones
+#: are refused.
 _FREE_SECONDS = 1
 _MOST_SECONDS = 20
-#: About what it costs to receive a body, even one that is refused unread.
+#: Roughly the processor time that each byte of a body costs, even if the body is refused unread.
 _SECONDS_A_BYTE = 2e-9
 _ADDRESSES = 10_000
 
-#: About what it costs to read one piece of a model's step, and to send it on.
+#: Roughly the processor time that it costs to read one event of a model's step and send it on.
 _SECONDS_AN_EVENT = 3e-4
-#: How many may come at once: before a step first gives way, and between two pauses.
+#: How many events may pass before a step's first pause, and between two of its pauses.
 _BURST, _BATCH = 60, 8
-#: A step is slowed only for this long after another request, and no pause is longer.
+#: A step is slowed only for this long after another request has come, and no pause is longer.
 _BUSY_SECONDS = 1
 
 
 class Pace:
     def __init__(self, share: float) -> None:
         self._share = share
-        #: By address: when its heavy requests so far are paid for. The latest comes last.
+        #: When each address's debt will have run out. The most recently charged address comes last.
         self._paid_at: dict[str, float] = {}
-        #: By address: its steps that are pausing now.
+        #: How many steps of each address are pausing now.
         self._pausing: Counter[str] = Counter()
         self._asked_at = 0.0
 
@@ -52,14 +56,16 @@ class Pace:
             await self._pay(address, size * _SECONDS_A_BYTE)
 
     async def after(self, address: str, seconds: float) -> None:
-        """`seconds` is the processor time that the request took."""
+        """Charges a finished request for `seconds` of processor time, if that makes it heavy."""
         if seconds > COSTLY_SECONDS:
             await self._pay(address, seconds)
 
     async def step(
         self, address: str, events: AsyncGenerator[StepEvent]
     ) -> AsyncGenerator[StepEvent]:
-        """Events that come faster than the share pays for give way to other requests."""
+        """Passes a step's events on, and pauses if they exceed the share while other requests
+        come.
+        """
         rate, credit = self._share / _SECONDS_AN_EVENT, float(_BURST)
         started = last = monotonic()
         async with aclosing(events):
@@ -73,7 +79,9 @@ class Pace:
                     credit, last = _BATCH, monotonic()
 
     async def _pause(self, address: str, seconds: float) -> None:
-        """The steps of one address divide its share."""
+        """Pauses a step, for longer if other steps of its address are pausing, as they have one
+        share.
+        """
         self._pausing[address] += 1
         try:
             await sleep(min(seconds * self._pausing[address], _BUSY_SECONDS))
@@ -89,6 +97,7 @@ class Pace:
         self._paid_at[address] = monotonic() + owed + seconds / self._share
         if len(self._paid_at) > _ADDRESSES:
             del self._paid_at[next(iter(self._paid_at))]
-        # Only for earlier requests: one on its own is answered at once, whatever it cost.
+        # A request waits only for the debt of earlier ones. A lone request is answered at once,
+        # whatever it cost.
         if owed > _FREE_SECONDS:
             await sleep(min(owed, _MOST_SECONDS) - _FREE_SECONDS)

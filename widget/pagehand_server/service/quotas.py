@@ -1,4 +1,4 @@
-"""How much a visitor, an address and a site may use. Replicas share the counts."""
+"""Limits how much a visitor, an address and a site may use. Replicas share the counts."""
 
 import ipaddress
 from dataclasses import dataclass
@@ -10,21 +10,23 @@ from ..store.counters import Also
 
 _MINUTE = 60
 _DAY = 86_400
-# About ten steps. A tenth of a small site's day would not finish one visitor's question.
+# A visitor's share is at least this, about ten steps, because a tenth of a small site's day would
+# not finish one question.
 _LEAST_VISITOR_TOKENS = 50_000
 
-# The default shares of a site's day. A user's is for 150 questions, with room to spare.
+# The default shares of a site's `daily_tokens`. A signed-in user's covers 150 questions, with room
+# to spare.
 _USER_SHARE = 0.4
 _ANONYMOUS_SHARE = 0.1
-# An address may be an office, with all of the site's users.
+# An address has a large share, since it may be an office with all of the site's users.
 _ADDRESS_SHARE = 0.9
-# Anybody can start more conversations, so only the address holds an anonymous visitor back.
+# An anonymous visitor can start any number of conversations, so only this share really limits them.
 _ANONYMOUS_ADDRESS_SHARE = 0.5
 
 
 @dataclass(frozen=True)
 class Payer:
-    """Whose shares a step is charged to."""
+    """The site, address and visitor whose quotas a step is charged to."""
 
     site: str
     address: str
@@ -50,13 +52,17 @@ class Quotas:
     def count_tokens(
         self, payer: Payer, tokens: int, *, check: bool, also: Also | None = None
     ) -> None:
-        """With `check`, raises Refusal, and counts nothing, if any share has none left."""
+        """Adds tokens to each of the payer's quotas.
+
+        With `check`, raises Refusal and adds nothing if one of them is already used up.
+        """
         key = f"tokens:{payer.site}"
         keys = [key, f"{key}:visitor:{payer.visitor}", f"{key}:address:{payer.address}"]
         if not payer.is_signed_in:
             keys.append(f"{key}:anonymous:{payer.address}")
         with self._counters.adding(keys, _DAY, tokens, also) as counts:
-            # The step's own estimate, which knows nothing of the cache, is not held against it.
+            # The check leaves out the step's own estimate, which ignores the cache and may be far
+            # too high.
             if check and (spent := self._spent(payer, *(n - tokens for n in counts))):
                 raise Refusal(429, "out_of_tokens", f"{spent} for today.")
 
@@ -78,10 +84,10 @@ class Quotas:
         return None
 
     def _is_ours(self, address: str) -> bool:
-        """Whether it is a proxy's, which has not said whose request this is."""
+        """Returns whether this is the address of a proxy that did not say whose request it sent."""
         try:
             start = ipaddress.ip_network(address).network_address
-        except ValueError:  # A Unix socket has none.
+        except ValueError:  # A Unix socket has no address.
             return True
         return start.is_unspecified or any(start in proxy for proxy in self._proxies)
 

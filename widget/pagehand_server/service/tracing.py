@@ -25,7 +25,10 @@ _tracer = trace.get_tracer("pagehand")
 
 
 def is_on() -> bool:
-    """Asked for each request, since a site may set its SDK up after it has made the app."""
+    """Returns whether an OpenTelemetry SDK is set up.
+
+    This is asked for each request, since a site may set one up after it has made the app.
+    """
     idle = trace.ProxyTracerProvider, trace.NoOpTracerProvider
     return not isinstance(trace.get_tracer_provider(), idle)
 
@@ -46,7 +49,10 @@ async def _run_events(run: Run) -> Events:
 async def traced_step(
     source: AsyncGenerator[StepEvent], model: str | None
 ) -> AsyncGenerator[StepEvent]:
-    """An agent has no `model`: its address could hold a secret."""
+    """Passes a step's events on within a span.
+
+    `model` is None for an agent, whose address could hold a secret.
+    """
     operation = "chat" if model else "invoke_agent"
     about = {"gen_ai.operation.name": operation}
     if model:
@@ -63,7 +69,7 @@ async def traced_step(
 
 
 def watching_calls(change: Change[Result], ended: list[CallRecord]) -> Change[Result]:
-    """`change`, which also puts into `ended` the calls that it closes."""
+    """Wraps `change`, so that it also puts the calls that it ends into `ended`."""
 
     def watched(conversation: Conversation) -> Result:
         before = {call.id for call in _over(conversation)}
@@ -75,15 +81,23 @@ def watching_calls(change: Change[Result], ended: list[CallRecord]) -> Change[Re
 
 
 def _over(conversation: Conversation) -> list[CallRecord]:
-    """Until its step ends, an agent may yet say that a call of its own failed."""
+    """Returns the calls whose outcome is final.
+
+    The calls of an agent's running step are left out, since the agent may still report that one of
+    them failed.
+    """
     since = conversation.lease["since"] if conversation.lease else math.inf
     return [call for call in conversation.calls() if not call.is_open and call.created_at < since]
 
 
 def trace_calls(conversation: Conversation, ended: list[CallRecord]) -> None:
-    """A call may span requests and replicas, so its span is made when it ends."""
+    """Records a span for each ended call.
+
+    The span is made only at the end, because a call may last across requests and replicas.
+    """
     for call in ended:
-        # A model made up the name of a tool that does not exist, perhaps from the visitor's words.
+        # A model may have made up an unknown tool's name from the visitor's words, so it is not
+        # recorded.
         name = "unknown" if call.reason == "notFound" else call.name
         runner = "agent" if call.by_agent else "server" if call.sources is not None else "page"
         about = _about(conversation) | {
@@ -104,7 +118,10 @@ def trace_calls(conversation: Conversation, ended: list[CallRecord]) -> None:
 
 
 async def _within(span: Span, source: AsyncGenerator[Item]) -> AsyncGenerator[Item]:
-    """The span is current only while `source` works: a generator's context is its caller's."""
+    """Passes the items of `source` on, and ends the span after them.
+
+    The span is current only while `source` works, because a generator shares its caller's context.
+    """
 
     def current() -> AbstractContextManager[Span]:
         return trace.use_span(span, record_exception=False, set_status_on_exception=False)

@@ -1,4 +1,4 @@
-"""The server's `Backend`: the assistant, as one request uses it."""
+"""The server's `Backend`, which gives one request its access to the assistant."""
 
 import time
 from collections.abc import AsyncGenerator, Callable
@@ -40,9 +40,9 @@ class Visit:
         #: The signed-in user, who may hold many conversations; or else the conversation's token.
         self.visitor = ""
         self.token = ""
-        #: The processor time of its work so far.
+        #: The processor time that this request's work has taken so far.
         self.seconds = 0.0
-        #: That of the conversation's site, once the token has been looked up.
+        #: The key of the conversation's site, once the token has been looked up.
         self.site_key = ""
 
     @property
@@ -68,7 +68,8 @@ class Visit:
         ended: list[CallRecord] = []
         if tracing.is_on():
             change = tracing.watching_calls(change, ended)
-        # What an agent has begun must be stored even as its client hangs up.
+        # The change is shielded, since what an agent has begun must be stored even if its client
+        # hangs up.
         with CancelScope(shield=True):
             stored = await self.work(lambda: self._assistant.store.change(token, change))
         tracing.trace_calls(stored[0], ended)
@@ -76,7 +77,10 @@ class Visit:
         return stored
 
     def _sign_sources(self, conversation: Conversation) -> None:
-        """After it is stored, so each answer has fresh signatures and the database has none."""
+        """Signs the links to the conversation's articles, if the site requires identity.
+
+        This happens after storing, so each response has fresh signatures and the database has none.
+        """
         if self.site(conversation.site).require_identity:
             sign = cache(partial(self._assistant.identities.sign_link, conversation.site))
             for call in conversation.calls():

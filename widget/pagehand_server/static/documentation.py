@@ -1,4 +1,4 @@
-"""The assistant of a documentation site: what the MkDocs plugin and the Sphinx extension share."""
+"""Exports the assistant of a documentation site, for the MkDocs plugin and the Sphinx extension."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,22 +14,26 @@ from .folder import write_folder
 
 KEY = "docs"
 FOLDER = "assistant"
-#: From the root of the built site.
+#: The loader's path from the root of the built site.
 SCRIPT = f"{FOLDER}/pagehand.js"
-# The site's keys that mean something to an export whose articles are the built pages.
+# The settings of a site that apply to an export whose articles are the built pages.
 _OPTIONS = (
     "title", "greeting", "suggestions", "strings", "languages", "theme", "page_context", "packages",
 )  # fmt: skip
 
 
 def documentation_config(options: Mapping[str, Any], source: str, folder: Path) -> Config:
-    """`source` names where the options were written, and `folder` holds that file."""
+    """Returns the config for a plugin's options.
+
+    `source` names the file in which the options were written, and `folder` holds that file.
+    """
     if unknown := [str(name) for name in options if name not in _OPTIONS]:
         raise SetupError(
             f"Pagehand has no option {', '.join(unknown)} in {source}. "
             f"Its options are {', '.join(_OPTIONS)}."
         )
-    # A site must list an origin, but an export always serves its own, and this one needs no other.
+    # The config requires an origin, so a placeholder is given and then removed. An export always
+    # serves its own origin, and needs no other here.
     site = {**options, "origins": ["http://localhost"]}
     config = parse_config({"sites": {KEY: site}}, f"Pagehand's options in {source}", folder)
     config.sites[KEY].origins.clear()
@@ -37,9 +41,10 @@ def documentation_config(options: Mapping[str, Any], source: str, folder: Path) 
 
 
 def export_documentation(config: Config, root: Path, pages: Mapping[str, tuple[Path, str]]) -> int:
-    """`pages` has, by id, each one's file and its address from `root`. Returns how many were read.
+    """Exports the assistant into a built site, and returns how many pages became articles.
 
-    The links are relative to the export, so the site works under any path, and as a preview.
+    `pages` has each page's file and its address from `root`, by id. The links are relative to the
+    export, so the site works under any path, and as a preview.
     """
     # Some builders escape an address, and some do not.
     linked = {id: (path, f"../{quote(unquote(url))}") for id, (path, url) in pages.items()}

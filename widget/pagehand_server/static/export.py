@@ -30,11 +30,12 @@ from ..packages import package_files
 from .folder import write_folder
 from .library import library_files
 
-#: Contents by relative path, written with forward slashes.
+#: The contents of files, by their relative paths with forward slashes.
 Files = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[1]
-# What `worker.py` imports, and no more. The packages above these need no `__init__.py` there.
+# The modules that `worker.py` imports, less those in _SERVER_ONLY. Their parent packages need no
+# `__init__.py` in the worker.
 _WORKER_CODE = ("core/*.py", "articles/search/*.py", "models/basic/*.py", "static/*.py")
 _SERVER_ONLY = (
     "core/config.py",
@@ -43,7 +44,7 @@ _SERVER_ONLY = (
     "static/folder.py",
     "static/documentation.py",
 )
-# Smaller files would not move the progress bar.
+# Only files above this size count towards the progress bar, which smaller ones would not move.
 _LARGE_BYTES = 100_000
 # The frame fills in the words, in the page's language.
 _PROGRESS = """
@@ -76,8 +77,10 @@ def run_export(config_path: str, out: Path) -> None:
 def assistant_files(
     config: Config, *, libraries: Mapping[str, Library] | None = None, within_site: bool = False
 ) -> Files:
-    """`libraries` stand in for sites' folders of articles. An export `within_site` lies in the
-    folder of the site's home page.
+    """Returns all of an export's files.
+
+    `libraries` replaces the folders of articles, by site key. `within_site` says that the export's
+    folder lies beside the site's home page.
     """
     for key, site in config.sites.items():
         if site.require_identity:
@@ -96,16 +99,18 @@ def assistant_files(
             "A language model needs a server to keep its key: use `pagehand serve`, or export "
             f'from a config with model = "{BASIC}" and no base_url.'
         )
-    # A rating would stay in the visitor's browser, and nothing there can verify a user.
+    # Feedback and history are off, because a rating would stay in the visitor's browser, and
+    # nothing there can verify a user.
     off = {"feedback": False, "history": False}
     sites = {key: site.model_copy(update=off) for key, site in config.sites.items()}
     config = config.model_copy(update={"sites": sites})
     template = frame_template()
     embedder = Embedder.load()
-    # A static host would not know to send the compressed copies.
+    # The compressed copies are left out, since a static host would not know to send them.
     web = read_folder(BUILT / "web")
     files = {name: content for name, content in web.items() if not name.endswith((".br", ".gz"))}
-    # The runtime's archives are left for Brotli to compress, which such a host may not do either.
+    # The runtime's archives are built uncompressed, for the server to send with Brotli. A static
+    # host may not compress them, so they are deflated here.
     files |= {name: _deflated(files[name]) for name in files if fnmatch(name, "runtime/*.zip")}
     files |= read_folder(BUILT / "static", "static/")
     for name, source in (("model.onnx", MODEL_FILE), ("tokenizer.json", TOKENIZER_FILE)):
@@ -129,7 +134,7 @@ def worker_code() -> Files:
 
 
 def read_folder(folder: Path, prefix: str = "") -> Files:
-    """Without hidden files and Python's caches."""
+    """Returns a folder's files, without hidden ones and Python's caches."""
     names = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return {
         prefix + name.as_posix(): (folder / name).read_bytes()
@@ -147,14 +152,14 @@ def _article_files(key: str, site: Site, library: Library | None, within_site: b
     for article in library.articles:
         if article.url is None:
             name = f"articles/{key}/{article.id}.html"
-            # A relative link also holds where the site is under a path of its origin.
+            # A relative link also works if the site is under a path of its origin.
             home = "../" * (name.count("/") + 1) if within_site else home_of(site)
             pages[name] = article_page(article, home).encode()
     return {index: _zip(library_files(library, vectors)), **pages}
 
 
 def _settings(config: Config, files: Files, embedder: Embedder) -> dict[str, Any]:
-    """`widget/web/static/types.js` and `worker.py` read this."""
+    """Returns the settings for `worker.py`. `widget/web/static/types.js` has their shape."""
     return {
         "sites": {
             key: {"frame": frame_site(config, key), "config": _public(site)}
@@ -172,12 +177,18 @@ def _settings(config: Config, files: Files, embedder: Embedder) -> dict[str, Any
 
 
 def _public(site: Site) -> dict[str, Any]:
-    """Anyone can read an export. `basic` has no use for instructions, or for a folder's path."""
+    """Returns a site's settings without its instructions or its folder of articles.
+
+    Anyone can read an export, and `basic` uses neither.
+    """
     return site.model_dump() | {"instructions": "", "articles": None}
 
 
 def _frame(template: str, policy: str, settings: dict[str, Any]) -> str:
-    """The server's frame, with its policy as a tag, and the script that needs no server."""
+    """Returns the server's frame adapted for an export.
+
+    Its policy is a tag, and its script is the one that needs no server.
+    """
     head = f"""
     <meta http-equiv="Content-Security-Policy" content="{policy}" />
     <link rel="stylesheet" href="static/download.css" />
@@ -189,7 +200,7 @@ def _frame(template: str, policy: str, settings: dict[str, Any]) -> str:
 
 
 def _zip(files: Files) -> bytes:
-    """The same files give the same bytes: each entry is dated 1980."""
+    """Returns a zip archive. Every entry is dated 1980, so the same files give the same bytes."""
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name in sorted(files):

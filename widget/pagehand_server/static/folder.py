@@ -1,4 +1,4 @@
-"""Writes an export into a folder that may hold other things, and an earlier export."""
+"""Writes an export into a folder that may hold an earlier export and other files."""
 
 import hashlib
 import json
@@ -9,12 +9,17 @@ from pathlib import Path
 from ..core.errors import SetupError
 from ..files import write_whole
 
-#: Lists what was written, with hashes, so that the next export knows which files are its own.
+#: This file lists what was written, with hashes, so that the next export knows which files it may
+#: replace.
 RECORD = ".pagehand-export.json"
 
 
 def write_folder(out: Path, files: Mapping[str, bytes]) -> None:
-    """Only a file that an export wrote, and nobody has changed since, is replaced or removed."""
+    """Writes the files into `out`.
+
+    It replaces or removes only files that an earlier export wrote and that nobody has changed
+    since.
+    """
     try:
         _write_folder(out, files)
     except OSError as error:
@@ -34,10 +39,12 @@ def _write_folder(out: Path, files: Mapping[str, bytes]) -> None:
             f"or that were edited since: {', '.join(foreign[:5])}{more}. "
             "Move them away, or choose another folder."
         )
-    # Both hashes count until the end, so that an interrupted export can be run again.
+    # Until the end, the record has both the old and the new hashes, so that an interrupted export
+    # can be run again.
     both = {n: [h for h in (found[n], wanted.get(n)) if h] for n in ours | wanted.keys()}
     _write_record(out, both)
-    # Removing comes first: where case is ignored, a renamed file is also its old self.
+    # Old files are removed first. On a file system that ignores case, removing one later could
+    # delete a new file whose name differs only in case.
     for name in ours - wanted.keys():
         (out / name).unlink()
         with suppress(OSError):

@@ -1,4 +1,4 @@
-"""A site's articles as an export carries them: already read, cut into passages and embedded."""
+"""Writes and reads a site's articles in an export, already cut into passages and embedded."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -13,13 +13,16 @@ _TEXTS, _VECTORS = "articles.json", "vectors.f32"
 
 
 def library_files(library: Library, vectors: bytes) -> dict[str, bytes]:
-    """`vectors` has a unit row of little-endian 32-bit floats for each passage."""
+    """Returns the files that hold a library.
+
+    `vectors` has a unit row of little-endian 32-bit floats for each passage.
+    """
     texts = [[asdict(article) for article in library.articles], library.passages, library.anchors]
     return {_TEXTS: json.dumps(texts).encode(), _VECTORS: vectors}
 
 
 def read_library(path: Path, embed: Callable[[str], Sequence[float]]) -> Library | None:
-    """From an archive of `library_files`, or an empty one for a site without articles."""
+    """Reads a library from an archive of `library_files`. An empty archive gives None."""
     with ZipFile(path) as archive:
         if not archive.namelist():
             return None
@@ -29,7 +32,7 @@ def read_library(path: Path, embed: Callable[[str], Sequence[float]]) -> Library
     def similarity(question: str) -> list[float]:
         vector = embed(question)
         rows = (values[at : at + len(vector)] for at in range(0, len(values), len(vector)))
-        # For unit vectors the distance gives the cosine, in one loop in C.
+        # For unit vectors the cosine follows from the distance, which `dist` computes in C.
         return [1 - dist(vector, row) ** 2 / 2 for row in rows]
 
     articles = [Article(**r | {"anchors": tuple(map(tuple, r["anchors"]))}) for r in records]

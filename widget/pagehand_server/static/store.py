@@ -1,4 +1,4 @@
-"""Conversations as JSON in a browser's storage. `widget/web/static/store.js` is the other half."""
+"""Stores conversations as JSON in the browser, through `widget/web/static/store.js`."""
 
 import json
 import secrets
@@ -15,7 +15,7 @@ from ..core.conversation import Conversation, Message
 from ..core.errors import Refusal
 from ..core.snapshot import snapshot
 
-#: Raise it when a stored conversation would be misread. The visitor then starts a new one.
+#: Raise this number when a stored conversation would be misread. The visitor then starts a new one.
 FORMAT = 1
 
 
@@ -23,7 +23,10 @@ class Storage(Protocol):
     async def add(self, token: str, record: str) -> None: ...
 
     async def change(self, token: str, change: Callable[[str], str | None]) -> None:
-        """In one transaction: if the token has a conversation, store the record made from it."""
+        """Replaces the token's conversation, if it has one, with what `change` makes of it.
+
+        This is one transaction. If `change` returns None, nothing is stored.
+        """
 
 
 class Store:
@@ -40,7 +43,7 @@ class Store:
     async def change(
         self, token: str, change: Callable[[Conversation], Result]
     ) -> tuple[Conversation, Result]:
-        """Apply `change` with no other tab in between. If it raises, nothing is stored."""
+        """Applies `change` with no other tab in between. If it raises, nothing is stored."""
         done: tuple[Conversation, Result] | None = None
         failure: Exception = Refusal(404, "no_conversation", "No conversation has this token.")
 
@@ -51,7 +54,9 @@ class Store:
             before = asdict(conversation)
             try:
                 done = conversation, versions.apply(conversation, change, time.time())
-            except Exception as error:  # It would come back from JavaScript as another type.
+            except Exception as error:
+                # The error is kept and raised below, since passing through JavaScript would change
+                # its type.
                 failure = error
                 return None
             return None if asdict(conversation) == before else self._record(conversation)
@@ -83,6 +88,9 @@ def _load(stored: str) -> Conversation | None:
 
 
 def _built(kind: type[Result], stored: dict[str, Any]) -> Result:
-    """A later release, since rolled back, may have added fields."""
+    """Builds a dataclass from stored fields.
+
+    It ignores unknown fields, which a later release may have added before it was rolled back.
+    """
     known = {field.name for field in fields(kind)}  # type: ignore[arg-type]
     return kind(**{name: value for name, value in stored.items() if name in known})

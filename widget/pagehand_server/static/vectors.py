@@ -8,10 +8,11 @@ _CACHE_SIZE = 4096
 
 
 class Vectors:
-    """An `Embed` for tasks that `work` runs. They may run more than once, so must change nothing.
+    """An `Embed` for the tasks that `work` runs.
 
-    A text that has no vector yet gets a stand-in, and is noted. Then that attempt is thrown away,
-    the noted texts are embedded, and the task runs again. No browser needs to suspend Python.
+    A text that has no vector yet gets a stand-in, and is noted. That attempt is then thrown away,
+    the noted texts are embedded, and the task runs again. So a task must have no side effects, and
+    the browser never needs to suspend Python.
     """
 
     def __init__(self, embed: Callable[[str], Awaitable[Sequence[float]]], dimensions: int) -> None:
@@ -29,7 +30,8 @@ class Vectors:
         if len(self._known) > _CACHE_SIZE:
             self._known.clear()
         while True:
-            # Another task may start its own set while this one awaits.
+            # The set is held locally, since another task may replace `_missing` while this one
+            # awaits.
             missing: set[str] = set()
             self._missing = missing
             try:

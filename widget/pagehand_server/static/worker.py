@@ -1,4 +1,4 @@
-"""What answers the frame on a static site: the `Backend` there, serving the table of routes."""
+"""Answers the frame on a static site. It is the `Backend` there, and serves the same routes."""
 
 import json
 import logging
@@ -29,10 +29,10 @@ logger = logging.getLogger("pagehand")
 
 
 class Browser(Storage, Protocol):
-    """What `widget/web/static/worker.js` lends."""
+    """The functions that `widget/web/static/worker.js` provides to Python."""
 
     async def embed(self, text: str) -> str:
-        """A unit vector, as JSON."""
+        """Returns the text's unit vector, as JSON."""
 
 
 def start(
@@ -52,7 +52,7 @@ class Worker:
         vectors = Vectors(embed, settings["dimensions"])
         self.work = vectors.work
         self.model: Model = BasicModel(vectors, vectors.work)
-        # The export has checked these, and pydantic does not run here.
+        # The export has already validated these settings, and pydantic does not run here.
         self.limits = cast("Limits", SimpleNamespace(**settings["limits"]))
         self._site = cast("Site", SimpleNamespace(**settings["sites"][key]["config"]))
         found = read_library(library, vectors)
@@ -70,7 +70,10 @@ class Worker:
         """The visitor's own machine does the work, so there is nothing to pay."""
 
     async def answer(self, path: str, token: str, tab: str, body: str) -> str:
-        """The status, type and body of the response, as JSON. `path` may have a query."""
+        """Answers a request with JSON that has the response's status, type and body.
+
+        `path` may have a query.
+        """
         kind = "application/json"
         path, _, query = path.partition("?")
         try:
@@ -82,7 +85,8 @@ class Worker:
             request = Incoming(self, token, read_tab(tab or None, token), given, call_id)
             status, answer = route.status, await route.handler(request)
             if isinstance(answer, Run):
-                # The whole stream at once: the `basic` model does not write piece by piece.
+                # The whole stream is sent at once, since the `basic` model does not write piece by
+                # piece.
                 kind = "text/event-stream"
                 text = "".join([event_line(event) async for event in answer.events()])
             else:
@@ -96,7 +100,7 @@ class Worker:
 
 
 def _find(path: str) -> tuple[Route, str]:
-    """The route, and the id of the call that the path names, if any."""
+    """Returns the route, and the id of the call that the path names, if any."""
     pattern, call_id = path, ""
     if len(parts := path.split("/")) == 3:
         pattern, call_id = f"{parts[0]}/{{id}}/{parts[2]}", parts[1]
