@@ -25,7 +25,7 @@ DEFAULT_PORT = 8000
 
 
 def shop_site(origins: list[str]) -> dict[str, object]:
-    """The shop's table in a config, here and as a static site."""
+    """Returns the shop's table of settings, for the demo's server and for its static export."""
     return {
         "origins": origins,
         "title": "Slow Kettle",
@@ -64,13 +64,14 @@ def run_demo(port: int | None, model: str, base_url: str | None, *, open_browser
         print(f"Dashboard: {assistant_url}/dashboard/{sign_in_link(secret)}")
         print("The dashboard's link signs in for an hour. Ctrl-C stops all three.", flush=True)
         if open_browser:
-            # A browser that runs in the terminal does not return until it is closed.
+            # This has its own thread, since a browser that runs in the terminal blocks until it is
+            # closed.
             threading.Thread(target=webbrowser.open, args=[shop_url], daemon=True).start()
         serve(by_port, shop_listener, listener)
 
 
 def _shop(assistant_url: str) -> Starlette:
-    """The shop's pages load `assistant/pagehand.js`; here that is on the second origin."""
+    """Returns an app that serves the shop, with its pages loading the chat from `assistant_url`."""
     folder = BUILT / "demo"
 
     async def page(request: Request) -> Response:

@@ -1,4 +1,4 @@
-"""The demo as a static site. `python build.py` runs this with the folder to write."""
+"""Exports the demo as a static site. `python build.py` runs this with the folder to write."""
 
 import sys
 from pathlib import Path
@@ -17,7 +17,7 @@ def export_demo(out: Path) -> None:
     exported = assistant_files(config, within_site=True)
     assistant = {f"assistant/{name}": file for name, file in exported.items()}
     shop = {n: file for n, file in read_folder(BUILT / "demo").items() if not n.startswith("help/")}
-    # The last keeps GitHub Pages from rewriting the site.
+    # `.nojekyll` keeps GitHub Pages from rewriting the site.
     write_folder(out, shop | assistant | {".nojekyll": b""})
 
 

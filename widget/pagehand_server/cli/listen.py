@@ -10,12 +10,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ..core.errors import SetupError
 
-#: Seconds that answers under way get to finish after SIGTERM. Their frames resume any that do not.
+#: How many seconds answers under way get to finish after SIGTERM. The frame resumes any that are
+#: cut off.
 SHUTDOWN_SECONDS = 10
 
 
 def listen(host: str, port: int) -> socket.socket:
-    """Bound before anything is announced, so that an address that is printed works."""
+    """Opens a listening socket. Call it before printing the address, so that the address works."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family, backlog=2048)
@@ -23,7 +24,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise SetupError(
             f"Cannot listen on {host}:{port}: {error}. Choose another with --port."
         ) from None
-    # Accepted connections inherit this; without it each small write waits for an ACK.
+    # Accepted connections inherit this option. Without it, each small write waits for an ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 
@@ -38,14 +39,16 @@ def serve(app: ASGIApp, *listeners: socket.socket) -> None:
         partial(_ending_quietly, app),
         interface="asgi3",
         log_level="warning",
-        proxy_headers=False,  # The app reads them, from the config's trusted_proxies.
+        proxy_headers=False,  # The app reads these itself, by the config's trusted_proxies.
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
     uvicorn.Server(config).run(list(listeners))
 
 
 async def _ending_quietly(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    """uvicorn cancels what outlasts a shutdown, and would log that as a crash and answer 500."""
+    """Runs the app, and ends a request cleanly if a shutdown cancels it. uvicorn would log that as
+    a crash and answer 500.
+    """
     sent: Message = {}
 
     async def noting(message: Message) -> None:
@@ -58,7 +61,8 @@ async def _ending_quietly(app: ASGIApp, scope: Scope, receive: Receive, send: Se
     except asyncio.CancelledError:
         if scope["type"] != "http":
             raise
-        # A frame tries again after either of these. Any other response must show that it was cut.
+        # The frame retries after a 503, or after a run's stream ends early. Any other response is
+        # left unfinished, so that the client sees that it was cut.
         if not sent:
             await Response(status_code=503)(scope, receive, send)
         elif scope["path"].endswith("/runs") and sent.get("more_body", True):

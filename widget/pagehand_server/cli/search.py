@@ -1,4 +1,4 @@
-"""`pagehand search`: what the assistant would find."""
+"""`pagehand search`: shows the articles that the assistant would find for a question."""
 
 import json
 import sys
@@ -11,7 +11,10 @@ from ..articles.search.library import Hit
 
 
 def run_search(folder: Path, question: str | None, as_json: bool) -> None:
-    """With no question, answers each line of stdin, a blank one too, as soon as it arrives."""
+    """Prints the best articles for a question.
+
+    With no question, it answers each line of stdin as soon as it arrives, even a blank one.
+    """
     library = load_library(folder, Embedder.load())
     if question is None and sys.stdin.isatty():
         print("Type a question on each line. Ctrl-D ends.", file=sys.stderr)

@@ -1,4 +1,7 @@
-"""Who may use the dashboard. Sessions and attempts are in the database, so replicas agree."""
+"""Decides who may use the dashboard.
+
+Sessions and attempts are in the database, for all replicas.
+"""
 
 import hashlib
 import hmac
@@ -19,7 +22,7 @@ _AUDIENCE = "pagehand-dashboard"
 
 
 def sign_in_link(secret: str) -> str:
-    """What follows `/dashboard/` in an address that signs in, for `LINK_SECONDS`."""
+    """Returns the part after `/dashboard/` of a link that signs in. It works for `LINK_SECONDS`."""
     claims = {"aud": _AUDIENCE, "exp": int(time.time()) + LINK_SECONDS}
     return f"sign-in?token={jwt.encode(claims, _key(secret), 'HS256')}"
 
@@ -31,12 +34,12 @@ class Access:
         self._secret = self._sign("secret", secret)
 
     def with_secret(self, secret: str, address: str) -> str:
-        """A new session. Raises Refusal."""
+        """Signs in with the admin secret, and returns a new session. Raises Refusal."""
         right = hmac.compare_digest(self._sign("secret", secret), self._secret)
         return self._attempt(address, right, "That is not the admin secret.")
 
     def with_link(self, token: str, address: str) -> str:
-        """A new session. Raises Refusal."""
+        """Signs in with a link's token, and returns a new session. Raises Refusal."""
         try:
             jwt.decode(token, self._key, ["HS256"], {"require": ["exp"]}, audience=_AUDIENCE)
         except jwt.InvalidTokenError:
@@ -59,7 +62,8 @@ class Access:
         return hmac.compare_digest(self.form_token(session).encode(), token.encode())
 
     def _attempt(self, address: str, right: bool, wrong: str) -> str:
-        # Counted before the verdict is used, so that parallel guesses cannot share one attempt.
+        # The attempt is counted before its result is used, so that parallel guesses cannot share
+        # one attempt.
         attempts = f"dashboard:attempts:{address}"
         if self._counters.passes(attempts, ATTEMPT_SECONDS, ATTEMPTS):
             minutes = seconds_locked() // 60 + 1
@@ -67,8 +71,9 @@ class Access:
         if not right:
             raise Refusal(403, "wrong", wrong)
         self._counters.add(attempts, ATTEMPT_SECONDS, -1)
-        # Random and stored, not signed: a signed cookie would let guesses at the secret be tried
-        # past the limit. Windows start in 1970, so one as long as a date ends on that date.
+        # A session is random and stored. A signed cookie would let guesses at the secret be tried
+        # without the limit on attempts. The session is stored as a counter: windows start in 1970,
+        # so a window whose length is a timestamp ends at that time.
         session = secrets.token_urlsafe(32)
         self._counters.add(self._session_key(session), time.time() + SESSION_SECONDS)
         return session
@@ -85,7 +90,7 @@ def seconds_locked() -> int:
 
 
 def is_cross_origin(request: Request) -> bool:
-    """Whether a browser says that another origin sent this, if only from another port."""
+    """Returns whether a browser says that another origin sent this, even just another port."""
     if site := request.headers.get("Sec-Fetch-Site"):
         return site not in ("same-origin", "none")
     origin = request.headers.get("Origin")
@@ -93,11 +98,12 @@ def is_cross_origin(request: Request) -> bool:
 
 
 def is_secure(request: Request) -> bool:
-    """Whether the browser uses HTTPS, perhaps only as far as a proxy."""
+    """Returns whether the browser uses HTTPS, even if that ends at a proxy."""
     told = (request.headers.get(name, "") for name in ("Origin", "X-Forwarded-Proto"))
     return any(value.startswith("https") for value in (request.scope["scheme"], *told))
 
 
 def _key(secret: str) -> bytes:
-    # Stretched, because whoever sees a link can try guesses against it at home.
+    # The key is made slow to derive, because whoever sees a link can test guesses against it
+    # offline.
     return hashlib.pbkdf2_hmac("sha256", secret.encode(), _AUDIENCE.encode(), 100_000)

@@ -1,7 +1,8 @@
-"""Keeps the tables that the pages read up to date, apart from visitors' requests.
+"""Keeps the dashboard's derived tables up to date, outside visitors' requests.
 
-A conversation whose `version` has moved on is read once, and its rows in `digests`, `questions`
-and `uses` are written anew. The same fills them after an upgrade. All three are deleted with it.
+To digest a conversation is to read it once and rewrite its rows in `digests`, `questions` and
+`uses`. That happens whenever its `version` has changed, and also fills the tables after an upgrade.
+The rows are deleted with their conversation.
 """
 
 import time
@@ -16,7 +17,7 @@ from . import search, transcripts
 from .transcripts import Transcript
 from .turns import FAILURES
 
-#: Conversations in one transaction. On SQLite every visitor waits for it.
+#: How many conversations are digested in one transaction. On SQLite every visitor waits for it.
 BATCH = 100
 DAY = 86_400
 
@@ -28,7 +29,7 @@ _NEXT = _WAITING.with_for_update(skip_locked=True)
 
 
 def catch_up(database: Database, go_on: Callable[[], bool] = lambda: True) -> int:
-    """Digest all that has changed until now, while `go_on`. Returns how many are left."""
+    """Digests every conversation changed until now, while `go_on()`. Returns how many are left."""
     due = _WAITING.where(conversations.c.updated_at <= time.time())
     while True:
         with database.reading() as connection:
@@ -42,7 +43,8 @@ def catch_up(database: Database, go_on: Callable[[], bool] = lambda: True) -> in
             started = time.monotonic()
             ids = connection.scalars(_NEXT.limit(BATCH)).all()
             _write(connection, transcripts.load(connection, ids))
-        # Locks are not fair, and a locked row is a visitor's or is being digested elsewhere.
+        # After a full batch, the pause lets visitors write, since locks are not fair. After an
+        # empty one, it waits for rows that a visitor or another replica has locked.
         if len(ids) in (0, BATCH):
             time.sleep(max((time.monotonic() - started) / 4, 0.01))
 
@@ -71,7 +73,8 @@ def _digest(transcript: Transcript) -> Iterator[Row]:
         "unanswered": any(turn.unanswered for turn in turns),
         "helpful": any(turn.rating == "helpful" for turn in turns),
         "unhelpful": any(turn.rating == "unhelpful" for turn in turns),
-        # A term has no line break, so it cannot match across two pieces.
+        # The pieces are joined by line breaks, which no search term has, so a term cannot match
+        # across two.
         "text": "\n".join(dict.fromkeys(map(search.folded, _searchable(transcript)))),
     }
 

@@ -1,4 +1,4 @@
-"""Conversations as JSON Lines and as CSV, a batch at a time."""
+"""Exports conversations as JSON Lines and as CSV, a batch at a time."""
 
 import csv
 import io
@@ -23,13 +23,14 @@ _COLUMNS = (
     *("conversation", "site", "user", "time", "role", "text", "sources"),
     *("tool", "arguments", "outcome", "duration_ms"),
 )
-# A spreadsheet that expects semicolons or tabs ignores our quotes, and starts a cell after each.
+# A spreadsheet that expects semicolons or tabs ignores CSV's quotes, and starts a cell after each
+# of them. So every such piece of a cell is checked for a formula.
 _PIECE = re.compile(r"[^;\t\r\n]+")
 
 
 def jsonl(database: Database, filters: Filters) -> Iterator[str]:
     for batch in _batches(database, filters):
-        # Escaped to ASCII, since some readers also break lines at U+2028 and the like.
+        # The JSON is escaped to ASCII, since some readers also break lines at U+2028 and the like.
         yield "".join(json.dumps(_record(transcript)) + "\n" for transcript in batch)
 
 
@@ -46,7 +47,7 @@ def spreadsheet(database: Database, filters: Filters) -> Iterator[str]:
 
 
 def inert(cell: str) -> str:
-    """With an apostrophe wherever a spreadsheet could find the start of a formula."""
+    """Returns the cell with an apostrophe wherever a spreadsheet could see a formula start."""
     cell = _PIECE.sub(lambda piece: "'" * _is_formula(piece[0]) + piece[0], cell)
     return "'" + cell if cell.lstrip(" ").startswith(("\t", "\r", "\n")) else cell
 
@@ -57,8 +58,8 @@ def _is_formula(text: str) -> bool:
 
 
 def _batches(database: Database, filters: Filters) -> Iterator[list[Transcript]]:
-    # The ids are fixed first: a conversation that goes on meanwhile is exported once, and a slow
-    # download holds no connection.
+    # The ids are listed first, so that a conversation that changes meanwhile is exported only once,
+    # and a slow download holds no connection.
     expire_overdue(database, 0, lambda: True)
     if filters.is_derived:
         catch_up(database)

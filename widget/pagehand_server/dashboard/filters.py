@@ -1,4 +1,4 @@
-"""What the operator has narrowed a page to, as it stands in the address and in SQL."""
+"""Reads the operator's filters from a page's address, and turns them into SQL."""
 
 import dataclasses
 import time
@@ -14,7 +14,7 @@ from . import search
 from .turns import FAILURES
 
 PERIODS = {"1": "Last 24 hours", "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
-#: Each is a query parameter and a column of `digests`.
+#: Each key is both a query parameter and a column of `digests`.
 SWITCHES = {
     "unanswered": "Unanswered",
     "unhelpful": "Not helpful",
@@ -44,7 +44,7 @@ class Filters:
     @classmethod
     def read(cls, query: Mapping[str, str]) -> "Filters":
         given = {f.name: storable(query.get(f.name, "")).strip() for f in dataclasses.fields(cls)}
-        # Tidied in any way, it could be another user's.
+        # The user's id is taken exactly as given, since even trimming it could give another user's.
         given["user"] = query.get("user", "")
         if given["user"] != storable(given["user"]):
             raise Refusal(400, "bad_request", "In the address, user must be plain text.")
@@ -71,16 +71,16 @@ class Filters:
 
     @property
     def is_derived(self) -> bool:
-        """Whether it needs the digests to be up to date."""
+        """Whether these filters need the `digests` table, which must then be up to date."""
         return bool(self.q) or any(getattr(self, name) for name in SWITCHES)
 
     @property
     def table(self) -> sa.Table:
-        """What is listed. Both have `id`, `site`, `subject` and `updated_at`."""
+        """The table to list from. Both choices have `id`, `site`, `subject` and `updated_at`."""
         return digests if self.is_derived else conversations
 
     def conditions(self) -> list[Condition]:
-        """On `table`. A conversation that nobody wrote in is never listed."""
+        """Returns the filters as conditions on `table`. Empty conversations are never listed."""
         listed = self.table.c
         found = [listed[name] == sa.true() for name in SWITCHES if getattr(self, name)]
         if self.user:
@@ -101,7 +101,7 @@ class Filters:
 
 
 def as_query(values: Mapping[str, str]) -> str:
-    """Those that are set, after a question mark; or nothing."""
+    """Returns the values that are set as a query with its "?", or "" if none is set."""
     pairs = {name: value for name, value in values.items() if value}
     return f"?{urlencode(pairs)}" if pairs else ""
 

@@ -1,4 +1,4 @@
-"""Values as the operator reads them."""
+"""Formats times and numbers for the dashboard's pages."""
 
 import json
 import time
@@ -15,7 +15,7 @@ def date(seconds: float) -> str:
 
 
 def day(number: int) -> str:
-    """`number` counts days since 1970."""
+    """Formats a day, given as the number of days since 1970."""
     moment = datetime.fromtimestamp(number * 86400, UTC)
     return f"{moment.day} {moment:%b}"
 

@@ -1,4 +1,4 @@
-"""Questions that went unanswered or were rated unhelpful, with like ones together."""
+"""Finds the questions that went unanswered or were rated unhelpful, and groups similar ones."""
 
 import math
 import re
@@ -16,9 +16,9 @@ from .topic_words import topic_words
 
 Embed = Callable[[str], Sequence[float]]
 
-#: The latest questions that are grouped. Each new wording takes 2 ms to embed.
+#: Only this many of the latest questions are grouped, since each new wording takes 2 ms to embed.
 MOST = 1000
-#: The cosines from which two questions are alike.
+#: Two questions are alike if their cosine similarity, by words or by meaning, is at least this.
 BY_WORDS, BY_MEANING = 0.5, 0.62
 _CHARS = 300
 _NUMBER = re.compile(r"\b\d+\b")
@@ -26,7 +26,8 @@ _NUMBER = re.compile(r"\b\d+\b")
 
 @dataclass
 class Group:
-    #: Each wording's askings, the latest first. The commonest wording leads.
+    #: For each wording, the rows of the questions that used it, latest first. The commonest wording
+    #: comes first.
     wordings: list[list[sa.Row[Any]]] = field(default_factory=list)
 
     @property
@@ -38,7 +39,9 @@ class Group:
         return sorted((row for same in self.wordings for row in same), key=lambda r: -r.asked_at)
 
     def examples(self, most: int) -> list[sa.Row[Any]]:
-        """Those with a comment first, then one of each wording, then the latest."""
+        """Returns examples: questions with a comment first, then one of each wording, then the
+        latest.
+        """
         firsts = {id(same[0]) for same in self.wordings}
         return sorted(self.rows, key=lambda row: (not row.comment, id(row) not in firsts))[:most]
 
@@ -59,8 +62,11 @@ def latest(connection: sa.Connection, filters: Filters) -> Sequence[sa.Row[Any]]
 
 
 def grouped(rows: Sequence[sa.Row[Any]], embed: Embed | None) -> list[Group]:
-    """The largest first. A question joins the group whose first it is most like, so that no chain
-    of small likenesses joins two topics."""
+    """Groups similar questions, and returns the largest group first.
+
+    A question is compared only with each group's first question, so that no chain of small
+    likenesses joins two topics.
+    """
     same: defaultdict[str, list[sa.Row[Any]]] = defaultdict(list)
     for row in rows:
         same[_NUMBER.sub("1", folded(row.text)).strip("?!. ")].append(row)
@@ -78,10 +84,13 @@ def grouped(rows: Sequence[sa.Row[Any]], embed: Embed | None) -> list[Group]:
 
 
 def _by_words(texts: Sequence[str]) -> list[dict[int, float]]:
-    """For each text, the earlier ones that are like it. A rare word counts for more."""
+    """Returns for each text the earlier ones with similar words, and their scores.
+
+    A rare word counts for more.
+    """
     said = [topic_words(text) for text in texts]
     counts = Counter(word for words in said for word in words)
-    # Damped, since the words of the largest group are the commonest of all.
+    # The weights are damped, since the words of the largest group are the commonest of all.
     weights = {word: math.log(2 + len(texts) / count) for word, count in counts.items()}
     sizes = [math.sqrt(sum(weights[word] for word in words)) for words in said]
     earlier: defaultdict[str, list[int]] = defaultdict(list)
@@ -98,8 +107,11 @@ def _by_words(texts: Sequence[str]) -> list[dict[int, float]]:
 
 
 def _by_meaning(texts: Sequence[str], embed: Embed) -> dict[int, dict[int, float]]:
-    """Only for the Latin script: to an English embedder, all texts in another one are alike."""
-    import numpy as np  # A server without an embedder need not load it.
+    """Returns for each text the earlier ones with a similar meaning, and their scores.
+
+    Only texts in the Latin script are compared, since an English embedder finds all others alike.
+    """
+    import numpy as np  # A server without an embedder need not load numpy.
 
     latin = [n for n, text in enumerate(texts) if all(c < "\u0250" for c in text if c.isalpha())]
     vectors = np.array([embed(texts[n]) for n in latin], np.float32)

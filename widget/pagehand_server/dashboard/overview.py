@@ -1,4 +1,4 @@
-"""Figures by day. They come from running totals, so no conversation is read."""
+"""Gathers the overview's figures by day. They are running totals, so no conversation is read."""
 
 import math
 import time
@@ -41,12 +41,12 @@ class Figures:
 
 @dataclass
 class Overview:
-    #: By the number of the day since 1970, oldest first. The last is today.
+    #: The figures by the day's number since 1970, oldest first. The last day is today.
     days: dict[int, Figures]
     total: Figures
-    #: As many days again, before those.
+    #: The total for the period of the same length just before these days.
     before: Figures
-    #: By site.
+    #: The tokens spent today, by site.
     tokens_today: dict[str, int]
 
 
@@ -65,7 +65,7 @@ def overview(connection: sa.Connection, site: str, span: int) -> Overview:
 
 
 def axis_top(most: int) -> int:
-    """A round number at or above `most`, whose half is whole too."""
+    """Returns the top of a chart's axis: a round, even number at or above `most`."""
     unit = 10 ** int(math.log10(max(most, 1)))
     tops = (int(unit * step) for step in (1, 1.2, 1.6, 2, 3, 4, 5, 6, 8, 10))
     return next(top for top in tops if top >= most and top % 2 == 0)

@@ -14,7 +14,7 @@ from .overview import SPANS, axis_top
 _STATIC = Path(__file__).with_name("static")
 _SHEETS = ("base.css", "layout.css", "conversations.css", "tools.css", "overview.css")
 
-#: What the pages load, by name: the content and its type.
+#: The files that the pages load, by name, each with its content and its media type.
 FILES = {
     "dashboard.css": (b"".join((_STATIC / name).read_bytes() for name in _SHEETS), "text/css"),
     "icon.svg": ((_STATIC / "icon.svg").read_bytes(), "image/svg+xml"),
@@ -28,7 +28,7 @@ HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
-    # Not "no-referrer", under which the dashboard's own forms would send `Origin: null`.
+    # Under "no-referrer" the dashboard's own forms would send `Origin: null`, and be refused.
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex",

@@ -38,7 +38,7 @@ def dashboard_routes(
     caps: Mapping[str, int] | None = None,
     embed: Embed | None = None,
 ) -> list[BaseRoute]:
-    """The routes to mount.
+    """Returns the dashboard's routes, to be mounted under a prefix.
 
     `client_address` says whose sign-in attempts count together. `caps` has each site's
     `daily_tokens`, and `embed` is the server's embedder, if it has one anyway.
@@ -53,7 +53,8 @@ class _Dashboard:
     ) -> None:
         self._access = access.Access(Counters(database), secret)
         self._client_address = client_address
-        # Anybody can try to sign in, and a locked database must not fill the shared threads.
+        # The dashboard has its own limit on threads. Anybody can try to sign in, and with a locked
+        # database those requests would fill the shared ones.
         self._threads = CapacityLimiter(8)
 
     def routes(self, views: Views) -> list[BaseRoute]:
@@ -143,12 +144,12 @@ async def _form(request: Request) -> dict[str, str]:
 
 
 def _destination(path: str) -> str:
-    """Where to go after signing in: only ever a page of the dashboard."""
+    """Returns where to go after signing in: `path` if it is a page of the dashboard, or else ""."""
     return path if _DESTINATION.fullmatch(path) else ""
 
 
 def _with_cookie(response: Response, request: Request, session: str, seconds: int) -> Response:
-    # With no path, a browser keeps the cookie for the folder that set it: the dashboard's own.
+    # With no path, a browser limits the cookie to the folder that set it, which is the dashboard's.
     secure = access.is_secure(request)
     response.set_cookie(COOKIE, session, seconds, path=None, secure=secure, httponly=True)
     return response

@@ -1,4 +1,4 @@
-"""Text as a search compares it: what the pages show, without case."""
+"""Prepares text for searching, so that it matches what the pages show, whatever its case."""
 
 import html
 import re
@@ -10,7 +10,8 @@ from typing import Any
 TERMS, TERM_CHARS = 40, 500
 
 _TERM = re.compile(r'["“„«]([^"“”«»]*)["”“»]|([^\s"“”„«»]+)')
-# In one pass, so that code keeps its backslashes and an escaped star stays a star.
+# All markup is matched in one pass, so that code keeps its backslashes and an escaped star stays a
+# star.
 _MARKUP = re.compile(
     r"```(?P<block>.*?)```|`(?P<code>[^`\n]+)`|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|(?P<entity>&#?\w{1,30};)|(?P<blank>\[|\]\([^\s()]*\)|\])"
@@ -24,13 +25,14 @@ def folded(text: str) -> str:
 
 
 def terms(query: str) -> list[str]:
-    """Words, and phrases that stood in quotation marks, as typed."""
+    """Splits a search into its words, and the phrases that it has in quotation marks."""
     found = (" ".join((phrase or word).split()) for phrase, word in _TERM.findall(query))
     return list(dict.fromkeys(filter(None, found))) or query.split()[:1]
 
 
 def wordings(markdown: str) -> list[str]:
-    """An answer as it is shown, and the words that only its source has, such as addresses.
+    """Returns an answer as it is shown, and then the words that only its Markdown has, such as
+    URLs.
 
     A parser would be exact, but would take longer than all the rest of a conversation's digest.
     """
@@ -48,7 +50,7 @@ def wordings(markdown: str) -> list[str]:
 
 
 def strings_in(value: Any) -> Iterator[str]:
-    """The keys and the values of JSON data."""
+    """Yields the keys and the values in JSON data, as text."""
     if isinstance(value, dict):
         value = [*value, *value.values()]
     if isinstance(value, list):

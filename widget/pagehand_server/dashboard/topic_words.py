@@ -1,4 +1,4 @@
-"""The words by which two questions are compared."""
+"""Picks out the words by which two questions are compared."""
 
 import re
 
@@ -12,7 +12,10 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]+")
 
 
 def topic_words(text: str) -> set[str]:
-    """Without bare numbers, and without the English words that say little."""
+    """Returns the stems of a text's words, without bare numbers or English filler words.
+
+    Text in a script without spaces gives its pairs of characters.
+    """
     pairs = {run[n : n + 2] for run in _UNSPACED.findall(text) for n in range(len(run) - 1 or 1)}
     said = words(_UNSPACED.sub(" ", text.replace("’", "'")).replace("¿", " ").replace("؟", " "))
     telling = [word for word in said if word not in _SLIGHT and not word.isdecimal()]

@@ -1,4 +1,4 @@
-"""Conversations as the dashboard may know them. No query here selects a result or a memo."""
+"""Loads conversations for the dashboard, which never sees a call's result or a memo."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ class Transcript:
     turn: str
     created_at: float
     updated_at: float
-    #: None if no model has charged any since they were first recorded.
+    #: The tokens charged for this conversation, or None if none were recorded.
     tokens: int | None
     entries: list[Entry] = field(default_factory=list)
 
@@ -76,7 +76,10 @@ class Page:
 
 
 def page(connection: sa.Connection, filters: Filters, before: str = "", after: str = "") -> Page:
-    """The conversations next to a cursor. A count or an offset would grow with the table."""
+    """Returns the page of conversations before or after a cursor.
+
+    Paging by an offset, or counting the pages, would get slower as the table grows.
+    """
     updated_at, id = filters.table.c["updated_at", "id"]
     query = sa.select(id).where(*filters.conditions()).limit(PAGE_SIZE + 1)
     if after:
@@ -107,10 +110,10 @@ def count_of_user(connection: sa.Connection, user: str, site: str) -> int:
 
 
 def load(connection: sa.Connection, ids: Sequence[str]) -> list[Transcript]:
-    """Those that still exist, in the order given."""
+    """Loads the conversations with these ids that still exist, in the order given."""
     heads = connection.execute(sa.select(*_HEAD).where(conversations.c.id.in_(ids)))
     found = {row.id: Transcript(*row) for row in heads}
-    # Messages before calls: an answer that arrives in between is left out whole.
+    # Messages are read before calls, so that an answer that arrives in between is left out whole.
     query = sa.select(*_MESSAGE).where(messages.c.conversation_id.in_(found))
     said = connection.execute(query.order_by(messages.c.position)).all()
     made: defaultdict[tuple[str, int], list[sa.Row[Any]]] = defaultdict(list)

@@ -1,4 +1,4 @@
-"""How each question fared. This is the definition of "answered" in docs/dashboard.md."""
+"""Judges how each question fared. This defines "answered" as docs/dashboard.md describes it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from ..core.contract import RESERVED_NAMES
 
-#: The other states are a success, a call still open, or one that certainly did not run.
+#: The states that count as a failed call. The others mean that it succeeded, is still open, or
+#: certainly did not run.
 FAILURES = ("failed", "unknown")
 
 Verdict = Literal["answered", "no_answer", "no_source", "tools_failed", "refused", "failed"]
@@ -20,12 +21,12 @@ class Entry:
 
     position: int
     role: str
-    #: Without citation markers: `sources` holds what they named.
+    #: The text without its citation markers. `sources` holds what they named.
     text: str
     sources: list[dict[str, Any]]
     created_at: float
     calls: list[sa.Row[Any]]
-    #: Whether the model said that it had no answer. None if it is not one that always says.
+    #: Whether the model said that it had no answer. None if the model does not report this.
     gave_up: bool | None
     ending: str | None
     mishap: str | None
@@ -37,7 +38,8 @@ class Entry:
 class Turn:
     question: Entry
     steps: list[Entry] = field(default_factory=list)
-    #: "failed" or "stopped", if it ever was, even if Retry then brought an answer.
+    #: "failed" or "stopped" if that ever happened to the turn, even if Retry then brought an
+    #: answer.
     mishap: str | None = None
 
     @property
@@ -51,7 +53,10 @@ class Turn:
 
     @property
     def verdict(self) -> Verdict | None:
-        """None while it is under way, or if the visitor stopped it or moved on."""
+        """How the turn ended.
+
+        None while it is under way, or if the visitor stopped it or moved on.
+        """
         if (answer := self.answer) is None:
             return "failed" if self.mishap == "failed" else None
         if answer.ending in ("refused", "filtered"):
@@ -73,7 +78,11 @@ class Turn:
 
 
 def turns_of(entries: Sequence[Entry], last: str) -> list[Turn]:
-    """`last` is the conversation's `turn`: a mishap is noted only once the visitor goes on."""
+    """Groups messages into turns.
+
+    `last` is the conversation's `turn`. It gives the last turn's mishap, which is not stored on the
+    question until the visitor goes on.
+    """
     turns: list[Turn] = []
     for entry in entries:
         if entry.role == "user":

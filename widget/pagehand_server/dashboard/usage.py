@@ -1,4 +1,4 @@
-"""How each tool has fared."""
+"""Gathers each tool's figures: its calls, failures and times."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ import sqlalchemy as sa
 from ..store.tables import offers, uses
 from .filters import Condition, Filters
 
-#: A visitor can offer any name, and a model can call any, so no list of names is unbounded.
+#: Every list of tools is cut to this length, since a visitor can offer any name and a model can
+#: call any.
 MAX_NAMES = 500
 
 
@@ -24,12 +25,13 @@ class Usage:
 
 
 def usage(connection: sa.Connection, filters: Filters) -> list[Usage]:
-    """The most called first. Times are of the calls that reported one."""
+    """Returns each tool's figures, most called first. Times cover the calls that reported one."""
     name, duration = uses.c["name", "duration_ms"]
     counts = (sa.func.count(), sa.func.sum(uses.c.failed), sa.func.count(duration))
     query = sa.select(name, *counts).where(*_counted(filters)).group_by(name)
     tools = connection.execute(query.order_by(counts[0].desc(), name).limit(MAX_NAMES)).all()
-    # The index has each tool's times in order, so a percentile is a place in it: nothing is sorted.
+    # The index has each tool's times in order, so a percentile is read at an offset, with no
+    # sorting.
     times = sa.select(duration).where(
         name == sa.bindparam("tool"), duration.is_not(None), *_counted(filters)
     )
@@ -52,7 +54,7 @@ def usage(connection: sa.Connection, filters: Filters) -> list[Usage]:
 
 
 def never_called(connection: sa.Connection, filters: Filters) -> Sequence[sa.Row[Any]]:
-    """Rows of `offers`. A call on one site does not speak for another."""
+    """Returns the rows of `offers` whose tools were not called on that same site in the period."""
     same = (uses.c.name == offers.c.name, uses.c.site == offers.c.site)
     query = sa.select(offers).where(~sa.exists().where(*same, uses.c.created_at >= filters.since))
     query = query.where(offers.c.offered_at >= filters.since, *_offered(filters))

@@ -1,4 +1,4 @@
-"""What a signed-in operator sees and does."""
+"""The dashboard's views: the pages and actions of a signed-in operator."""
 
 import time
 from collections.abc import Collection, Mapping
@@ -54,7 +54,8 @@ class Views:
                 connection, filters, place.get("before", ""), place.get("after", "")
             )
             tools = {*usage.offered_names(connection, filters)}
-            # A search for a user's id also finds other users' orders of that number.
+            # The user's own conversations are counted separately, since a search for their id also
+            # finds other users' orders with that number.
             user = filters.user or filters.q
             theirs = transcripts.count_of_user(connection, user, filters.site) if user else 0
         tools.update(*(transcript.tools for transcript in page.transcripts))
@@ -114,7 +115,10 @@ class Views:
         )
 
     def delete(self, visit: Visit) -> Response:
-        """One that is gone already is no error: a double click sends the form twice."""
+        """Deletes a conversation.
+
+        It may be gone already, since a double click sends the form twice.
+        """
         back = _way_back(visit, deleted="1")
         delete_conversation(self._database, visit.id)
         return visit.redirect(back)
@@ -127,7 +131,7 @@ class Views:
         return visit.redirect(filters.query(deleted="user"))
 
     def _up_to_date(self, *, digests: bool = True) -> dict[str, Any]:
-        """Does what the server's own thread has not yet come to. Returns what every list needs."""
+        """Does any upkeep that the sweeper has not done yet, and returns the context for a list."""
         end = time.monotonic() + PATIENCE_SECONDS
 
         def go_on() -> bool:

@@ -16,11 +16,11 @@ COOKIE = "pagehand_dashboard"
 @dataclass
 class Visit:
     request: Request
-    #: The route's own path, and the way back from it to the dashboard's first page.
+    #: The route's own path, and the relative address from it to the dashboard's first page.
     path: str
     root: str
     form: dict[str, str] = field(default_factory=dict)
-    #: Empty until the session is known to be open.
+    #: The token that the page's forms must send. It is empty until the session has been checked.
     form_token: str = ""
 
     @property
@@ -37,7 +37,10 @@ class Visit:
 
     @property
     def place(self) -> dict[str, str]:
-        """The page of a list that the operator is on, or came from. `from` is a question's row."""
+        """The query parameters that say which page of a list the operator is on, or came from.
+
+        `from` is set if they came from a row of the Questions page.
+        """
         query = self.request.query_params
         return {name: query[name] for name in ("before", "after", "from") if name in query}
 

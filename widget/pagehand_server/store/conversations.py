@@ -33,12 +33,13 @@ _CALL = _fields(CallRecord, calls)
 
 _notes_of = attrgetter(*versions.MESSAGE_NOTES)
 
-#: With the parameters of `key_of`. An id opens only a conversation that has a user to admit.
+#: Selects the conversation that a token opens, given the parameters from `key_of`. An id opens only
+#: a conversation that belongs to a user, whose identity can then be checked.
 IS_OPENED = (conversations.c.token_hash == sa.bindparam("hash")) | (
     (conversations.c.id == sa.bindparam("named")) & conversations.c.subject.is_not(None)
 )
 
-# Built once: building a statement costs more than running it.
+# The statements are built once, because building one costs more than running it.
 _FIND = sa.select(*conversations.c[*_HEAD]).where(IS_OPENED)
 _OPEN = _FIND.with_for_update()
 _READ_MESSAGES = (
@@ -68,7 +69,7 @@ class Store:
         self._database = database
 
     def create(self, site: str, subject: str | None = None) -> tuple[str, Conversation]:
-        """A new conversation, and the token that opens it. Only the token's hash is kept."""
+        """Starts a conversation, and returns its token with it. Only the token's hash is stored."""
         token, now = secrets.token_urlsafe(32), time.time()
         conversation = Conversation(secrets.token_hex(12), site, now, now, subject)
         with self._database.writing() as connection:
@@ -76,24 +77,27 @@ class Store:
         return token, conversation
 
     def head(self, token: str) -> Conversation:
-        """Without its messages. It holds up no writer."""
+        """Returns a token's conversation without its messages. This holds up no writer."""
         with self._database.reading() as connection:
             return Conversation(**_head(connection, _FIND, token)._mapping)
 
     def change(
         self, token: str, change: Callable[[Conversation], Result]
     ) -> tuple[Conversation, Result]:
-        """Apply `change` with nobody else in between. If it raises, nothing is stored.
+        """Applies `change` to a token's conversation atomically. If it raises, nothing is stored.
 
-        It may add messages and calls, and assign to the fields of the conversation and its calls,
-        and to a message's notes.
+        `change` may add messages and calls, and assign to the fields of the conversation and its
+        calls, and to a message's notes.
         """
         with self._database.writing() as connection:
             row = _head(connection, _OPEN, token)
             return _change(connection, row, change, time.time())
 
     def expire(self, id: str, now: float) -> None:
-        """End its overdue calls. Nobody did anything, so it is no less idle than before."""
+        """Ends a conversation's overdue calls.
+
+        Its `updated_at` stays, since no visitor did anything.
+        """
         query = sa.select(conversations).where(conversations.c.id == id).with_for_update()
         with self._database.writing() as connection:
             if row := connection.execute(query).first():
@@ -126,17 +130,18 @@ def _head(connection: sa.Connection, query: sa.Executable, token: str) -> sa.Row
 
 
 def load(connection: sa.Connection, row: sa.Row[Any]) -> Conversation:
-    """The whole conversation for a row of its table."""
+    """Loads the messages and calls for a row of `conversations`, and returns the conversation."""
     head = row._mapping
     conversation = Conversation(**{name: head[name] for name in _HEAD})
     of = {"of": conversation.id}
-    # Calls first: outside a transaction, each then finds its message even if more are added.
+    # Calls are read first. Outside a transaction, that ensures that each call's message is found
+    # even if more are added meanwhile.
     found = connection.execute(_READ_CALLS, of).all()
     conversation.messages = [
         Message(**dict(zip(_MESSAGE, values, strict=True)))
         for values in connection.execute(_READ_MESSAGES, of).all()
     ]
-    if conversation.messages:  # Else it may have been deleted in between.
+    if conversation.messages:  # It has none if it was deleted between the two reads.
         for at, *values in found:
             call = CallRecord(**dict(zip(_CALL, values, strict=True)))
             conversation.messages[at].calls.append(call)

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from .database import Database
 from .tables import counters
 
-#: More to write in the same transaction.
+#: A function that writes something more in the same transaction.
 Also = Callable[[sa.Connection], None]
 
 _READ = sa.select(counters.c.count).where(
@@ -34,7 +34,7 @@ class Counters:
         ).returning(counters.c.count)
 
     def add(self, key: str, seconds: float, amount: int = 1) -> int:
-        """Add to the count of the current window, and return it. Windows start on the UTC clock."""
+        """Adds to the count of the current window, and returns it. Windows follow the UTC clock."""
         with self.adding([key], seconds, amount) as (count,):
             return count
 
@@ -42,7 +42,7 @@ class Counters:
     def adding(
         self, keys: Sequence[str], seconds: float, amount: int, also: Also | None = None
     ) -> Iterator[list[int]]:
-        """Add to each key, and yield the counts. If the block raises, nothing is added."""
+        """Adds to each key, and yields the counts. If the block raises, nothing is added."""
         row = {"ends_at": (time.time() // seconds + 1) * seconds, "count": amount}
         with self._database.writing() as connection:
             rows = (row | {"key": _hash(key)} for key in keys)
@@ -51,7 +51,10 @@ class Counters:
                 also(connection)
 
     def passes(self, key: str, seconds: float, limit: int) -> bool:
-        """Count one more, unless that passes the limit. A refusal holds up no writer."""
+        """Counts one more use, and returns whether that exceeds the limit.
+
+        Once the limit is reached this only reads, so refusals hold up no writer.
+        """
         return self.read(key) >= limit or self.add(key, seconds) > limit
 
     def read(self, key: str) -> int:
@@ -60,5 +63,7 @@ class Counters:
 
 
 def _hash(key: str) -> str:
-    """A key may hold a client's text, of any length; PostgreSQL indexes only short ones."""
+    """Hashes a key, which may hold a client's text of any length, too long for PostgreSQL to
+    index.
+    """
     return hashlib.sha256(key.encode("utf-8", "surrogatepass")).hexdigest()

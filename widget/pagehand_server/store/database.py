@@ -26,14 +26,15 @@ _REVISION = "SELECT version_num FROM alembic_version"
 _FILE = "SELECT file FROM pragma_database_list WHERE name = 'main'"
 # The advisory lock that migrations take on PostgreSQL. Every version must use the same number.
 _MIGRATING = int.from_bytes(b"pagehand")
-# Alembic keeps the running migration in globals.
+# Migrations run one at a time in a process, because Alembic keeps the running one in globals.
 _alembic = threading.Lock()
 
 
 class Database:
-    """Once it is open, a failure is logged, and raised as the Refusal 503 "unavailable".
+    """The server's database, opened and migrated.
 
-    So is any use of it after another release has migrated it.
+    A later failure is logged, and raised as the Refusal 503 "unavailable". The same is raised for
+    any use of the database after another release has migrated it.
     """
 
     def __init__(self, address: str, folder: Path = Path()) -> None:
@@ -54,7 +55,7 @@ class Database:
 
     @contextlib.contextmanager
     def writing(self, *, empty_log: bool = False) -> Iterator[sa.Connection]:
-        """A transaction. A row that is read FOR UPDATE stays as it is until the commit.
+        """Opens a transaction. A row that is read FOR UPDATE stays as it is until the commit.
 
         With `empty_log`, SQLite first moves its write-ahead log into its file, if it can.
         """
@@ -64,20 +65,20 @@ class Database:
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[sa.Connection]:
-        """For queries that change nothing. It holds up no writer."""
+        """Opens a connection for queries that change nothing. It holds up no writer."""
         with _reported(), self._engine.connect() as connection:
             self._check_revision(connection)
             yield connection
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
-        """An INSERT that has `on_conflict_do_update`."""
+        """Returns an INSERT in this database's dialect, which has `on_conflict_do_update`."""
         return sqlite.insert(table) if self._is_sqlite else postgresql.insert(table)
 
     def ping(self) -> bool:
-        """Whether the database takes a write, of about the size of a visitor's turn."""
+        """Returns whether the database accepts a write of about the size of a visitor's turn."""
         id = secrets.token_hex(12)
         row = {"id": id, "token_hash": id, "site": "", "turn": "closed", "version": 0}
-        # A smaller row could fit in a page that a full disk has already given out.
+        # The row is large, because a small one could fit in an existing page even on a full disk.
         row |= {"subject": secrets.token_urlsafe(_PROBE_BYTES), "created_at": 0, "updated_at": 0}
         try:
             with self.writing() as connection:
@@ -91,10 +92,11 @@ class Database:
         self._engine.dispose()
 
     def _check_revision(self, connection: sa.Connection) -> None:
-        """This release would ignore what a newer one stores, such as an edit on a card.
+        """Raises Refusal if another release has migrated the database.
 
-        No migration can come between this check and its transaction's commit. SQLite has one
-        writer, and on PostgreSQL a migration waits for all who have read this table.
+        This release would ignore what a newer one stores, such as an edit on a card. No migration
+        can come between this check and its transaction's commit: SQLite has one writer, and on
+        PostgreSQL a migration waits for every transaction that has read this table.
         """
         found = connection.exec_driver_sql(_REVISION).scalar()
         was_superseded, self.is_superseded = self.is_superseded, found != self._revision
@@ -107,7 +109,8 @@ class Database:
     @contextlib.contextmanager
     def _transaction(self, *, empty_log: bool = False) -> Iterator[sa.Connection]:
         if self._is_sqlite:
-            # Else each of a queue of writers would wait out a locked file in its turn.
+            # Without this timeout, each writer in the queue would wait its full time for a locked
+            # file, one after another.
             if not self._writer.acquire(timeout=BUSY_SECONDS):
                 raise sa.exc.TimeoutError("database is locked")
             try:
@@ -161,7 +164,9 @@ class Database:
     def _wait_for_replicas(
         self, connection: sa.Connection, scripts: alembic.script.ScriptDirectory
     ) -> None:
-        """If PostgreSQL is to be migrated, let their transactions end, and hold up new ones."""
+        """Before PostgreSQL is migrated, waits for other replicas' transactions and blocks new
+        ones.
+        """
         if sa.inspect(connection).has_table("alembic_version"):
             earlier = {script.revision for script in scripts.walk_revisions()} - {self._revision}
             if connection.exec_driver_sql(_REVISION).scalar() in earlier:
@@ -169,7 +174,11 @@ class Database:
 
 
 def _empty_log(connection: sa.Connection) -> None:
-    """Writers wait for this, so it soon gives way to a long read. A full disk can stop it too."""
+    """Moves SQLite's write-ahead log into its file, if it can.
+
+    Writers wait for this, so it gives up quickly if a long read is in the way. A full disk can stop
+    it too.
+    """
     connection.exec_driver_sql("PRAGMA busy_timeout = 500")
     try:
         connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").close()
@@ -191,5 +200,5 @@ def _reported() -> Iterator[None]:
 
 
 def _cause(error: sa.exc.SQLAlchemyError) -> str:
-    """The first line only: PostgreSQL goes on to quote the row, with what the visitor wrote."""
+    """Returns only an error's first line, since PostgreSQL goes on to quote the visitor's text."""
     return str(getattr(error, "orig", error)).partition("\n")[0]

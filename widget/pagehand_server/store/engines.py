@@ -1,4 +1,4 @@
-"""From the `database` setting to an engine that is set up for SQLite or PostgreSQL."""
+"""Turns the `database` setting into an engine that is set up for SQLite or PostgreSQL."""
 
 import sqlite3
 import time
@@ -17,10 +17,10 @@ _EXPECTED = (
     'database must be an address such as "sqlite:///pagehand.db" '
     'or "postgresql://user@host/pagehand"'
 )
-# The first with RETURNING.
+# This is the first version of SQLite that has RETURNING.
 _OLDEST_SQLITE = (3, 35)
 _POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
-# Without these, a database that has vanished holds a request for many minutes.
+# Without these timeouts, a database that has vanished would block a request for many minutes.
 _PATIENCE = {
     "connect_timeout": "5",
     "keepalives_idle": "10",
@@ -30,10 +30,14 @@ _PATIENCE = {
 
 
 def open_engine(address: str, folder: Path) -> sa.Engine:
-    """A relative SQLite path starts from `folder`. No message repeats the address."""
+    """Returns an engine for the address.
+
+    A relative SQLite path starts from `folder`, and no error repeats the address, which may hold a
+    password.
+    """
     try:
         return _engine(address, folder)
-    except (sa.exc.ArgumentError, ValueError, TypeError):  # From its form, or from its query.
+    except (sa.exc.ArgumentError, ValueError, TypeError):  # The address or its query is malformed.
         raise SetupError(f"{_EXPECTED}.") from None
 
 
@@ -41,7 +45,7 @@ def _engine(address: str, folder: Path) -> sa.Engine:
     url = sa.make_url(address.strip())
     scheme = url.drivername.lower()
     if scheme in _POSTGRESQL:
-        # The rest of such a password would be taken for the host, and shown in errors.
+        # The part of a password after an "@" would be taken for the host, and shown in errors.
         if url.password is not None and address.count("@") > 1:
             raise SetupError('database has an "@" too many. In a password, write it as %40.')
         return _postgresql(url)
@@ -63,7 +67,7 @@ def _engine(address: str, folder: Path) -> sa.Engine:
 
 
 def describe(url: sa.URL) -> str:
-    """The address without its password, or its query, which may hold one."""
+    """Returns the address without its password, and without its query, which may hold one."""
     scheme = url.get_backend_name()
     return str(sa.URL.create(scheme, url.username, None, url.host, url.port, url.database))
 
@@ -73,9 +77,9 @@ def _postgresql(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(
         url.set(drivername="postgresql+psycopg", query=options),
         hide_parameters=True,
-        # Whatever the database's default: a row lock must be followed by fresh reads.
+        # Reads after taking a row lock must see fresh data, whatever the database's default.
         isolation_level="READ COMMITTED",
-        # Connections from before a restart are replaced, and no request fails on one.
+        # This replaces connections from before a restart, so that no request fails on one.
         pool_pre_ping=True,
         pool_size=10,
         max_overflow=5,
@@ -85,7 +89,8 @@ def _postgresql(url: sa.URL) -> sa.Engine:
 
 
 def _configure_postgresql(connection: Any, record: object) -> None:
-    # A machine that vanishes in a transaction would otherwise keep its row locked for hours.
+    # Without keepalives, a replica that vanishes in a transaction would keep its row locked for
+    # hours.
     connection.execute(
         "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; "
         "SET tcp_keepalives_count = 3"
@@ -102,10 +107,11 @@ def _sqlite(url: sa.URL) -> sa.Engine:
 
 
 def _configure_sqlite(connection: Any, record: object) -> None:
-    connection.isolation_level = None  # Transactions are begun by hand.
+    connection.isolation_level = None  # `Database` begins transactions itself.
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")
-    # When processes turn a new file to WAL together, SQLite refuses some without waiting.
+    # When several processes switch a new file to WAL at once, SQLite refuses some of them without
+    # waiting, so this retries.
     deadline = time.monotonic() + BUSY_SECONDS
     while True:
         try:

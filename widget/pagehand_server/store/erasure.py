@@ -1,7 +1,8 @@
-"""Takes what was deleted out of SQLite's files, in short steps that need no free space.
+"""Erases deleted text from SQLite's files, in short steps that need no free space.
 
-A deletion asks for a pass over the file, in its own transaction. The request and the pass's
-progress are rows of `counters`, so any process goes on with them, after a failure or a restart.
+A deletion records, in its own transaction, that a pass over the file is due. That mark and the
+pass's progress are rows of `counters`, so any process can go on with the pass after a failure or a
+restart.
 """
 
 import logging
@@ -18,12 +19,13 @@ from .tables import counters
 
 logger = logging.getLogger("pagehand")
 
-#: Pages cleared in one step, 16 MB of the file. Every writer waits for a step.
+#: The pages that one step clears, which are 16 MB of the file. Every writer waits during a step.
 STEP_PAGES = 4096
 
-# Databases of earlier releases hold the first of these keys too.
+# These keys mark that a pass is due, and how far one has got. Earlier releases stored the first
+# too, so it must keep its name.
 _ASKED, _UNDER_WAY = "rewrite", "rewriting"
-#: The rows of `counters` that are this module's. Their time never ends.
+#: Selects this module's rows of `counters`, which never expire.
 IS_MARK = counters.c.key.in_([_ASKED, _UNDER_WAY])
 _MARKS = sa.select(counters.c.key, counters.c.count).where(IS_MARK)
 
@@ -35,7 +37,10 @@ def ask_to_erase(database: Database, connection: sa.Connection) -> None:
 
 
 def erase(database: Database, go_on: Callable[[], bool] = lambda: True) -> None:
-    """Take the steps that are due, while `go_on`. A failure is logged, and the steps stay due."""
+    """Erases for as long as steps are due and `go_on` allows.
+
+    A failure is logged, and the steps stay due.
+    """
     if database.file is None:
         return
     try:
@@ -44,7 +49,8 @@ def erase(database: Database, go_on: Callable[[], bool] = lambda: True) -> None:
                 return
         started = time.monotonic()
         while _step(database, database.file) and go_on():
-            # Locks are not fair: without a pause this thread could take every turn.
+            # Database locks are not fair, so without a pause this thread could keep visitors
+            # waiting.
             time.sleep(time.monotonic() - started)
             started = time.monotonic()
     except Refusal:
@@ -54,20 +60,22 @@ def erase(database: Database, go_on: Callable[[], bool] = lambda: True) -> None:
 
 
 def _step(database: Database, file: Path) -> bool:
-    """Returns whether another step can follow at once."""
+    """Clears the next pages of the file, and returns whether another step can follow at once."""
     with database.writing(empty_log=True) as connection:
-        # A long read, or another process's write, has kept pages in the log. They may hold the
-        # text, and a checkpoint could write them to the file at any moment.
+        # A long read or another process's write has kept pages in the write-ahead log. They may
+        # hold the deleted text, and a checkpoint could write them to the file at any moment, so the
+        # step must wait.
         if Path(f"{file}-wal").stat().st_size:
             return False
         marks = dict(connection.execute(_MARKS).tuples().all())
         if not marks:
             return False
-        # A deletion during a pass waits for the next, so that no pass starts over for ever.
+        # A deletion during a pass waits for the next pass. Otherwise frequent deletions would keep
+        # any pass from finishing.
         key, first = (_UNDER_WAY, marks[_UNDER_WAY]) if _UNDER_WAY in marks else (_ASKED, 0)
         has_more = zero_gaps(file, first, STEP_PAGES)
-        # A cached page could bring its gap back. This connection drops its cache here, and the
-        # write below makes every other connection drop its own.
+        # A cached page could write the erased text back. This connection drops its cache here, and
+        # the write below makes every other connection drop its own.
         connection.exec_driver_sql("PRAGMA shrink_memory")
         connection.execute(counters.delete().where(counters.c.key == key))
         if has_more:

@@ -11,7 +11,7 @@ from .tables import IS_OPEN, calls
 
 
 def expire_overdue(database: Database, spare: float, go_on: Callable[[], bool]) -> None:
-    """Those that are at least `spare` seconds overdue, the latest first, while `go_on`."""
+    """Ends the calls that are at least `spare` seconds overdue, latest first, while `go_on()`."""
     now, store = time.time(), Store(database)
     overdue = sa.select(calls.c.conversation_id).where(IS_OPEN, calls.c.deadline <= now - spare)
     with database.reading() as connection:
@@ -21,5 +21,5 @@ def expire_overdue(database: Database, spare: float, go_on: Callable[[], bool]) 
         store.expire(id, now)
         if not go_on():
             return
-        # Locks are not fair: without a pause this thread could take every turn.
+        # Database locks are not fair, so without a pause this thread could keep visitors waiting.
         time.sleep(time.monotonic() - started)

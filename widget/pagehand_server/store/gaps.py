@@ -16,7 +16,8 @@ from typing import BinaryIO
 
 # The size of a b-tree page's header, by the page's first byte.
 _HEADER_BYTES = {2: 12, 5: 12, 10: 8, 13: 8}
-# Other pages start with a page's number. Below this, its first byte is none of those above.
+# A page that is not a b-tree page starts with a page number. In a file with fewer pages than this,
+# that number's first byte cannot be one of the keys above.
 _MOST_PAGES = 2**25
 
 # On POSIX, closing any descriptor of a file drops all of the process's locks on it, SQLite's too.
@@ -26,7 +27,7 @@ _lock = threading.Lock()
 
 
 def zero_gaps(path: Path, first: int, count: int) -> bool:
-    """Clear `count` pages, after skipping `first`. Returns whether the file has more to clear.
+    """Clears `count` pages, after skipping `first`. Returns whether the file has more to clear.
 
     The caller holds SQLite's write lock and has seen its log empty, so that nothing else can
     write to the file.
@@ -38,7 +39,8 @@ def zero_gaps(path: Path, first: int, count: int) -> bool:
         size = 65_536 if size == 1 else size
         pages = file.seek(0, os.SEEK_END) // size
         has_checksums, has_auto_vacuum = header[20], any(header[52:56])
-        # In these files, which Pagehand does not make, a page's first byte does not tell enough.
+        # In such files, which Pagehand does not make, a page's first byte does not identify its
+        # kind safely.
         if has_checksums or has_auto_vacuum or pages >= _MOST_PAGES:
             return False
         # The first page holds only the file's header and the schema.
@@ -54,7 +56,7 @@ def zero_gaps(path: Path, first: int, count: int) -> bool:
 
 
 def _gap(page: bytes) -> tuple[int, int]:
-    """Where the page's gap starts and ends. It is empty unless this is a b-tree page."""
+    """Returns where the page's gap starts and ends. Only a b-tree page has one."""
     if len(page) < 8 or page[0] not in _HEADER_BYTES:
         return 0, 0
     cells, content = struct.unpack_from(">HH", page, 3)

@@ -1,4 +1,4 @@
-"""A signed-in user's conversations on one site."""
+"""Lists and deletes a signed-in user's conversations on one site."""
 
 import math
 from typing import Any
@@ -19,7 +19,10 @@ _TITLE = sa.select(sa.func.substr(messages.c.text, 1, TITLE_CHARS)).where(*_FIRS
 
 
 def cursor(updated_at: float, id: str) -> str:
-    """A place in a list of conversations. A count or an offset would grow with the table."""
+    """Returns a cursor that marks a place in a list of conversations.
+
+    Paging by an offset would get slower as the table grows.
+    """
     return f"{updated_at!r}_{id}"
 
 
@@ -38,7 +41,10 @@ class History:
         self._database = database
 
     def page(self, site: str, subject: str, before: str = "") -> dict[str, Any]:
-        """Those that were written in, the latest first, and the `before` of the next page."""
+        """Returns one page of the user's conversations, latest first, and the next page's cursor.
+
+        Conversations with no message are left out.
+        """
         query = sa.select(_ID, _UPDATED, _TITLE).where(*_own(site, subject), _TITLE.is_not(None))
         if before:
             at, last = read_cursor(before)
@@ -52,7 +58,10 @@ class History:
         return {"conversations": listed, "next": more}
 
     def delete(self, site: str, subject: str, id: str) -> None:
-        """One that is gone, or is not theirs, is no error: a request may come twice."""
+        """Deletes one of the user's conversations.
+
+        It is no error if the conversation is gone or is not theirs, since a request may come twice.
+        """
         delete_where(self._database, sa.and_(conversations.c.id == id, *_own(site, subject)))
 
 

@@ -1,4 +1,4 @@
-"""A message's memo, decoded on first use: memos are large, and only a model reads them."""
+"""Decodes a message's memo only on first use, since memos are large and only a model reads them."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -38,5 +38,5 @@ class _Lazy(sa.TypeDecorator[_Memo]):
         return None if value is None else _Memo(value)
 
 
-#: To select in place of the column.
+#: Select this in place of the `memo` column.
 LAZY_MEMO = sa.cast(messages.c.memo, _Lazy)

@@ -1,4 +1,4 @@
-"""Which tools each site's pages have offered, so that those never called can be listed."""
+"""Records which tools each site's pages have offered, so that unused ones can be listed."""
 
 import threading
 import time
@@ -10,26 +10,30 @@ from ..core.text import storable
 from .database import Database
 from .tables import offers
 
-#: Names kept for a site. Any client can invent names; those offered longest ago make way.
+#: The most names kept for a site, since any client can invent names. Those offered longest ago are
+#: dropped.
 PER_SITE = 500
-#: Seconds for which a name that was written is not written again.
+#: For this many seconds after a name is written, it is not written again.
 REMEMBER = 3600
 
 
 class Offers:
     def __init__(self, database: Database) -> None:
         self._database = database
-        #: When each name was last written, oldest first.
+        #: When each name was last written, by site, oldest first.
         self._written: dict[str, dict[str, float]] = {}
         self._lock = threading.Lock()
 
     def record(self, site: str, names: Iterable[str]) -> None:
-        """Touches the database only if a name is new, or was last written long ago."""
+        """Records that a site offered these tools.
+
+        It writes only names that are new or due again.
+        """
         now, written = time.time(), self._written.get(site, {})
         due = {name for name in map(storable, names) if written.get(name, 0) < now - REMEMBER}
         if not due:
             return
-        # In one order everywhere, so that replicas cannot deadlock.
+        # Every replica writes the names in the same order, so that they cannot deadlock.
         ordered = sorted(due)[:PER_SITE]
         self._write(site, ordered, now)
         with self._lock:

@@ -10,16 +10,20 @@ logger = logging.getLogger("pagehand")
 
 
 def create_private(path: Path) -> None:
-    """Make a missing database file. SQLite gives its -wal and -shm files the same mode."""
-    # The file exists, or else SQLite will say why it cannot be made.
+    """Creates a missing database file that only its owner can open.
+
+    SQLite gives its -wal and -shm files the same mode.
+    """
+    # Either the file exists already, or SQLite will report why it cannot be made.
     with suppress(OSError):
         path.resolve().touch(0o600, exist_ok=False)
 
 
 def make_private(path: Path) -> None:
-    """Leave to their owner the files that everyone can open.
+    """Restricts each of the database's files to its owner, if every user can open it.
 
-    A file that only its group can open stays so: an operator has chosen that, as for backups.
+    A file that is open only to its owner and group stays as it is, since an operator has chosen
+    that, for backups for example.
     """
     if os.name == "nt":  # On Windows a file takes its folder's access list, and has no mode.
         return

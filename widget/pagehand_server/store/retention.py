@@ -10,20 +10,20 @@ from .database import Database
 from .erasure import IS_MARK, ask_to_erase, erase
 from .tables import belongs_to, conversations, counters, offers
 
-#: Rows deleted in one transaction. On SQLite every visitor waits for it.
+#: How many rows are deleted in one transaction. On SQLite every visitor waits for that transaction.
 BATCH = 100
 _DAY = 86_400
-# How long whoever deletes waits for a large file to be erased. The sweeper does the rest.
+# How long a deletion waits for its text to be erased from a large file. The sweeper does the rest.
 _ERASING_SECONDS = 1
 
 
 def delete_conversation(database: Database, id: str) -> bool:
-    """Returns whether there was one."""
+    """Deletes a conversation, and returns whether it existed."""
     return id == storable(id) and bool(delete_where(database, conversations.c.id == id))
 
 
 def delete_user(database: Database, subject: str, site: str | None) -> int:
-    """All of exactly this user's, on one site or on any. Returns how many."""
+    """Deletes a user's conversations on one site, or on all if `site` is None. Returns how many."""
     if subject != storable(subject):
         return 0
     on_site = conversations.c.site == site if site else sa.true()
@@ -31,10 +31,13 @@ def delete_user(database: Database, subject: str, site: str | None) -> int:
 
 
 def delete_where(database: Database, condition: sa.ColumnElement[bool]) -> int:
-    """Returns how many conversations it deleted. Raises Refusal only if one of them is left."""
+    """Deletes the matching conversations, and returns how many.
+
+    Raises Refusal only if one of them could not be deleted.
+    """
     with database.reading() as connection:
         ids = connection.scalars(sa.select(conversations.c.id).where(condition)).all()
-    # One at a time, since one that is in use must be waited for, and not while holding others.
+    # Each has its own transaction, so that waiting for one that is in use keeps no others locked.
     deleted = sum(_delete(database, conversations, conversations.c.id == id) for id in ids)
     if deleted:
         _begin_erasing(database)
@@ -42,9 +45,10 @@ def delete_where(database: Database, condition: sa.ColumnElement[bool]) -> int:
 
 
 def sweep(database: Database, days: float) -> int:
-    """Delete the conversations idle for longer than `days`, and return how many.
+    """Deletes the conversations that have been idle for longer than `days`, and returns how many.
 
-    Ended counters go too, and tools not offered in that time. Replicas may sweep at once.
+    It also deletes expired counters, and tools that were not offered in that time. Several replicas
+    may sweep at once.
     """
     now = time.time()
     cutoff = now - days * _DAY
@@ -63,7 +67,7 @@ def _begin_erasing(database: Database) -> None:
 def _delete_in_batches(
     database: Database, table: sa.Table, condition: sa.ColumnElement[bool]
 ) -> int:
-    # A locked row is in use, or another replica is deleting it.
+    # Locked rows are skipped, since they are in use or another replica is deleting them.
     due = sa.select(*table.primary_key).where(condition).with_for_update(skip_locked=True)
     total, size = 0, BATCH
     while True:
@@ -73,12 +77,12 @@ def _delete_in_batches(
         except Refusal:
             if size == 1:
                 raise
-            size = 1  # A nearly full disk may have room to log one row's deletion, if not all.
+            size = 1  # A nearly full disk may still have room to log one row's deletion.
             continue
         total += count
         if count < size:
             return total
-        # Locks are not fair: without a pause this thread could take every turn.
+        # Database locks are not fair, so without a pause this thread could keep visitors waiting.
         time.sleep(time.monotonic() - started)
 
 

@@ -1,4 +1,4 @@
-"""Where tokens went: by site and day, and by conversation."""
+"""Records the tokens that were spent, by site and day, and by conversation."""
 
 import time
 
@@ -24,7 +24,10 @@ class Spending:
         )
 
     def add(self, site: str, token: str, tokens: int, connection: sa.Connection) -> None:
-        """Within the transaction that charges the site's cap, so that the two agree."""
+        """Adds tokens to a conversation and to its site's day.
+
+        Call it in the transaction that charges the site's quota, so that the two agree.
+        """
         connection.execute(_ADD_TO_CONVERSATION, key_of(token) | {"more": tokens})
         day = int(time.time() // 86_400)
         connection.execute(self._add_to_day, {"day": day, "site": site, "tokens": tokens})

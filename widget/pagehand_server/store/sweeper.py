@@ -1,4 +1,4 @@
-"""Upkeep, from a thread, since a mounted app may get no start-up event."""
+"""Does the database's upkeep. It uses a thread, since a mounted app may get no start-up event."""
 
 import logging
 import threading
@@ -13,12 +13,13 @@ from .retention import sweep
 
 logger = logging.getLogger("pagehand")
 
-#: Work that goes on for as long as the function that it is given says so.
+#: A piece of upkeep. It is given the database, and a function that says whether to go on.
 Chore = Callable[[Database, Callable[[], bool]], object]
 
 _SWEEP_SECONDS = 3600
 _PAUSE_SECONDS = 15
-# A result that an outage held up is better than "unknown", and its frame is still trying.
+# An overdue call gets this much longer, because its frame may still be trying to deliver a result
+# that an outage delayed. That result is better than the outcome "unknown".
 _SPARE_SECONDS = 60
 
 
@@ -48,7 +49,7 @@ class Sweeper:
             self._do_chores(database)
 
     def _sweep(self, database: Database, days: float) -> float:
-        """Returns the seconds until the next sweep."""
+        """Deletes old conversations, and returns the seconds until the next sweep."""
         try:
             sweep(database, days)
         except Refusal:

@@ -6,7 +6,7 @@ from ..core.text import storable
 
 
 class _Text(sa.TypeDecorator[str]):
-    """Whatever is written, or compared in a query, is text that both databases take."""
+    """A text column that passes every value through `storable`, so both databases accept it."""
 
     impl = sa.Text
     cache_ok = True
@@ -48,21 +48,23 @@ conversations = sa.Table(
     sa.Column("lease", _JSON),
     sa.Column("owner", _Text),
     sa.Column("tokens", sa.BigInteger),
-    # The version that `digests`, `questions` and `uses` were written from.
+    # The version from which this conversation's `digests`, `questions` and `uses` were written.
     sa.Column("digested", sa.Integer),
     _partial("ix_undigested", "updated_at", UNDIGESTED),
 )
 
 
 def belongs_to(subject: str) -> sa.ColumnElement[bool]:
-    """Exactly this user's conversations, by way of the index `ix_history`.
+    """Returns the condition that selects exactly this user's conversations, using `ix_history`.
 
-    That holds only the start of an id, since PostgreSQL refuses a long key. It is in its migration
-    alone: SQLAlchemy cannot read an index on an expression back from SQLite.
+    That index holds only the start of a user's id, since PostgreSQL refuses a long key. It is
+    defined only in its migration, because SQLAlchemy cannot read an index on an expression back
+    from SQLite.
     """
     start = sa.func.substr(conversations.c.subject, *map(sa.literal_column, ("1", "200")))
     whole = conversations.c.subject
-    # For a short id the start is the whole. To test both would mislead PostgreSQL's planner.
+    # A short id is tested in full by its start. Testing it twice would mislead PostgreSQL's
+    # planner.
     rest = whole.is_not(None) if len(subject) < 200 else whole == subject
     return (start == subject[:200]) & rest
 
@@ -128,7 +130,8 @@ offers = sa.Table(
     sa.Column("offered_at", sa.Double, nullable=False),
 )
 
-# Requests, sign-ins and tokens, each counted until its window ends. A key is a hash.
+# Counts of requests, sign-ins and tokens, each kept until its window ends. Keys are hashed, except
+# the two of `erasure.py`.
 counters = sa.Table(
     "counters",
     metadata,
@@ -146,7 +149,8 @@ spending = sa.Table(
     sa.Column("tokens", sa.BigInteger, nullable=False),
 )
 
-# The rest is derived, by `dashboard/digests.py`. A conversation as it is filtered and searched:
+# `dashboard/digests.py` derives all of the following tables from the conversations. This one has a
+# row for each conversation, by which the dashboard filters and searches.
 digests = sa.Table(
     "digests",
     metadata,
@@ -158,11 +162,13 @@ digests = sa.Table(
         sa.Column(name, sa.Boolean, nullable=False)
         for name in ("failed", "declined", "unanswered", "helpful", "unhelpful")
     ),
-    # Scanned, not indexed: FTS5 keeps a deleted row's words until its whole index is rewritten.
+    # A search scans this column. It has no full-text index, because FTS5 keeps a deleted row's
+    # words until its whole index is rewritten.
     sa.Column("text", _Text, nullable=False),
 )
 
-# What a question adds to its day: 0 or 1 each. A conversation counts with its first question.
+# Each question adds 0 or 1 to each of these counts for its day. A conversation is counted with its
+# first question.
 _COUNTS = ("conversations", "answered", "unanswered", "helpful", "unhelpful")
 
 questions = sa.Table(
@@ -179,7 +185,8 @@ questions = sa.Table(
     _partial("ix_gaps", "asked_at", IS_GAP),
 )
 
-# The sums of `questions`, which triggers keep as its rows are inserted and deleted.
+# The sums of `questions` by day and site. Triggers update them as questions are inserted and
+# deleted.
 days = sa.Table(
     "days",
     metadata,
@@ -188,7 +195,7 @@ days = sa.Table(
     *(sa.Column(name, sa.BigInteger, nullable=False) for name in _COUNTS),
 )
 
-# A call, with all that the Tools page needs of it in one index.
+# A row for each call. One index holds all that the dashboard's Tools page needs.
 uses = sa.Table(
     "uses",
     metadata,

@@ -26,7 +26,7 @@ from .review import review
 Place = tuple[str, int]
 
 _FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
-# In a traceback, the errors of a request: here every one fails.
+# Matches the error of a request in a traceback. Every request fails here, as there is no site.
 _OFFLINE = re.compile(r"^[\w.]*\b(Connection|Request|UnansweredWrite)Error\b", re.MULTILINE)
 _MOCK = re.compile("StandIn|MagicMock")
 _SHOWN_MOCK = re.compile(rf"<({_MOCK.pattern}) ")
@@ -42,7 +42,7 @@ _NO_PAGE = (
 
 
 def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int:
-    """Returns the exit code: 1 if there is an error. Warnings alone give 0.
+    """Checks a file, and returns the exit code: 1 if there is an error, and 0 for mere warnings.
 
     Without an error, the declarations are written to `file`, or with `verify` compared with it.
     """
@@ -52,7 +52,7 @@ def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int
         )
     if file and (file.suffix.lower() == ".py" or file.resolve() == path.resolve()):
         raise SetupError(f"--declarations names the JSON file, such as tools.json; got {file}.")
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a description's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack some letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with (
@@ -73,7 +73,7 @@ def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int
     for warning in warnings:
         place = _where(path, stacks[warning.tool])
         print(f"{place}: warning: {warning.tool}: {warning.text} [{warning.kind}]")
-    # A background request fails here for want of a site, which is no fault of the file's.
+    # A background request fails here because there is no site, which is no fault of the file's.
     errors = [_logged(path, text) for text in page.errors if not _OFFLINE.search(text)]
     if not tools and not errors:
         hint = (
@@ -136,7 +136,7 @@ def _stopped(path: Path, error: BaseException) -> str:
 
 
 def _logged(path: Path, trace: str) -> str:
-    """An error of a callback or a task, from the traceback that the console would get."""
+    """Formats the error of a callback or a task, given the traceback that the console would get."""
     frames = [(file, int(line)) for file, line in _FRAME.findall(trace)]
     last_frame = trace.rpartition('\n  File "')[2].splitlines()[1:]
     message = "\n".join(dropwhile(lambda line: line.startswith(" "), last_frame)) or trace
@@ -145,7 +145,10 @@ def _logged(path: Path, trace: str) -> str:
 
 
 def _where(path: Path, frames: Iterable[Place]) -> str:
-    """The first of `frames` that is in the file or one beside it, named as `path` was."""
+    """Returns "file:line" for the first frame in the checked file or in one beside it.
+
+    The file is named relative to `path`, as the user typed it.
+    """
     whole = path.resolve()
     for name, line in frames:
         file = Path(name)

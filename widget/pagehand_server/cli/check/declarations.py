@@ -1,4 +1,4 @@
-"""The file that `data-declarations` names. `page/python/declarations.js` reads it."""
+"""Writes and verifies the `data-declarations` file, which `page/python/declarations.js` reads."""
 
 import json
 from pathlib import Path
@@ -11,12 +11,17 @@ from ...core.contract import FORMAT, upgraded
 Declarations = dict[str, Any]
 
 _SWITCHES = "builtInTools"
-# A script that names the user or gives the context must run before a first message leaves.
+# This key marks a script that names the user or sets the context. Such a script must run before the
+# first message is sent.
 _INTRODUCES = "introducesVisitor"
 
 
 def declarations_of(page: FakePage) -> Declarations:
-    """Of the built-in tools it has only the switches: their declarations come with the release."""
+    """Returns the declarations of a page's own tools.
+
+    For built-in tools only the switches are included, since their declarations come with each
+    release.
+    """
     tools = [
         {
             "name": name,
@@ -38,7 +43,7 @@ def written(declarations: Declarations) -> str:
 
 
 def write(path: Path, declarations: Declarations) -> str | None:
-    """Returns what went wrong."""
+    """Writes the file, and returns what went wrong, or None."""
     try:
         path.write_bytes(written(declarations).encode())
     except OSError as error:
@@ -47,7 +52,10 @@ def write(path: Path, declarations: Declarations) -> str | None:
 
 
 def verify(path: Path, declarations: Declarations) -> str | None:
-    """Returns what is wrong with the file. Its layout and the order of its tools do not count."""
+    """Returns what is wrong with the file, or None.
+
+    Its layout and the order of tools are ignored.
+    """
     try:
         old = _parts(json.loads(path.read_bytes()))
     except OSError as error:
@@ -64,7 +72,7 @@ def verify(path: Path, declarations: Declarations) -> str | None:
 
 
 def _parts(file: Declarations) -> dict[str, object]:
-    if file["format"] == 1:  # The page still reads it, so its format alone is no fault.
+    if file["format"] == 1:  # The page still reads format 1, so that alone is no fault.
         tools = [tool | {"options": upgraded(dict(tool["options"]))} for tool in file["tools"]]
         file = file | {"format": FORMAT, "tools": tools}
     named = {tool["name"]: tool for tool in file["tools"]}

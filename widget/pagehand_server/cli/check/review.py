@@ -1,4 +1,4 @@
-"""What makes a valid tool hard for a model to use, or unsafe. The word lists are English."""
+"""Finds what makes a valid tool unsafe, or hard for a model to use. The word lists are English."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +10,7 @@ from ...core.contract import Declaration
 from ...models.basic.english import FUNCTION_WORDS, split_name, stem, wordset
 
 _MIN_WORDS = 4
-#: The share of two descriptions' words that both have.
+#: Two descriptions are alike if they have at least this share of their words in common.
 _ALIKE = 0.6
 
 _READING = wordset("get fetch retrieve return read show view look lookup check")
@@ -20,7 +20,7 @@ _EMPTY = wordset(
     info information detail thing stuff something various s"""
 )
 _UNFINISHED = re.compile(r"^\W*(todo|tbd|fixme)\b", re.IGNORECASE)
-# Chinese, Japanese and Thai put no space between words: two characters count as one.
+# Chinese, Japanese and Thai put no space between words, so two characters count as one word.
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]{1,2}")
 # A name's last words say what it holds: `client_secret` is a secret, and `secret_type` is not.
 _SECRET = re.compile(
@@ -83,13 +83,17 @@ def _undescribed(tool: Declaration) -> Iterator[str]:
 
 
 def _described(schema: Any, root: dict[str, Any]) -> bool:
-    """By itself, by what it refers to, by one of its alternatives, or field by field."""
+    """Returns whether a parameter has a description.
+
+    It may also come from a `$ref`, from its items or one of its alternatives, or from all of its
+    fields.
+    """
     if not isinstance(schema, dict):
         return False
     if schema.get("description", "").strip():
         return True
     if reference := re.fullmatch(r"#/(\$defs|definitions)/([^/]+)", schema.get("$ref", "")):
-        # Without the root, a reference to itself leads no further.
+        # The root is not passed on, so that a reference to itself cannot loop.
         return _described(root.get(reference[1], {}).get(reference[2]), {})
     within = [
         schema.get("items"),
@@ -109,7 +113,7 @@ def _secrets(tool: Declaration) -> Iterator[str]:
 
 
 def _fields(node: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Every property at any depth."""
+    """Yields the name and the schema of every property, at any depth."""
     if isinstance(node, list):
         for item in node:
             yield from _fields(item)
@@ -146,19 +150,23 @@ def _likeness(first: Declaration, second: Declaration) -> str | None:
         return None
     said = _meaning(first.description), _meaning(second.description)
     named = _meaning(first.name), _meaning(second.name)
-    # "Add a product to the cart" and "Remove a product from the cart" differ where it counts.
+    # Two tools differ if each description has a word of its own name that the other lacks, as "Add
+    # a product to the cart" and "Remove a product from the cart" do.
     if (named[0] & said[0]) - said[1] and (named[1] & said[1]) - said[0]:
         return None
     if len(said[0] & said[1]) >= _ALIKE * len(said[0] | said[1]) > 0:
         return "their descriptions are nearly the same"
-    # A plural tells a list from one item.
+    # Names are compared without stemming, since a plural tells a list from one item.
     if _meaning(first.name, stems=False) == _meaning(second.name, stems=False) != set():
         return "their names mean the same"
     return None
 
 
 def _mentions(tool: Declaration, other: Declaration) -> bool:
-    """A name of one plain word, such as `search`, may be there by chance."""
+    """Returns whether a tool's description names the other tool.
+
+    A name of one plain word, such as `search`, does not count, since it may be there by chance.
+    """
     return len(split_name(other.name)) > 1 and other.name in re.findall(r"\w+", tool.description)
 
 
@@ -167,7 +175,7 @@ def _words(text: str) -> list[str]:
 
 
 def _meaning(text: str, *, stems: bool = True) -> set[str]:
-    """The words that carry it, with one word for the many ways to say "get" and "search"."""
+    """Returns a text's meaningful words, with the synonyms of "get" and of "search" merged."""
     found = set()
     for word in _words(text):
         forms = {word, word.removesuffix("s"), word.removesuffix("es")}

@@ -22,13 +22,13 @@ class Case:
     id: str | int
     question: str
     tools: list[Declaration]
-    #: None where no tool should be called.
+    #: The expected call, or None if no tool should be called.
     expected: Expected | None
     system: str = ""
 
 
 def read_cases(path: Path, *, labelled: bool = True) -> list[Case]:
-    """Every case, or a SetupError that names the first bad line.
+    """Returns every case in the file, or raises a SetupError that names the first bad line.
 
     Unless `labelled`, a case may lack `expected`.
     """
@@ -40,9 +40,10 @@ def read_cases(path: Path, *, labelled: bool = True) -> list[Case]:
         number = error.object.count(b"\n", 0, error.start) + 1
         raise SetupError(f"{path}, line {number}: not UTF-8. Save the file as UTF-8.") from None
     cases = []
-    # Cases tend to repeat their tools, and checking a schema takes milliseconds.
+    # Declarations are cached, since cases repeat their tools and checking a schema takes
+    # milliseconds.
     declared: dict[str, Declaration] = {}
-    # Not `splitlines`: JSON allows U+2028 within a string.
+    # `splitlines` would also split at U+2028, which JSON allows within a string.
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():

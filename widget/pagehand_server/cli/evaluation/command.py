@@ -13,16 +13,20 @@ from .cases import Case, read_cases
 from .report import printable, report
 from .scoring import Answer, ask
 
-# One failure should not waste a long run, but a wrong key fails every case.
+# A run stops after this many failures in a row. One failure should not waste a long run, but a
+# wrong key fails every case.
 _FAILURES_IN_A_ROW = 3
 
 
 def run_eval(cases: Path, model: str, base_url: str | None, as_json: bool) -> None:
-    """Raises SetupError for a bad file, and after the output if the model failed on any case."""
+    """Scores a model on a file of cases, and prints the results.
+
+    Raises SetupError for a bad file, and also, after printing, if the model failed on any case.
+    """
     read = read_cases(cases, labelled=not as_json)
     answers = asyncio.run(_answer(build_model(model, base_url), read, as_json))
     if answers and not as_json:
-        # Redirected on Windows, stdout cannot take every letter of a question.
+        # When it is redirected on Windows, stdout cannot encode every letter of a question.
         encoding = sys.stdout.encoding or "utf-8"
         print(report(answers).encode(encoding, "backslashreplace").decode(encoding))
     if len(answers) < len(read):
@@ -57,7 +61,9 @@ async def _answer(model: Model, cases: Sequence[Case], as_json: bool) -> list[An
 
 
 def _show_progress(done: int, total: int) -> None:
-    """One line that is rewritten on a terminal; in a log, a line for each tenth."""
+    """Shows progress: as one line that is rewritten on a terminal, or else a line for each
+    tenth.
+    """
     if sys.stderr.isatty():
         print(f"Case {done + 1} of {total}", end="", file=sys.stderr, flush=True)
     elif done * 10 // total != (done - 1) * 10 // total:

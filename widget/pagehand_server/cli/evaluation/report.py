@@ -1,4 +1,4 @@
-"""Scores by tool, with the misses, as text for a terminal."""
+"""Formats the scores by tool, and the misses, as text for a terminal."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ _NO_TOOL = "(no tool)"
 
 
 def report(answers: Sequence[Answer]) -> str:
-    """The misses come first, so that the scores are on the screen at the end."""
+    """Returns the report. The misses come first, so that the scores stay on the screen."""
     lines = [line for answer in answers if not answer.right_call for line in _miss(answer)]
     groups: dict[str, list[Answer]] = {}
     for answer in answers:
@@ -39,5 +39,5 @@ def _miss(answer: Answer) -> list[str]:
 
 
 def printable(line: str) -> str:
-    """Control characters in a case or from a model would be commands to the terminal."""
+    """Replaces control characters, which a terminal would take as commands, with spaces."""
     return "".join(letter if letter.isprintable() else " " for letter in line)

@@ -33,7 +33,10 @@ class Answer:
 
 
 async def ask(model: Model, case: Case) -> Answer:
-    """The model's first choice, even if it would ask for a value first. Nothing is run."""
+    """Returns the model's first choice of tool and arguments for a case, and runs nothing.
+
+    The choice counts even if the model would ask the visitor for a value first.
+    """
     site = Site(origins=["https://site.example"], instructions=storable(case.system))
     history = [Message("question", "user", storable(case.question), 0)]
     prompt = Prompt(instructions(site, Context()), history, case.tools)
@@ -64,7 +67,7 @@ def _same(value: Any, allowed: Any) -> bool:
 
 
 def _allows(values: Any, given: dict[str, Any], key: str) -> bool:
-    # Deep within an object, a lone value can only mean itself.
+    # Inside a nested object, a value that is not a list stands for the only allowed value.
     values = values if isinstance(values, list) else [values]
     return any(_same(given[key], value) for value in values) if key in given else "" in values
 

@@ -34,10 +34,14 @@ With tools.json, a first message does not wait for Python. When your tools chang
 
 
 def run_init(folder: Path) -> None:
-    """A file that exists is kept. If that is the config, the page takes its first site's key."""
+    """Writes the starter's files, but keeps any that already exist.
+
+    If there is a config already, the page uses the key of its first site.
+    """
     own = folder / _CONFIG
     key, site = next(iter(load_config(own if own.exists() else _FILES / _CONFIG).sites.items()))
-    # The starter's declarations would not fit a tools.py of one's own, and init runs nobody's code.
+    # The starter's declarations would not fit a user's own tools.py, and init does not run that
+    # file to make new ones.
     ours = not (folder / _TOOLS).exists()
     attribute = _ATTRIBUTE if ours or (folder / _DECLARATIONS).exists() else ""
     for name in (_CONFIG, _PAGE, _TOOLS, *([_DECLARATIONS] if ours else [])):
@@ -52,7 +56,7 @@ def run_init(folder: Path) -> None:
 
 
 def _create(path: Path, text: str) -> bool:
-    """Whether the file was written: not if something has its name already."""
+    """Writes a new file, and returns whether it did. An existing file is left alone."""
     try:
         path.parent.mkdir(exist_ok=True)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""Conversations, their messages and their calls."""
+"""Creates the tables of conversations, messages, calls, offers and counters."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""Why a call did not succeed, how a step ended, and what a site's agent is doing."""
+"""Adds why a call did not succeed, how a step ended, and what a site's agent is doing."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""The kinds of the displays that a call showed."""
+"""Adds the kinds of the displays that a call showed."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""Feedback, tokens, and what the dashboard derives from conversations.
+"""Adds feedback, tokens, and the tables that the dashboard derives from conversations.
 
 The derived tables start empty. Every conversation counts as changed, so the dashboard fills them.
 """
@@ -12,7 +12,8 @@ revision = "0004"
 down_revision = "0003"
 
 _COUNTS = ("conversations", "answered", "unanswered", "helpful", "unhelpful")
-# How the `basic` model of migration 0001 began when it had no answer. It kept no other record.
+# In the release of migration 0001, the `basic` model's text began like this when it had no answer.
+# Nothing else recorded that.
 _NO_ANSWER = "Sorry, I don't have an answer for that. %"
 
 
@@ -84,7 +85,10 @@ def _create_tables() -> None:
 
 
 def _keep_days() -> None:
-    """In the database, so that the totals are right however a conversation is deleted."""
+    """Creates the triggers that sum `questions` into `days`.
+
+    Triggers keep the totals right however a conversation is deleted.
+    """
     for event, row, sign in (("INSERT", "NEW", ""), ("DELETE", "OLD", "-")):
         name = f"pagehand_days_{event.lower()}"
         add = f"""
@@ -94,7 +98,8 @@ def _keep_days() -> None:
             DO UPDATE SET {", ".join(f"{c} = days.{c} + excluded.{c}" for c in _COUNTS)};"""
         body = f"BEGIN {add} END"
         if op.get_bind().dialect.name == "postgresql":
-            # One transaction at a time: two that took the days in different orders would deadlock.
+            # The lock admits one transaction at a time, since two that updated the days in
+            # different orders would deadlock.
             lock = f"PERFORM pg_advisory_xact_lock({int.from_bytes(b'pagedays')});"
             op.execute(
                 f"CREATE OR REPLACE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql "
@@ -105,7 +110,11 @@ def _keep_days() -> None:
 
 
 def _judge_basic() -> None:
-    """A language model's step always had a memo, and `basic`'s had none or its own."""
+    """Fills in `gave_up` for the `basic` model's stored answers.
+
+    They are known by having no memo or `basic`'s own, since a language model's step always had one
+    of its own.
+    """
     op.execute(
         sa.text(
             "UPDATE messages SET gave_up = (text LIKE :no_answer) "
@@ -116,7 +125,7 @@ def _judge_basic() -> None:
 
 
 def _keep_last_spending() -> None:
-    """Only the day of each site's counter is still known."""
+    """Copies each site's token counter into `spending`. Earlier days were not recorded."""
     connection = op.get_bind()
     keep = sa.text(
         "INSERT INTO spending (day, site, tokens) "

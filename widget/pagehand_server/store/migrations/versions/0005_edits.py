@@ -1,4 +1,4 @@
-"""The arguments that a visitor changed on a card, and the choices under an answer."""
+"""Adds the arguments that a visitor changed on a card, and the choices under an answer."""
 
 import sqlalchemy as sa
 from alembic import op

@@ -1,4 +1,4 @@
-"""Finds a user's conversations without reading anybody else's."""
+"""Adds the index that finds a user's conversations without reading anybody else's."""
 
 from alembic import op
 

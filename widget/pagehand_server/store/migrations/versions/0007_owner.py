@@ -1,4 +1,4 @@
-"""The tab that carries a conversation's turn, and a card for each write that has not started.
+"""Adds the tab that owns a conversation's turn, and a card for each write that has not started.
 
 A null owner means that nobody has the turn.
 """
@@ -26,9 +26,12 @@ def upgrade() -> None:
 
 
 def _ask_before_pending_writes() -> None:
-    """They were stored when a write did not ask. With no schema, their cards have no Edit."""
+    """Makes pending writes await approval, as they were stored when a write did not ask for it.
+
+    Their cards have no Edit button, since no schema was stored.
+    """
     unasked = (calls.c.state == "pending") & ~calls.c.read_only & ~calls.c.by_agent
-    # A tab that is open takes the new snapshot by its higher version.
+    # The version is raised, so that an open tab accepts the new snapshot.
     op.execute(
         conversations.update()
         .where(conversations.c.id.in_(sa.select(calls.c.conversation_id).where(unasked)))
