@@ -13,9 +13,9 @@ def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     # The temporary file is not named after the real one, whose name may already be as long as the
     # system allows.
-    draft = path.with_name(f".pagehand-{uuid.uuid4().hex}.part")
+    temporary = path.with_name(f".pagehand-{uuid.uuid4().hex}.part")
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
+        temporary.write_bytes(content)
+        temporary.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        temporary.unlink(missing_ok=True)

@@ -57,7 +57,7 @@ def _check_keywords(schema: Schema, check_patterns: bool) -> None:
         # The "regex" format is what compiles each `pattern`.
         checker = kind(kind.META_SCHEMA, format_checker=kind.FORMAT_CHECKER, registry=Registry())
     else:
-        checker = _checker_for_strangers(kind)
+        checker = _checker_for_clients(kind)
     for error in checker.iter_errors(schema):
         cause = best_match([error])
         reason = f" ({cause.cause})" if cause.cause else ""
@@ -67,7 +67,7 @@ def _check_keywords(schema: Schema, check_patterns: bool) -> None:
 
 
 @functools.cache
-def _checker_for_strangers(kind: type[Validator]) -> Validator:
+def _checker_for_clients(kind: type[Validator]) -> Validator:
     """Returns a checker for schemas that come from an untrusted client.
 
     It replaces jsonschema's `uniqueItems`, which compares every pair, so that a long list cannot

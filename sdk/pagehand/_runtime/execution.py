@@ -178,10 +178,10 @@ def _notice(error: BaseException) -> str | None:
 def _trace(error: BaseException) -> str:
     """Formats a traceback, without the SDK's own frames at the top, which never vary."""
     step = error.__traceback__
-    while step and step.tb_next and _is_ours(step.tb_frame):
+    while step and step.tb_next and _is_in_sdk(step.tb_frame):
         step = step.tb_next
     return "".join(traceback.format_exception(type(error), error, step))
 
 
-def _is_ours(frame: FrameType) -> bool:
+def _is_in_sdk(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__name__")).partition(".")[0] == "pagehand"

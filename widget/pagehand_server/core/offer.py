@@ -63,7 +63,9 @@ class Offer:
                 # A tool uses up the allowance even if it proves invalid, because checking a
                 # subschema takes half a millisecond.
                 chars, subschemas = chars - len(text), subschemas - text.count("{")
-                declaration = (_usual if len(text) <= _USUAL_CHARS else _large)(text)
+                declaration = (_checked_usual if len(text) <= _USUAL_CHARS else _checked_large)(
+                    text
+                )
             except RegistrationError as error:
                 self.warnings.append(f"A tool was left out. {error}")
             else:
@@ -161,5 +163,5 @@ def _checked(text: str) -> Declaration:
 # A page sends the same tools with every run, and checking a schema takes milliseconds, so the
 # results are cached. Large declarations have a smaller cache of their own, so that a stream of them
 # neither fills the memory nor pushes out the usual ones.
-_usual = functools.lru_cache(maxsize=512)(_checked)
-_large = functools.lru_cache(maxsize=64)(_checked)
+_checked_usual = functools.lru_cache(maxsize=512)(_checked)
+_checked_large = functools.lru_cache(maxsize=64)(_checked)

@@ -86,7 +86,7 @@ class Rounds:
             events, self._calling = list(self.current.close_text()), self.current.message
             self._written_earlier += self.current.written
             self.current = Step(self._limits)
-        self._calling.calls.append(call := _begun(event, now))
+        self._calling.calls.append(call := _new_record(event, now))
         self._own[event.position] = self._calling, call
         return events
 
@@ -105,7 +105,7 @@ class Rounds:
         return self._calling is not None and any(call.is_open for call in self._calling.calls)
 
 
-def _begun(event: AgentCall, now: float) -> CallRecord:
+def _new_record(event: AgentCall, now: float) -> CallRecord:
     """Returns the record of a call that the agent has begun.
 
     The call counts as a write, because an agent does not declare which of its tools only read.

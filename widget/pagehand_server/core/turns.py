@@ -69,7 +69,7 @@ def stop(conversation: Conversation, tab: str) -> None:
 def as_owner(conversation: Conversation, tab: str, id: str, act: Callable[[], bool]) -> bool:
     """Runs `act` on a call if the tab may carry the turn, and returns whether it was accepted."""
     conversation.call(id)  # This raises for an unknown call, whichever tab asks.
-    return may_carry(conversation, tab) and _taking(conversation, tab, act)
+    return may_carry(conversation, tab) and _act_and_own(conversation, tab, act)
 
 
 def claim(
@@ -95,10 +95,10 @@ def decline(conversation: Conversation, tab: str, id: str, now: float) -> bool:
 
 
 def _answer_card(conversation: Conversation, tab: str, now: float, act: Callable[[], bool]) -> bool:
-    return not _is_busy_for(conversation, tab, now) and _taking(conversation, tab, act)
+    return not _is_busy_for(conversation, tab, now) and _act_and_own(conversation, tab, act)
 
 
-def _taking(conversation: Conversation, tab: str, act: Callable[[], bool]) -> bool:
+def _act_and_own(conversation: Conversation, tab: str, act: Callable[[], bool]) -> bool:
     if accepted := act():
         conversation.owner = tab
     return accepted

@@ -65,7 +65,7 @@ class Access:
         # The attempt is counted before its result is used, so that parallel guesses cannot share
         # one attempt.
         attempts = f"dashboard:attempts:{address}"
-        if self._counters.passes(attempts, ATTEMPT_SECONDS, ATTEMPTS):
+        if self._counters.exceeds(attempts, ATTEMPT_SECONDS, ATTEMPTS):
             minutes = seconds_locked() // 60 + 1
             raise Refusal(429, "locked", f"Too many attempts. Try again in {minutes} min.")
         if not right:

@@ -1,4 +1,4 @@
-"""Serves the table of routes over HTTP. A body is read only after its token has been checked."""
+"""Serves the table of routes over HTTP. Any token is checked before the body is read."""
 
 from functools import partial
 

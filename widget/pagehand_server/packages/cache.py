@@ -29,7 +29,7 @@ class Cache:
         return sha256
 
     @contextmanager
-    def turn(self, project: Path) -> Iterator[None]:
+    def locked(self, project: Path) -> Iterator[None]:
         """Holds a lock for the project, so that only one process at a time resolves its packages.
 
         When workers start together, the first writes pagehand.lock, and the others then read it.

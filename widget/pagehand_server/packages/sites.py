@@ -36,7 +36,7 @@ def site_packages(config: Config) -> dict[str, dict[str, Package]]:
     cache, path = Cache(), config.folder / LOCK_NAME
     sources = Sources(page_target(), cache, config.packages_url)
     try:
-        with cache.turn(config.folder):
+        with cache.locked(config.folder):
             before = read_lock(path)
             # Another config in the same folder may have other sites.
             locks = {key: lock for key, lock in before.items() if key not in config.sites}

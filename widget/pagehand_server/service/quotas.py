@@ -79,11 +79,11 @@ class Quotas:
         is_over = by_address > (limits.tokens_per_address or day * _ADDRESS_SHARE) or (
             by_anonymous > (limits.tokens_per_address or day * _ANONYMOUS_ADDRESS_SHARE)
         )
-        if is_over and not self._is_ours(payer.address):
+        if is_over and not self._is_proxy(payer.address):
             return "This address has used limits.tokens_per_address"
         return None
 
-    def _is_ours(self, address: str) -> bool:
+    def _is_proxy(self, address: str) -> bool:
         """Returns whether this is the address of a proxy that did not say whose request it sent."""
         try:
             start = ipaddress.ip_network(address).network_address
@@ -92,5 +92,5 @@ class Quotas:
         return start.is_unspecified or any(start in proxy for proxy in self._proxies)
 
     def _count(self, key: str, limit: int, name: str) -> None:
-        if self._counters.passes(key, _MINUTE, limit):
+        if self._counters.exceeds(key, _MINUTE, limit):
             raise Refusal(429, "rate_limited", f"Over limits.{name}, {limit} a minute.")

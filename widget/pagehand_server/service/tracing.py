@@ -72,15 +72,15 @@ def watching_calls(change: Change[Result], ended: list[CallRecord]) -> Change[Re
     """Wraps `change`, so that it also puts the calls that it ends into `ended`."""
 
     def watched(conversation: Conversation) -> Result:
-        before = {call.id for call in _over(conversation)}
+        before = {call.id for call in _final_calls(conversation)}
         result = change(conversation)
-        ended[:] = [call for call in _over(conversation) if call.id not in before]
+        ended[:] = [call for call in _final_calls(conversation) if call.id not in before]
         return result
 
     return watched
 
 
-def _over(conversation: Conversation) -> list[CallRecord]:
+def _final_calls(conversation: Conversation) -> list[CallRecord]:
     """Returns the calls whose outcome is final.
 
     The calls of an agent's running step are left out, since the agent may still report that one of

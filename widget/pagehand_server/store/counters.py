@@ -50,7 +50,7 @@ class Counters:
             if also:
                 also(connection)
 
-    def passes(self, key: str, seconds: float, limit: int) -> bool:
+    def exceeds(self, key: str, seconds: float, limit: int) -> bool:
         """Counts one more use, and returns whether that exceeds the limit.
 
         Once the limit is reached this only reads, so refusals hold up no writer.

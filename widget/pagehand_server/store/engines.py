@@ -21,7 +21,7 @@ _EXPECTED = (
 _OLDEST_SQLITE = (3, 35)
 _POSTGRESQL = ("postgresql", "postgres", "postgresql+psycopg")
 # Without these timeouts, a database that has vanished would block a request for many minutes.
-_PATIENCE = {
+_TIMEOUTS = {
     "connect_timeout": "5",
     "keepalives_idle": "10",
     "keepalives_interval": "5",
@@ -73,7 +73,7 @@ def describe(url: sa.URL) -> str:
 
 
 def _postgresql(url: sa.URL) -> sa.Engine:
-    options = {"application_name": "pagehand", **_PATIENCE, **url.query, "client_encoding": "utf8"}
+    options = {"application_name": "pagehand", **_TIMEOUTS, **url.query, "client_encoding": "utf8"}
     engine = sa.create_engine(
         url.set(drivername="postgresql+psycopg", query=options),
         hide_parameters=True,

@@ -115,10 +115,12 @@ class _OwnFirst(WrapperToolset[Any]):
         own, offered = await super().get_tools(ctx), await self.offered.get_tools(ctx)
         for name in own.keys() & offered.keys():
             self.owner.note_clash(name)
-        seen = {name: replace(tool, tool_def=_seen(tool.tool_def)) for name, tool in own.items()}
+        seen = {
+            name: replace(tool, tool_def=_made_public(tool.tool_def)) for name, tool in own.items()
+        }
         return seen | {name: tool for name, tool in offered.items() if name not in own}
 
 
-def _seen(tool: ToolDefinition) -> ToolDefinition:
+def _made_public(tool: ToolDefinition) -> ToolDefinition:
     """Marks a tool as public, or the adapter would hide its calls, which the server must store."""
     return replace(tool, ui_visibility="public")

@@ -117,7 +117,7 @@ class Reader:
                 self._thought(event.get("messageId"))["content"] += delta
                 yield Unseen(len(delta))
             case "REASONING_ENCRYPTED_VALUE":
-                yield from self._seal(event)
+                yield from self._keep_encrypted(event)
             case "MESSAGES_SNAPSHOT":
                 yield from self._catch_up(event["messages"])
             case "STATE_SNAPSHOT":
@@ -173,7 +173,7 @@ class Reader:
             call.memo["result"] = _text(id)
         self._held.append(call)
 
-    def _seal(self, event: Json) -> Events:
+    def _keep_encrypted(self, event: Json) -> Events:
         """Keeps an encrypted value, such as a provider's signature, for the agent to get back."""
         id, value = _text(event["entityId"]), _text(event["encryptedValue"])
         yield Unseen(len(value))

@@ -72,7 +72,7 @@ def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
 
 def memo_of(response: ModelResponse, text: str) -> dict[str, Any]:
     """Returns the response as a memo, since providers need their own ids and signatures back."""
-    dumped = _RESPONSE.dump_python(_saying(response, text), mode="json", warnings=False)
+    dumped = _RESPONSE.dump_python(_with_text(response, text), mode="json", warnings=False)
     return {"response": _clean(dumped)}
 
 
@@ -132,7 +132,7 @@ def _stored(message: Message, model: Model) -> ModelResponse | None:
         if not isinstance(part.get("tool_call_id", ""), str):
             part["tool_call_id"] = ""
     try:
-        return _saying(_RESPONSE.validate_python(stored), message.text)
+        return _with_text(_RESPONSE.validate_python(stored), message.text)
     except ValidationError:
         return None
 
@@ -143,7 +143,7 @@ def _rebuilt(message: Message) -> ModelResponse:
     return ModelResponse(parts)
 
 
-def _saying(response: ModelResponse, text: str) -> ModelResponse:
+def _with_text(response: ModelResponse, text: str) -> ModelResponse:
     """Returns the response with `text` as its text, and no blank part, which Anthropic refuses."""
     texts = [part for part in response.parts if isinstance(part, TextPart)]
     if "".join(part.content for part in texts).split() != text.split():

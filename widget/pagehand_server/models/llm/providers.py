@@ -186,13 +186,13 @@ async def open_stream(
                 break
             except ModelAPIError as error:
                 wait = 0.5 if error.retry_after is None else error.retry_after
-                if (retries := retries - 1) < 0 or wait > _LONGEST_WAIT or not _passes(error):
+                if (retries := retries - 1) < 0 or wait > _LONGEST_WAIT or not _is_temporary(error):
                     raise
             await sleep(wait)
         yield stream
 
 
-def _passes(error: ModelAPIError) -> bool:
+def _is_temporary(error: ModelAPIError) -> bool:
     if isinstance(error, ModelHTTPError):
         return error.status_code in (408, 429) or error.status_code >= 500
     return isinstance(error, ModelConnectionError)
