@@ -143,8 +143,9 @@ class Search:
         return []
 
     def _matches(self, product: Product) -> dict[str, int]:
-        """Returns the search's words that the product has, each with a weight from 1 to 3. A word
-        in the name weighs 3, one in other fields 2, and one inside a longer word 1.
+        """Returns the search's words that the product has, each with a weight.
+
+        A word in the name weighs 3, one in other fields 2, and one inside a longer word 1.
         """
         name = vocabulary(product.name)
         others = vocabulary(f"{product.options} {product.keywords} {product.sku}")

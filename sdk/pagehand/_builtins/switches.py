@@ -12,9 +12,7 @@ class BuiltIns:
         self._page = page
 
     def active(self) -> list[Tool]:
-        """Returns the built-in tools that are on, except any whose name a tool of the site's
-        has.
-        """
+        """Returns the built-in tools that are on, unless a site's own tool has the name."""
         state = self._page.state()
         on = state.get("builtInTools", {})
         tools = [self._search_products] if on.get("catalog") and state.get("store") else []

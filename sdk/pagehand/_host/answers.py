@@ -105,9 +105,7 @@ class Answer:
 
 
 def _sentence(data: object) -> str:
-    """Returns the site's own explanation from a JSON error, or "". An HTML error page is never
-    quoted.
-    """
+    """Returns the site's own explanation from a JSON error. An HTML page is never quoted."""
     found = map(data.get, ("detail", "error", "message")) if isinstance(data, dict) else [data]
     return next((text for text in found if text and isinstance(text, str)), "")[:_SENTENCE_CHARS]
 

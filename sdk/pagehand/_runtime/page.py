@@ -67,9 +67,7 @@ class Page:
         return []
 
     def state(self) -> dict[str, Any]:
-        """Returns the loader's `status`, `ready` and options, and the `store` if the page is a
-        shop.
-        """
+        """Returns the loader's `status`, `ready` and options, and a shop's `store`."""
         return {"status": "loading", "ready": False}
 
     def attach(self, connect: Callable[[Send], Send], emit: Callable[[str, Any], None]) -> None:

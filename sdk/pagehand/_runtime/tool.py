@@ -33,8 +33,7 @@ class Tool:
     vet: Callable[[Arguments], object] | None = None
 
     def check_for(self, arguments: object) -> Callable[[], None]:
-        """Returns a function that validates `arguments`, and raises ArgumentError if they are
-        wrong.
+        """Returns a function that raises ArgumentError if `arguments` are wrong.
 
         There are two stages so that the caller can keep the import of jsonschema, which happens
         here, outside the deadline, and the validation, which may be slow, inside it.

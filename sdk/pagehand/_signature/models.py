@@ -111,8 +111,9 @@ def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursiv
 
 
 def _compiles(pattern: str) -> bool:
-    """Returns whether Python can compile a pattern. pydantic uses Rust's regular expressions, which
-    have character classes that Python lacks.
+    """Returns whether Python can compile a pattern.
+
+    pydantic uses Rust's regular expressions, which have character classes that Python lacks.
     """
     try:
         re.compile(pattern)

@@ -185,9 +185,7 @@ class FakePage:
         self.run(eval, code, vars(self.module))
 
     def _checked(self, run: Callable[..., Any], work: object, seconds: float | None) -> Any:
-        """Runs `work`, and then raises any error of a fake's, even one that the page's code
-        caught.
-        """
+        """Runs `work`, then raises any error of a fake's, even one that the page caught."""
         faults = self._page.api.faults
         try:
             return run(work, seconds)

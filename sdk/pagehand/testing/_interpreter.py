@@ -42,9 +42,7 @@ class Interpreter:
         importlib.invalidate_caches()
 
     def run(self, work: Callable[[], Any], seconds: float | None = None) -> Any:
-        """Calls `work` in the page, awaits what it returns, and lets the tasks that it started
-        run.
-        """
+        """Calls `work` in the page, awaits its result, and lets the tasks it started run."""
         if self.loop.is_closed():
             raise RuntimeError("This page is closed; load it again.")
         if self.loop.is_running():
@@ -56,9 +54,7 @@ class Interpreter:
                 self.loop.run_until_complete(_let_tasks_run())
 
     def soon(self, work: Callable[[], Any], seconds: float) -> None:
-        """Runs `work` now, or schedules it if the page is already running, as it is inside a
-        fake.
-        """
+        """Runs `work` now, or schedules it if the page is running, as it is inside a fake."""
         if self.loop.is_running():
             self.loop.call_soon(work)
         else:

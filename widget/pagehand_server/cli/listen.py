@@ -46,8 +46,9 @@ def serve(app: ASGIApp, *listeners: socket.socket) -> None:
 
 
 async def _ending_quietly(app: ASGIApp, scope: Scope, receive: Receive, send: Send) -> None:
-    """Runs the app, and ends a request cleanly if a shutdown cancels it. uvicorn would log that as
-    a crash and answer 500.
+    """Runs the app, and ends a request cleanly if a shutdown cancels it.
+
+    uvicorn would log that as a crash and answer 500.
     """
     sent: Message = {}
 

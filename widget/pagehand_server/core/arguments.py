@@ -45,8 +45,9 @@ def check(schema: Schema, arguments: Any) -> None:
 
 
 def _without_dialect(node: dict[str, Any]) -> dict[str, Any]:
-    """Removes a "$schema" that names a known draft. jsonschema would otherwise switch to its stock
-    validator there, which evaluates patterns.
+    """Removes a "$schema" that names a known draft.
+
+    jsonschema would otherwise switch to its stock validator there, which evaluates patterns.
     """
     if isinstance(node.get("$schema"), str) and validator_for(node, None):  # type: ignore[arg-type]
         del node["$schema"]

@@ -117,8 +117,10 @@ def _new_record(event: AgentCall, now: float) -> CallRecord:
 
 
 def _parsed(text: str) -> object:
-    """Parses an agent's arguments or result, or returns the text if it is not JSON. The call has
-    already run, so a number that a float cannot hold is kept as a string rather than refused.
+    """Parses an agent's arguments or result, or returns the text if it is not JSON.
+
+    The call has already run, so a number that a float cannot hold is kept as a string rather than
+    refused.
     """
     try:
         return parse_json(storable(dumps(parse_json(text, inexact=str))))

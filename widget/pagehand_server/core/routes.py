@@ -149,9 +149,7 @@ async def _delete(request: Incoming) -> Json:
 
 
 def _history_of(request: Incoming) -> tuple[History, str, str]:
-    """Returns the history, the site's key and the user, or raises Refusal if there is no
-    history.
-    """
+    """Returns the history, the site's key and the user. Raises Refusal if there is none."""
     site = request.body["site"]
     if (history := request.backend.history(site)) is None:
         raise Refusal(403, "no_history", "The site does not have history = true.")

@@ -39,9 +39,7 @@ class Group:
         return sorted((row for same in self.wordings for row in same), key=lambda r: -r.asked_at)
 
     def examples(self, most: int) -> list[sa.Row[Any]]:
-        """Returns examples: questions with a comment first, then one of each wording, then the
-        latest.
-        """
+        """Returns examples: those with a comment, then one of each wording, then the latest."""
         firsts = {id(same[0]) for same in self.wordings}
         return sorted(self.rows, key=lambda row: (not row.comment, id(row) not in firsts))[:most]
 

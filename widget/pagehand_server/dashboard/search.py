@@ -31,8 +31,7 @@ def terms(query: str) -> list[str]:
 
 
 def wordings(markdown: str) -> list[str]:
-    """Returns an answer as it is shown, and then the words that only its Markdown has, such as
-    URLs.
+    """Returns an answer as it is shown, then the words that only its Markdown has, like URLs.
 
     A parser would be exact, but would take longer than all the rest of a conversation's digest.
     """

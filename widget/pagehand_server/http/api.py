@@ -78,9 +78,7 @@ async def _admit(assistant: Assistant, visit: Visit, path: str, request: Request
 
 
 def _open(assistant: Assistant, identity: Identity, token: str) -> str:
-    """Returns the key of the conversation's site, or raises Refusal if the visitor may not open
-    it.
-    """
+    """Returns the key of the conversation's site. Raises Refusal if access is denied."""
     head = assistant.store.head(token)
     # The identity is checked first, so that a frame whose identity token is refused renews it,
     # rather than giving the conversation up.

@@ -1,5 +1,6 @@
-"""Chooses one release of each package. resolvelib does the search, and this module tells it which
-releases to try.
+"""Chooses one release of each package.
+
+resolvelib does the search, and this module tells it which releases to try.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -63,9 +63,7 @@ class Pace:
     async def step(
         self, address: str, events: AsyncGenerator[StepEvent]
     ) -> AsyncGenerator[StepEvent]:
-        """Passes a step's events on, and pauses if they exceed the share while other requests
-        come.
-        """
+        """Passes a step's events on, and slows a fast step while other requests are coming."""
         rate, credit = self._share / _SECONDS_AN_EVENT, float(_BURST)
         started = last = monotonic()
         async with aclosing(events):
@@ -79,9 +77,7 @@ class Pace:
                     credit, last = _BATCH, monotonic()
 
     async def _pause(self, address: str, seconds: float) -> None:
-        """Pauses a step, for longer if other steps of its address are pausing, as they have one
-        share.
-        """
+        """Pauses a step. The steps of one address split its share, so each pauses longer."""
         self._pausing[address] += 1
         try:
             await sleep(min(seconds * self._pausing[address], _BUSY_SECONDS))

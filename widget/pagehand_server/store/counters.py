@@ -63,7 +63,5 @@ class Counters:
 
 
 def _hash(key: str) -> str:
-    """Hashes a key, which may hold a client's text of any length, too long for PostgreSQL to
-    index.
-    """
+    """Hashes a key, since it may hold a client's text that is too long for PostgreSQL's index."""
     return hashlib.sha256(key.encode("utf-8", "surrogatepass")).hexdigest()

@@ -164,9 +164,7 @@ class Database:
     def _wait_for_replicas(
         self, connection: sa.Connection, scripts: alembic.script.ScriptDirectory
     ) -> None:
-        """Before PostgreSQL is migrated, waits for other replicas' transactions and blocks new
-        ones.
-        """
+        """Waits for other replicas' transactions, and blocks new ones, if a migration is due."""
         if sa.inspect(connection).has_table("alembic_version"):
             earlier = {script.revision for script in scripts.walk_revisions()} - {self._revision}
             if connection.exec_driver_sql(_REVISION).scalar() in earlier:

@@ -35,8 +35,9 @@ _MAX_STRAY_BRACES = 50
 
 
 def without_jsx(source: str, *, is_mdx: bool) -> tuple[str, bool]:
-    """Returns the Markdown and HTML in `source`, and whether it was MDX, as many `.md` files
-    are.
+    """Returns the Markdown and HTML in `source`, and whether it was MDX.
+
+    Many `.md` files are MDX too.
     """
     kept = []
     position = strays = 0
@@ -99,9 +100,7 @@ def _brace_end(source: str, start: int) -> int | None:
 
 
 def _statement_end(source: str, start: int) -> int:
-    """Returns where a JavaScript statement ends, which is at the first blank line outside
-    braces.
-    """
+    """Returns where a JavaScript statement ends: at the first blank line outside braces."""
     depth = 0
     for part in _SCRIPT_PART.finditer(source, start):
         depth += (part[0] == "{") - (part[0] == "}")

@@ -61,9 +61,7 @@ async def _answer(model: Model, cases: Sequence[Case], as_json: bool) -> list[An
 
 
 def _show_progress(done: int, total: int) -> None:
-    """Shows progress: as one line that is rewritten on a terminal, or else a line for each
-    tenth.
-    """
+    """Shows progress: one line that is rewritten on a terminal, or else one for each tenth."""
     if sys.stderr.isatty():
         print(f"Case {done + 1} of {total}", end="", file=sys.stderr, flush=True)
     elif done * 10 // total != (done - 1) * 10 // total:

@@ -104,8 +104,9 @@ class _InChat(AbstractCapability[Any]):
 
 @dataclass
 class _OwnFirst(WrapperToolset[Any]):
-    """Offers the agent's own tools, and the chat's tools whose names are still free. pydantic-ai
-    would fail the run if two tools had one name.
+    """Offers the agent's own tools, and the chat's tools whose names are still free.
+
+    pydantic-ai would fail the run if two tools had one name.
     """
 
     offered: AbstractToolset[Any]

@@ -77,8 +77,10 @@ def memo_of(response: ModelResponse, text: str) -> dict[str, Any]:
 
 
 def written_arguments(call: ToolCallPart) -> str:
-    """Returns a call's arguments as the model wrote them. pydantic-ai's `args_as_json_str` is not
-    used, because it wraps broken JSON in an object, which a schema may well accept.
+    """Returns a call's arguments as the model wrote them.
+
+    pydantic-ai's `args_as_json_str` is not used, because it wraps broken JSON in an object, which a
+    schema may well accept.
     """
     return call.args if isinstance(call.args, str) else json.dumps(call.args)
 
