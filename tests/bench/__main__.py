@@ -1,4 +1,4 @@
-"""`python build.py bench`: every benchmark, as the tables of docs/performance.md."""
+"""`python build.py bench`: the figures of docs/performance.md, each beside its target."""
 
 import argparse
 import os

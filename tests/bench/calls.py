@@ -4,7 +4,7 @@ import json
 from contextlib import contextmanager
 
 from bench.rig import PAGES
-from bench.tables import compared, show
+from bench.tables import compared, show, verdict
 from tooling.commands import output
 from tooling.node import MODULES, find_node
 
@@ -99,4 +99,9 @@ def memory(rig, rounds):
             page.evaluate(f"churn({registrations})")
             counts.append(count())
     heads = ["After", "2,000 calls", "11,000", "20,000", "1,000 registrations", "2,000"]
-    show("Memory", heads, [[name, *(f"{each[name]:,}" for each in counts)] for name in counts[0]])
+    rows = []
+    for name in counts[0]:
+        values = [each[name] for each in counts]
+        target = f"No growth, {verdict(values[-1], values[0])}"
+        rows.append([name, *(f"{value:,}" for value in values), target])
+    show("Memory", [*heads, "Target"], rows)

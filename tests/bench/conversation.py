@@ -27,6 +27,7 @@ from support.visitor import Visitor
 from tooling.commands import ROOT
 
 EARLY, LATE = 20, 200
+LEAST_REUSED = 0.9
 ANSWER = "Your order **1042** left our warehouse on Tuesday, and should reach you by Friday. " * 2
 RESULT = {"id": "1042", "status": "shipped", "carrier": "post", "items": ["mug", "sencha"]}
 DEMO_RESULT = {
@@ -172,6 +173,12 @@ def cache_share(wire, site, tools, first, result):
         return reusable(*model.requests[-2:])
 
 
+def cache_row(name, turn):
+    shares = [cache_share(wire, *turn) for wire in WIRES]
+    target = f"{LEAST_REUSED:.0%} or more, {verdict(LEAST_REUSED, min(shares))}"
+    return [name, *(f"{share:.0%}" for share in shares), target]
+
+
 def conversation(rounds):
     sizes, wholes, times = on_the_server(rounds)
 
@@ -188,8 +195,5 @@ def conversation(rounds):
         row("The frame's processor time, ms", in_the_frame(rounds)),
     ]
     show("A turn with one call", ["", f"Turn {LATE}", f"Turn {EARLY}", "Ratio", "Target"], rows)
-    shares = [
-        [name, *(f"{cache_share(wire, *turn):.0%}" for wire in WIRES)]
-        for name, turn in first_turns().items()
-    ]
-    show("What a cache can reuse", ["The first turn had", *WIRES], shares)
+    reused = [cache_row(name, turn) for name, turn in first_turns().items()]
+    show("What a cache can reuse", ["The first turn had", *WIRES, "Target"], reused)
