@@ -100,11 +100,16 @@ nav:
           - documentation-sites.md
   - Concepts:
       - guarantees.md
+      - interruptions.md
       - start.md
+      - model-requests.md
       - basic-model.md
   - Reference:
       - javascript.md
       - configuration.md
+      - article-reference.md
+      - agent-reference.md
+      - dashboard-reference.md
       - protocol.md
       - Detailed rules:
           - reference/tool-calls.md

@@ -6,8 +6,10 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urljoin
 
 import pytest
+from bs4 import BeautifulSoup
 from huggingface_hub import constants
 from starlette.testclient import TestClient
 
@@ -103,8 +105,10 @@ def test_reading_a_rating_in_the_dashboard(monkeypatch):
         visitor.request("POST", "feedback", rating)
         assert "kettles" not in http.get("/dashboard/").text
         http.post("/dashboard/sign-in", data={"secret": "a secret for this test"})
-        assert "Do you sell kettles?" in http.get("/dashboard/").text
-        assert "I need a kettle" in http.get("/dashboard/unanswered").text
+        listed = http.get("/dashboard/").text
+        assert "Do you sell kettles?" in listed
+        [link] = BeautifulSoup(listed, "html.parser").select("nav a:-soup-contains(Unanswered)")
+        assert "I need a kettle" in http.get(urljoin("/dashboard/", link["href"])).text
 
 
 def test_tracing_prints_spans(tmp_path):
