@@ -23,6 +23,7 @@ usage: python build.py [--out DIR | COMMAND [ARGS]]
   demo [ARGS]          Set up what is missing, then run `pagehand demo ARGS`
   test [PYTEST ARGS]   Set up what is missing, browser included, then lint, type-check and test
   docs [MKDOCS ARGS]   Set up what is missing, then build the manual as a site, in site/
+  screenshots [NAMES]  Set up what is missing, browser included, then retake the manual's pictures
   bench [ARGS]         Set up what is missing, browser included, then run the benchmarks"""
 
 
@@ -37,8 +38,8 @@ def main(arguments: list[str]) -> int:
                 return test(rest)
             case ["docs", *rest]:
                 return docs(rest)
-            case ["bench", *rest]:
-                return bench(rest)
+            case ["bench" | "screenshots" as package, *rest]:
+                return run_from_tests(package, rest)
             case []:
                 return site(ROOT / "dist")
             case ["--out", folder] if folder:
@@ -109,11 +110,12 @@ def docs(arguments: list[str]) -> int:
     return 0
 
 
-def bench(arguments: list[str]) -> int:
+def run_from_tests(package: str, arguments: list[str]) -> int:
+    """Runs a package of tests/ as a program, with the browser and the helpers of the tests."""
     find_node()
     set_up(dev=True)
     settings = {SETTING: ensure_chromium(), "PYTHONPATH": str(ROOT / "tests")}
-    command = [str(PYTHON), "-m", "bench", *arguments]
+    command = [str(PYTHON), "-m", package, *arguments]
     return subprocess.run(command, cwd=ROOT, env=os.environ | settings, check=False).returncode
 
 

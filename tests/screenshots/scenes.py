@@ -1,0 +1,201 @@
+"""The manual's pictures. Each function marked `@scene` returns the PNG of its own name.
+
+A scene gets a new page and an empty folder. It uses the product as a visitor would, and waits for
+what the picture is meant to show, so that it fails instead of taking a picture of something else.
+"""
+
+import json
+import os
+import re
+import secrets
+from contextlib import closing, contextmanager
+from unittest.mock import patch
+
+from playwright.sync_api import expect
+
+from pagehand_server import sign_identity
+from pagehand_server.dashboard import sign_in_link
+from pagehand_server.store import Database
+from support import traffic
+from support.demo import demo
+from support.examples import copy_example, uvicorn
+from support.history import conversation, write
+from support.provider_mocks import mock_provider
+from support.servers import PAGEHAND
+from support.stage import staged
+from support.visitor import Visitor
+
+SCENES = {}
+
+ORDER_TOOLS = '''import pagehand
+
+chat = pagehand.get_instance()
+ORDERS = {"1042": {"status": "shipped", "carrier": "Heron Post"}}
+
+
+@chat.tool(label="Checking your order", read_only=True)
+def get_order_status(order_id: str) -> dict:
+    """Return the shipping status of one of the customer's orders."""
+    return ORDERS[order_id]
+
+
+@chat.tool(confirm="Cancel order {order_id}?")
+def cancel_order(order_id: str) -> None:
+    """Cancel an order that has not shipped."""
+    ORDERS[order_id]["status"] = "cancelled"
+'''
+
+TEA_BY_MONTH = """from collections import Counter
+
+tea = Counter()
+for row in await tools.purchases():
+    if row["item"] == "tea":
+        tea[row["day"][:7]] += row["cents"]
+rows = [{"month": month, "dollars": cents / 100} for month, cents in sorted(tea.items())]
+show(Chart(rows, x="month", y="dollars", title="Tea by month"))
+[(month, cents)] = tea.most_common(1)
+print(f"You spent most on tea in {month}: ${cents / 100:,.2f}.")
+"""
+
+
+def scene(function):
+    SCENES[function.__name__] = function
+    return function
+
+
+@scene
+def chat(page, folder):
+    with in_the_demo(page) as visitor:
+        ask(visitor, "Where is order 1042?", "Heron Post")
+        ask(visitor, "Do you have teapots under $50?", "Clay Teapot")
+        return whole(page)
+
+
+@scene
+def approval(page, folder):
+    with in_the_demo(page) as visitor:
+        ask(visitor, "Show my orders", "1043")
+        visitor.send("Cancel order 1043")
+        expect(visitor.frame.get_by_role("button", name="Allow", exact=True)).to_be_enabled()
+        return only_the_chat(page)
+
+
+@scene
+def displays(page, folder):
+    with in_the_demo(page) as visitor:
+        ask(visitor, "Show my spending", "Spending by month")
+        expect(visitor.log.locator("canvas")).to_be_visible()
+        visitor.log.get_by_text("Show my spending").evaluate("asked => asked.scrollIntoView()")
+        return only_the_chat(page)
+
+
+@scene
+def analysis(page, folder):
+    def analyst(request):
+        if request.results:
+            return json.loads(request.results[0])["output"]
+        return [("run_python", {"code": TEA_BY_MONTH})]
+
+    port, config = copy_example("spending", folder), folder / "pagehand.toml"
+    with mock_provider("chat", analyst, key=None) as model:
+        scripted = f'model = "{model.model}"\nbase_url = "{model.base_url}"'
+        config.write_text(re.sub("(?m)^model = .*", scripted, config.read_text()))
+        with uvicorn("main:app", port, folder) as origin:
+            visitor = Visitor(page).open(origin)
+            ask(visitor, "Which month did I spend most on tea?", "You spent most on tea in 2025")
+            expect(visitor.log.locator("canvas")).to_be_visible()
+            return only_the_chat(page)
+
+
+@scene
+def inspector(page, folder):
+    page.set_viewport_size({"width": 1100, "height": 680})
+    with staged(folder, model="basic", base_url=None) as stage:
+        head = stage.loader('data-key="shop" data-debug defer')
+        visitor = Visitor(page).open(stage.publish(python=ORDER_TOOLS, head=head))
+        ask(visitor, "What is the status of order 1042?", "Heron Post")
+        panel = page.locator("pagehand-inspector")
+        panel.locator("summary", has_text="get_order_status").click()
+        expect(panel.locator(".calls li")).to_contain_text("succeeded")
+        return whole(page)
+
+
+@scene
+def dashboard(page, folder):
+    page.set_viewport_size({"width": 1200, "height": 860})
+    secret = secrets.token_hex()
+    with patch.dict(os.environ, PAGEHAND_ADMIN_SECRET=secret), staged(folder) as stage:
+        with closing(Database(stage.config["database"])) as database:
+            traffic.fill(database, 1500)
+        page.goto(f"{stage.assistant}/dashboard/{sign_in_link(secret)}")
+        page.get_by_role("link", name="Overview").click()
+        expect(page.get_by_role("heading", name="Overview")).to_be_visible()
+        return whole(page)
+
+
+@scene
+def history(page, folder):
+    days_ago = {
+        "Where is order 1042?": 0.1,
+        "Which tea has no caffeine?": 1,
+        "How do I return a teapot?": 3,
+        "Show my spending by month": 8,
+        "Do you ship to Canada?": 20,
+    }
+    with (
+        patch.dict(os.environ, PAGEHAND_IDENTITY_SECRET=secrets.token_hex()),
+        staged(folder, {"title": "Tea help", "history": True}) as stage,
+    ):
+        with closing(Database(stage.config["database"])) as database:
+            for question, days in days_ago.items():
+                write(database, conversation(question, subject="7", ago=days * 86_400))
+        head = stage.loader(f'data-key="shop" data-identity="{sign_identity("7")}"')
+        visitor = Visitor(page).open(stage.publish(head=head))
+        visitor.button("History").click()
+        rows = visitor.frame.get_by_role("region", name="History").get_by_role("listitem")
+        expect(rows).to_have_count(len(days_ago))
+        return only_the_chat(page)
+
+
+@scene
+def appearance(page, folder):
+    site = {
+        "title": "Tea help",
+        "greeting": "Hello! Ask about our teas or your order.",
+        "suggestions": ["Where is my order?", "Which tea has no caffeine?"],
+        "strings": {"placeholder": "Ask about tea…"},
+        "theme": "dark",
+    }
+    with staged(folder, site) as stage:
+        head = stage.loader('data-key="shop" data-color="#b4532a" defer')
+        visitor = Visitor(page).open(stage.publish(head=head))
+        expect(visitor.button("Where is my order?")).to_be_visible()
+        return only_the_chat(page)
+
+
+@contextmanager
+def in_the_demo(page):
+    """Yields a visitor who has signed in to the demo and opened its chat."""
+    with demo(PAGEHAND) as addresses:
+        visitor = Visitor(page)
+        page.goto(addresses["Shop"])
+        page.get_by_role("button", name="Sign in").click()
+        visitor.launcher.click()
+        yield visitor
+
+
+def ask(visitor, question, expected):
+    visitor.send(question)
+    expect(visitor.log).to_contain_text(expected)
+    visitor.until_idle()
+
+
+def whole(page, **options):
+    page.mouse.move(0, 0)
+    # Scrolling, a chart's drawing and pictures in cards give no sign that they have finished.
+    page.wait_for_timeout(1000)
+    return page.screenshot(animations="disabled", **options)
+
+
+def only_the_chat(page):
+    return whole(page, clip=page.locator("iframe[title=Chat]").bounding_box())
