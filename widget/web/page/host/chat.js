@@ -1,4 +1,4 @@
-/** The host as the frame's MCP server. */
+/** Answers the frame's MCP requests, such as `tools/list` and `tools/call`, by way of the host. */
 
 import { protocolVersion } from "../../../../sdk/pagehand/_contract/rules.json";
 import { marked, needsApproval } from "../../protocol/approval.js";
@@ -6,12 +6,16 @@ import { toMcp } from "../../protocol/mcp.js";
 
 /** @typedef {import("./host.js").Asked} Asked */
 
-/** @param {import("./result.js").Ending} ending A traceback never leaves the page. */
+/**
+ * Picks the fields of a result that the server may have. A traceback never leaves the page.
+ * @param {import("./result.js").Ending} ending
+ */
 function forServer({ state, result, reason, notice, durationMs, displays }) {
   return { state, result, reason, notice, durationMs, displays };
 }
 
 /**
+ * Returns the handlers of the frame's requests about tools, for one visitor.
  * @param {import("../tools.js").Tools} tools
  * @param {import("../connection.js").Visit} visit
  * @param {(shown: {callId: string, kinds: string[]}) => void} onShown
@@ -43,7 +47,8 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
         session,
         signal,
         onProgress,
-        // The tool may have been replaced since the model chose it.
+        // The tool may have been replaced since the model chose it. Run it only if it still matches
+        // what was declared and approved.
         expects: (tool) =>
           !tool ||
           (asDeclared(tool) &&
@@ -55,13 +60,14 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
         },
         keep: (kept, isRead) => undelivered.add(conversation.token, id, forServer(kept), isRead),
       });
-      // The server has counted it as claimed, so what did not run has failed.
+      // The server has already recorded the call as claimed, so a call that did not run is reported
+      // as failed.
       const state = ending.state === "cancelled" ? "failed" : ending.state;
       return toMcp.result(forServer({ ...ending, state }));
     },
 
-    // The built-in `navigate` can tell beforehand that it would fail, which spares the visitor a
-    // card. Any other card shows without waiting for Python.
+    // The built-in `navigate` can tell beforehand that a call would fail, which spares the visitor
+    // a useless card. No other tool is checked, so its card shows without waiting for Python.
     async "page/vet"({ id, name, arguments: args }) {
       if (name !== "navigate") return {};
       await ready(undefined);

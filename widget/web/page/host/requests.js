@@ -1,7 +1,8 @@
 /**
- * Watches what the page sends while a write's handler runs, to tell whether a write that fails may
- * have happened. JavaScript cannot tell whose code sends a request, so the page's own count too:
- * that errs towards `unknown`. Afterwards the page's functions are put back as they were.
+ * Watches the page's requests while a write's handler runs, to tell whether a write that failed may
+ * have happened anyway. JavaScript cannot tell whose code sends a request, so the page's own
+ * requests count too, which errs towards the outcome `unknown`. Afterwards `fetch` and the other
+ * wrapped functions are restored.
  */
 
 import { requests } from "../../../../sdk/pagehand/_contract/rules.json";
@@ -9,21 +10,28 @@ import { isRefusal } from "./refusals.js";
 
 /**
  * @typedef {{refused: boolean}} Sent A request that can change something.
- * @typedef {(proceed: () => any, self: any, args: any[]) => unknown} Around Runs in place of a call.
+ * @typedef {(proceed: () => any, self: any, args: any[]) => unknown} Around Runs in place of a
+ *   wrapped function. `proceed` calls the original.
  */
 
 /** @type {Sent[] | undefined} What has been sent since the running write began. */
 let watch;
-/** @type {WeakMap<XMLHttpRequest, {method: unknown, url: string}>} */
+/**
+ * The method and URL with which each XMLHttpRequest was last opened.
+ * @type {WeakMap<XMLHttpRequest, {method: unknown, url: string}>}
+ */
 const opened = new WeakMap();
 /** @type {(() => void)[]} */
 let restorers = [];
+// How many calls of `whileWrapped` are under way.
 let users = 0;
+// True while `fetchForRead` sends a request that must not be recorded.
 let ignoring = false;
 
 /**
- * Keeps the page's functions wrapped until `work` has ended. Code that takes `fetch` meanwhile, as
- * `from js import fetch` does, keeps a wrapper, and so is seen by every later watch.
+ * Keeps the page's request functions wrapped until `work` has ended. Code that saves `fetch`
+ * meanwhile, as `from js import fetch` does, keeps the wrapper, so every later watch sees its
+ * requests.
  * @type {<T>(work: () => Promise<T>) => Promise<T>}
  */
 export async function whileWrapped(work) {
@@ -45,7 +53,7 @@ export async function watched(write) {
   try {
     return await whileWrapped(write);
   } finally {
-    // The queue goes on without a write that never answers, so the next may have begun.
+    // The queue moves on if a write never answers, so the current watch may be the next write's.
     if (watch === own) watch = undefined;
   }
 }
@@ -54,7 +62,8 @@ export async function watched(write) {
 export const mayHaveWritten = () => !!watch?.some(({ refused }) => !refused);
 
 /**
- * For a request that is known to be a read's, whatever its method.
+ * Fetches without recording the request. It is for a read's requests, which must not be counted
+ * against a write that runs at the same time, even if they are POSTs.
  * @type {(resource: string, options: RequestInit) => Promise<Response>}
  */
 export function fetchForRead(resource, options) {
@@ -74,7 +83,10 @@ function record(method) {
   return sent;
 }
 
-/** @param {unknown} address The browser reports a bad one to the caller in its own way. */
+/**
+ * Resolves an address without throwing. The original function reports a bad address to its caller.
+ * @param {unknown} address
+ */
 function absolute(address) {
   try {
     return new URL(String(address), document.baseURI).href.split("#")[0];
@@ -117,7 +129,8 @@ function aroundSend(proceed, request) {
   const sent = record(asked?.method);
   if (!sent || !asked) return proceed();
   const judge = () => {
-    // The object can be opened again, and that answer says nothing of this request.
+    // An XMLHttpRequest can be opened again, and the later response says nothing about this
+    // request.
     if (opened.get(request) !== asked || !request.status) return;
     sent.refused = isRefusal(asked.url, {
       status: request.status,
@@ -129,19 +142,28 @@ function aroundSend(proceed, request) {
   return proceed();
 }
 
-/** @type {Around} For what gets no answer that a script can read. */
+/**
+ * Records a beacon or a WebSocket message. Neither gets a response, so each may have written.
+ * @type {Around}
+ */
 function aroundUnanswered(proceed) {
   record("POST");
   return proceed();
 }
 
-/** @type {(form: Element, submitter?: Element | null) => boolean} */
+/**
+ * Whether submitting this form with this button sends a POST.
+ * @type {(form: Element, submitter?: Element | null) => boolean}
+ */
 function posts(form, submitter) {
   // A control named "method" hides the form's property of that name.
   return /^post$/i.test(submitter?.getAttribute("formmethod") ?? form.getAttribute("method") ?? "");
 }
 
-/** @type {Around} `submit()` fires no event. */
+/**
+ * Records a form that a script posts with `submit()`, which fires no `submit` event.
+ * @type {Around}
+ */
 function aroundSubmit(proceed, form) {
   if (posts(form)) record("POST");
   return proceed();
@@ -150,10 +172,12 @@ function aroundSubmit(proceed, form) {
 /** @param {SubmitEvent} event */
 function onSubmit(event) {
   const sent = posts(/** @type {Element} */ (event.target), event.submitter) && record("POST");
-  // A later listener may prevent the submission. What that sends instead is watched by itself.
+  // A later listener may prevent the submission, so look only when asked. Any request that the
+  // listener sends instead is recorded separately.
   if (sent) Object.defineProperty(sent, "refused", { get: () => event.defaultPrevented });
 }
 
+/** Wraps the page's ways of sending a request. Returns the functions that undo the wrapping. */
 function wrapAll() {
   addEventListener("submit", onSubmit, true);
   return [
@@ -168,7 +192,7 @@ function wrapAll() {
 }
 
 /**
- * Returns the function that puts the original back.
+ * Wraps `owner[name]`, and returns the function that puts the original back.
  * @type {(owner: any, name: string, around: Around) => () => void}
  */
 function wrap(owner, name, around) {
@@ -180,7 +204,7 @@ function wrap(owner, name, around) {
   // Unlike an assignment, this does not throw where the page has frozen the property.
   Reflect.set(owner, name, wrapper);
   return () => {
-    // A function that the page has put there meanwhile stays.
+    // If the page has installed a function of its own meanwhile, leave that one in place.
     if (owner[name] === wrapper) Reflect.set(owner, name, original);
   };
 }

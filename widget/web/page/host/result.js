@@ -1,4 +1,7 @@
-/** How a call ended, and the JSON that its caller gets, in the words that `outcome.py` uses. */
+/**
+ * Builds the outcome of a call, and the JSON that its caller gets. The error messages come from
+ * rules.json, so they match those of `outcome.py`.
+ */
 
 import { errors, maxResultChars } from "../../../../sdk/pagehand/_contract/rules.json";
 import { forScripts } from "../../protocol/json.js";
@@ -7,8 +10,9 @@ import { truncate } from "./truncate.js";
 /**
  * @typedef {keyof typeof errors} Reason
  * @typedef {{state: string, value: unknown, reason?: Reason, traceback?: string}} Outcome
- * @typedef {import("../../protocol/types.js").Result & {traceback?: string, fullChars?: number}} Ending
- *   A result, with what only the inspector sees: `fullChars` is its length before it was truncated.
+ * @typedef {import("../../protocol/types.js").Result & {traceback?: string, fullChars?: number}}
+ *   Ending A result, plus two fields that only the inspector sees: the traceback, and `fullChars`,
+ *   the result's length before it was truncated.
  */
 
 /** @type {(reason: Reason, name: string, detail?: unknown) => string} */
@@ -16,12 +20,20 @@ function wording(reason, name, detail) {
   return errors[reason].replace(/\{(\w+)\}/g, (_, key) => (key === "name" ? name : `${detail}`));
 }
 
-/** @type {(reason: Reason, name: string, detail?: unknown, state?: string) => Outcome} */
+/**
+ * The outcome of a call that did not succeed, with the standard message for its reason.
+ * @type {(reason: Reason, name: string, detail?: unknown, state?: string) => Outcome}
+ */
 export function failure(reason, name, detail, state = "failed") {
   return { state, reason, value: { error: wording(reason, name, detail) } };
 }
 
-/** @type {(reason: Reason, tool: {name: string, options: {readOnly?: boolean}}, detail: unknown) => Outcome} */
+/**
+ * The outcome of a call that started but did not finish properly. A read has simply failed. A write
+ * may have happened, so its state is `unknown`.
+ * @type {(reason: Reason, tool: {name: string, options: {readOnly?: boolean}}, detail: unknown) =>
+ *   Outcome}
+ */
 export function unfinished(reason, { name, options }, detail) {
   if (options.readOnly) return failure(reason, name, detail);
   const cause = wording(reason, name, detail);
@@ -29,13 +41,19 @@ export function unfinished(reason, { name, options }, detail) {
   return { state: "unknown", reason, value: { error, outcome: "unknown" } };
 }
 
-/** @type {(outcome: Outcome, limit?: number) => Ending} */
+/**
+ * Turns an outcome's value into JSON of at most `limit` characters.
+ * @type {(outcome: Outcome, limit?: number) => Ending}
+ */
 export function toResult({ value, ...rest }, limit = maxResultChars) {
   const [result, whole] = [truncate(value, limit), JSON.stringify(value)];
   return { ...rest, result, fullChars: whole === result ? undefined : [...whole].length };
 }
 
-/** @type {(name: string, args: unknown) => Outcome | undefined} A refusal, if JavaScript would round an argument. */
+/**
+ * Returns a failure if the arguments hold a number that JavaScript would round.
+ * @type {(name: string, args: unknown) => Outcome | undefined}
+ */
 export function inexact(name, args) {
   let number;
   forScripts(args, (digits) => (number ??= digits));

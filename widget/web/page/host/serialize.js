@@ -1,8 +1,10 @@
+/** Turns what a JavaScript handler returns into JSON. */
+
 import { maxResultDepth } from "../../../../sdk/pagehand/_contract/rules.json";
 
 /**
- * The JSON of a result. Unlike JSON.stringify, it throws where that would quietly lose the
- * value: an element or a Response as `{}`.
+ * Returns the JSON of a result. Unlike JSON.stringify, this throws for a value that would be lost
+ * silently, such as an element or a Response, which would become `{}`.
  * @param {unknown} result
  */
 export function serialize(result) {
@@ -10,6 +12,7 @@ export function serialize(result) {
 }
 
 /**
+ * Converts a value to plain JSON data.
  * @param {any} value
  * @param {number} depth
  * @returns {unknown}
@@ -19,7 +22,8 @@ function plain(value, depth) {
     throw new TypeError(`it contains itself, or is over ${maxResultDepth} levels deep`);
   }
   if (value instanceof Date) return JSON.parse(JSON.stringify(value));
-  // What every array, string or object inherits is an old library's, and returns JSON.
+  // Old libraries put a `toJSON` that returns JSON text on every array, string or object. Use only
+  // a `toJSON` that is particular to this kind of object.
   const { toJSON } =
     typeof value === "object" && value && !Array.isArray(value) ? value : { toJSON: null };
   if (typeof toJSON === "function" && toJSON !== /** @type {any} */ ({}).toJSON)

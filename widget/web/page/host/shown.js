@@ -1,15 +1,22 @@
-/** What one call shows. A display is a string of JSON, which only whoever draws it parses. */
+/**
+ * Collects the displays that one call shows. A display stays a string of JSON until the code that
+ * draws it parses it.
+ */
 
 import { maxDisplayChars, maxDisplays } from "../../../../sdk/pagehand/_contract/rules.json";
 
-/** @typedef {(json: string, kinds: string[]) => void} OnDisplay `kinds` has the call's so far, this one's last. */
+/**
+ * @typedef {(json: string, kinds: string[]) => void} OnDisplay `kinds` lists the kinds of the
+ *   call's displays so far, ending with this one's.
+ */
 
 const KIND = /^\{\s*"kind":\s*"(table|chart|cards|file|image)"/;
 
 /**
- * A provider tells its handler of a limit. This holds the limits against code that skips its SDK.
+ * Passes on a call's displays, and silently drops any that break a limit. Providers already raise
+ * an error in the handler for those; this check stops code that bypasses them.
  * @param {OnDisplay | undefined} pass
- * @param {() => boolean} wanted Whether the caller is still there.
+ * @param {() => boolean} wanted Whether the caller is still waiting for the call.
  */
 export function collectDisplays(pass, wanted) {
   /** @type {string[]} */
@@ -25,7 +32,10 @@ export function collectDisplays(pass, wanted) {
       kinds.push(kind);
       pass(json, [...kinds]);
     },
-    /** A handler that outlives its call shows no more. */
+    /**
+     * Returns the kinds that were shown. A handler that outlives its call can show nothing after
+     * this.
+     */
     end() {
       ended = true;
       return kinds.length ? kinds : undefined;

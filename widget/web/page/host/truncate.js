@@ -7,6 +7,7 @@ const MIN_LIMIT = 100;
 const MAX_SHORTENED_FIELDS = 3;
 
 /**
+ * Returns the JSON of `value`, shortened to at most `limit` characters.
  * @param {unknown} value JSON data.
  * @param {number} limit
  */
@@ -15,7 +16,7 @@ export function truncate(value, limit) {
 }
 
 /**
- * In characters as Python counts them, where an emoji is one.
+ * The length of a value's JSON as Python counts it, where an emoji is one character.
  * @param {unknown} value
  */
 function size(value) {
@@ -65,7 +66,11 @@ function fitList(items, room) {
   return kept.length < total ? [...kept, note(total - kept.length, total, "items")] : kept;
 }
 
-/** @type {(fields: object, room: number) => object | undefined} */
+/**
+ * Shortens an object's few large fields and keeps the rest whole. Returns undefined if that cannot
+ * make the object fit.
+ * @type {(fields: object, room: number) => object | undefined}
+ */
 function shortenLargeFields(fields, room) {
   const large = Object.entries(fields)
     .map(([key, value]) => ({ key, value, length: size(value) }))
@@ -82,7 +87,10 @@ function shortenLargeFields(fields, room) {
   return fields;
 }
 
-/** @type {(fields: object, room: number) => object} */
+/**
+ * Keeps as many of an object's first fields as fit.
+ * @type {(fields: object, room: number) => object}
+ */
 function keepLeadingFields(fields, room) {
   const total = Object.keys(fields).length;
   room -= size(note(total, total, "fields"));

@@ -1,6 +1,6 @@
 /**
- * Results of the chat's calls, kept in the session until the server has them. The next page
- * delivers what this one cannot.
+ * Keeps the results of the chat's calls in the session until the server has them. If this page
+ * unloads first, the next page delivers them.
  */
 
 /**
@@ -8,12 +8,22 @@
  * @typedef {import("../../protocol/types.js").Kept} Kept
  */
 
+// At most this many results of reads are held in memory.
 const READS = 16;
 
+/** The undelivered results of one session. */
 export class Undelivered {
-  /** @type {Map<string, Kept>} These reach storage only as the page goes, to keep a read quick. */
+  /**
+   * The results of reads, by call id. To keep reads quick, these are written to storage only when
+   * the page unloads.
+   * @type {Map<string, Kept>}
+   */
   #reads = new Map();
-  /** @type {Set<string>} The tokens of conversations that have gone. A handler may outlive one. */
+  /**
+   * The tokens of conversations that have ended. A handler may finish after its conversation, and
+   * its result is then dropped.
+   * @type {Set<string>}
+   */
   #forgotten = new Set();
   #session;
 
@@ -27,15 +37,20 @@ export class Undelivered {
     addEventListener("pagehide", storeReads, { signal: session.signal });
   }
 
-  /** The conversations that have any. The visitor may have left one while its write was running. */
+  /**
+   * The tokens of the conversations that have stored results. There may be several, since the
+   * visitor can switch conversations while a write runs.
+   */
   tokens() {
     if (this.#session.isHidden) return [];
     return [...new Set(this.#stored().flatMap(([, { token }]) => token ?? []))];
   }
 
   /**
+   * Returns one conversation's results. A result that was stored without a token belongs to the
+   * tab's current conversation.
    * @param {string} token
-   * @returns {Record<string, Result>} By call. One that names no conversation is the tab's own.
+   * @returns {Record<string, Result>} The results, by call id.
    */
   of(token) {
     const own = this.#session.read().token;
@@ -45,22 +60,32 @@ export class Undelivered {
     return Object.fromEntries(results);
   }
 
-  /** @type {(token: string, id: string, result: Result, readOnly?: boolean) => void} */
+  /**
+   * Keeps a call's result. A write's result goes to storage at once.
+   * @type {(token: string, id: string, result: Result, readOnly?: boolean) => void}
+   */
   add(token, id, result, readOnly) {
     if (this.#forgotten.has(token)) return;
     const kept = { ...result, token };
     if (!readOnly) this.#store([...this.#stored(), [id, kept]]);
-    // A read could run again, but one that ends by leaving the page would then do so for ever.
+    // A read could simply run again on the next page. But a read that ends by navigating would then
+    // repeat for ever, so its result is kept too.
     else if (result.state === "succeeded") this.#reads.set(id, kept);
     if (this.#reads.size > READS) this.#reads.delete([...this.#reads.keys()][0]);
   }
 
-  /** @param {string} id */
+  /**
+   * Drops a result that the server now has.
+   * @param {string} id
+   */
   remove(id) {
     if (!this.#reads.delete(id)) this.#store(this.#stored().filter(([other]) => other !== id));
   }
 
-  /** @param {string} token */
+  /**
+   * Drops a conversation's results, including any that arrive later.
+   * @param {string} token
+   */
   forget(token) {
     this.#forgotten.add(token);
     for (const id in this.of(token)) this.remove(id);

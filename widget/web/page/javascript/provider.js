@@ -1,4 +1,4 @@
-/** The page's JavaScript as a provider of tools. */
+/** Runs the tools that the site has registered from JavaScript. */
 
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
 import { chunk } from "../../protocol/chunk.js";
@@ -22,6 +22,7 @@ const needsValidator = ({ parameters }) =>
   /"(pattern|unevaluated)\w*":/.test(JSON.stringify(parameters));
 
 /**
+ * Returns the provider through which the host lists and runs JavaScript tools.
  * @param {import("../../loader/core.js").Core} core
  * @returns {import("../host/host.js").Provider}
  */
@@ -70,8 +71,11 @@ export function javascriptProvider(core) {
 }
 
 /**
- * JavaScript cannot be interrupted, so a handler learns of Stop and its deadline by `call.signal`.
- * @type {(tool: Tool, call: import("../host/host.js").Running, seconds: number, masked: boolean, onLate: (outcome: Outcome) => void) => Promise<Outcome>}
+ * Runs a handler under its deadline. JavaScript cannot be interrupted, so the handler learns of
+ * Stop and of the deadline through `call.signal`. If it succeeds after Stop, `onLate` gets the
+ * outcome.
+ * @type {(tool: Tool, call: import("../host/host.js").Running, seconds: number, masked: boolean,
+ *   onLate: (outcome: Outcome) => void) => Promise<Outcome>}
  */
 function execute(
   tool,
@@ -98,7 +102,7 @@ function execute(
       () => controller.abort(resolve(unfinished("timedOut", tool, seconds))),
       seconds * 1000,
     );
-    // A copy, so that the handler cannot change what its caller holds.
+    // The handler gets a copy of the arguments, so that it cannot change its caller's.
     run(
       tool,
       structuredClone(args ?? {}),
@@ -112,7 +116,10 @@ function execute(
   });
 }
 
-/** @type {(tool: Tool, args: unknown, call: object, masked: boolean) => Promise<Outcome>} */
+/**
+ * Calls the handler, and turns what it returns or throws into an outcome.
+ * @type {(tool: Tool, args: unknown, call: object, masked: boolean) => Promise<Outcome>}
+ */
 async function run(tool, args, call, masked) {
   /** @type {(reason: "raised" | "unserializable", error: unknown) => Outcome} */
   function thrown(reason, error) {
@@ -137,12 +144,18 @@ async function run(tool, args, call, masked) {
   return { state: (value?.error ?? false) === false ? "succeeded" : "failed", value };
 }
 
-/** @param {any} error Anything can be thrown. */
+/**
+ * Returns a message for a thrown value, which need not be an Error.
+ * @param {any} error
+ */
 function describe(error) {
   return error?.message || error?.name || (typeof error === "object" ? "an error" : String(error));
 }
 
-/** @param {any} error Only Chromium starts a stack with the message. */
+/**
+ * Returns a stack trace that includes the error's message. Only Chromium adds the message itself.
+ * @param {any} error
+ */
 function traceOf(error) {
   const stack = typeof error?.stack === "string" ? error.stack : "";
   return stack.includes(describe(error)) ? stack : `${describe(error)}\n${stack}`;

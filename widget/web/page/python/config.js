@@ -5,7 +5,7 @@ import { parse as parseToml } from "smol-toml";
 /** @typedef {Record<string, any>} Config */
 
 /**
- * Merges the `config` attributes of `tags` with any <py-config>, which it removes.
+ * Merges the `config` attributes of `tags` with every <py-config>, and removes those elements.
  * @param {Element[]} tags
  * @returns {Promise<Config>}
  */
@@ -21,14 +21,16 @@ export async function readConfig(tags) {
 }
 
 /**
- * Removes `packages`, for which PyScript would go to micropip and a registry, and returns them.
+ * Removes `packages` from the config and returns them. PyScript would otherwise fetch them from a
+ * public registry with micropip.
  * @param {Config} config
  * @returns {string[]}
  */
 export function takePackages(config) {
   /** @type {string[]} */
   const all = [config.packages ?? []].flat().map(String);
-  // These PyScript hands straight to Pyodide, which fetches them from where the site says.
+  // Leave these wheels in the config: PyScript passes them straight to Pyodide, which fetches them
+  // from the address that the site gave.
   const direct = all.filter(
     (entry) => config.packages_cache === "passthrough" && entry.endsWith(".whl"),
   );
@@ -46,7 +48,8 @@ async function read(source) {
   if (!response.ok) throw new Error(`The config ${source} answered ${response.status}.`);
   const config = parse((await response.text()).trim());
   if (!config.files) return config;
-  // A config file's paths are relative to it. Braces are PyScript's placeholders.
+  // Paths in a config file are relative to that file. Braces mark PyScript's placeholders, so they
+  // must not be escaped.
   const files = Object.entries(config.files).map(([from, to]) => [
     from.startsWith("{") ? from : new URL(from, response.url).href.replace(/%7[BD]/g, decodeURI),
     to,

@@ -1,4 +1,7 @@
-/** `data-declarations`: the page's Python tools as `pagehand check` saw them. They stand in until Python has run. */
+/**
+ * Reads the file that `data-declarations` names, in which `pagehand check` has listed the page's
+ * Python tools. With that list, a message can be sent before Python has started.
+ */
 
 import { format } from "../../../../sdk/pagehand/_contract/rules.json";
 import { upgraded } from "../../protocol/approval.js";
@@ -20,7 +23,10 @@ import { pyTags, wantedBuiltIns } from "./start.js";
 const FORMATS = [1, format];
 const FETCH_MS = 5000;
 
-/** @param {unknown} data As JSON, whatever the order of its keys. */
+/**
+ * Returns JSON with sorted keys, for comparing two values.
+ * @param {unknown} data
+ */
 const canonical = (data) =>
   JSON.stringify(data, (_, value) =>
     value?.constructor === Object
@@ -28,14 +34,17 @@ const canonical = (data) =>
       : value,
   );
 
-/** @param {Declaration} tool */
+/**
+ * Returns all of a declaration but its name, as text to compare.
+ * @param {Declaration} tool
+ */
 const whole = ({ description, parameters, options }) =>
   canonical([description, parameters, options]);
 
 /**
- * Whether a call that was chosen and approved as `declared` means the same to `tool`. That may have
- * more parameters, since it checks the arguments itself. It may also have gained or lost a
- * `confirm: false`, since the host checks that a call which needs approval has it.
+ * Whether a call that was chosen and approved for `declared` means the same to the real `tool`. The
+ * real tool may have more parameters, since it checks the arguments itself. It may also have gained
+ * or lost `confirm: false`, since the host checks that a call which needs approval has it.
  * @type {(declared: Declaration, tool: Declaration) => boolean}
  */
 function meansTheSame(declared, tool) {
@@ -55,12 +64,22 @@ function meansTheSame(declared, tool) {
   return meaning(declared) === meaning(tool);
 }
 
+/** Decides when the declared tools can stand in for Python's own list. */
 export class Declarations {
-  /** @type {Map<string, Promise<File | undefined>>} By address, which a page may change at a sign-in. */
+  /**
+   * The fetched files, by address. A page may change the address at a sign-in.
+   * @type {Map<string, Promise<File | undefined>>}
+   */
   #files = new Map();
-  /** @type {Promise<Declaration[] | undefined> | undefined} Those that the model last chose from. */
+  /**
+   * The declared tools that were last offered to the model.
+   * @type {Promise<Declaration[] | undefined> | undefined}
+   */
   #offered;
-  /** @type {Promise<Record<string, Declaration> | undefined> | undefined} */
+  /**
+   * The declarations of the built-in tools, by name, from built-ins.json.
+   * @type {Promise<Record<string, Declaration> | undefined> | undefined}
+   */
   #builtIns;
   #core;
   #python;
@@ -76,17 +95,20 @@ export class Declarations {
     if (core.options.declarations) python.firstRun().then(() => this.#compare(provider));
   }
 
-  /** Python's tools, if a message can leave without waiting for it. */
+  /**
+   * Resolves to the declared Python tools if a message can be sent without waiting for Python, and
+   * otherwise to undefined.
+   */
   async ahead() {
     const { base, state, registry } = this.#core;
     await this.#core.parsed;
-    // A page with no Python has nothing to stand in for, so it does not wait for the file.
+    // A page without Python scripts needs no declarations, so do not wait for the file.
     if (this.#python.hasRun || !pyTags().length) return;
     const file = await this.#file();
     if (!file || file.edited || this.#python.hasRun) return;
     // The first message must carry the user and the context that the script is about to give.
     if (file.introducesVisitor) return;
-    // Python may yet name another user than the last, which would end the conversation.
+    // Python may yet name a different user, which would end the conversation. So wait for Python.
     if (this.#core.session.awaitsName) return;
     /** @type {Record<string, boolean>} */
     const on = state.builtInTools;
@@ -101,13 +123,17 @@ export class Declarations {
     const builtIns = names.length ? await this.#builtIns : {};
     if (!builtIns) return;
     const tools = [...file.tools, ...names.map((name) => builtIns[name])];
-    // Of two tools with one name, only running the scripts tells which stays.
+    // If a JavaScript tool has the same name as a Python tool, only running the scripts shows which
+    // one wins.
     return tools.some(({ name }) => typeof registry.tools.get(name) === "object")
       ? undefined
       : tools;
   }
 
-  /** @param {import("../host/host.js").Host} host What the model may choose from now. */
+  /**
+   * Returns the tools that the model may choose from now.
+   * @param {import("../host/host.js").Host} host
+   */
   async offer(host) {
     const declared = await (this.#offered = this.ahead());
     if (!declared && this.#core.options.declarations) await this.#python.whenReady();
@@ -118,11 +144,14 @@ export class Declarations {
   }
 
   /**
+   * Guards against running a tool that differs from the declaration that the model chose.
    * @param {string} name
-   * @returns {Promise<(tool: Declaration) => boolean>} Whether a call of that name may run this tool.
+   * @returns {Promise<(tool: Declaration) => boolean>} A test of whether a call of that name may
+   *   run a given tool.
    */
   async guard(name) {
-    // A call that an earlier page has left may have been chosen from the file.
+    // If this page has offered nothing yet, the call comes from an earlier page, where the model
+    // may have chosen it from the file.
     const declared = (this.#offered ? await this.#offered : (await this.#file())?.tools)?.find(
       (tool) => tool.name === name,
     );
@@ -140,7 +169,10 @@ export class Declarations {
     return this.#files.get(url);
   }
 
-  /** @param {import("../host/host.js").Provider} provider */
+  /**
+   * Warns in the console if the file differs from the tools that Python really registered.
+   * @param {import("../host/host.js").Provider} provider
+   */
   async #compare(provider) {
     const [file, listed] = await Promise.all([this.#file(), provider.list()]);
     if (!file || this.#python.failures.length) return;
@@ -162,7 +194,10 @@ export class Declarations {
   }
 }
 
-/** @type {(url: string) => Promise<File | undefined>} */
+/**
+ * Fetches and checks the file. If it is unusable, logs why and resolves to undefined.
+ * @type {(url: string) => Promise<File | undefined>}
+ */
 async function read(url) {
   try {
     const response = await get(url);
@@ -186,7 +221,11 @@ async function read(url) {
   }
 }
 
-/** @param {Response} file Whoever edits a script and reloads expects their new tool in the next answer. */
+/**
+ * Whether a script is newer than the declarations file. This is checked only on a reload, when a
+ * developer who has edited a script expects the new tool in the next answer.
+ * @param {Response} file
+ */
 async function editedSince(file) {
   const [load] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")

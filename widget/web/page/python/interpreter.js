@@ -1,6 +1,7 @@
 /**
- * runtime/interpreter.js: Pyodide with the SDK installed. The page starts it with `attempt`, so that
- * its files download beside PyScript's and not after them.
+ * The entry point of runtime/interpreter.js: Pyodide with the SDK installed. The page starts it
+ * with `attempt`, so that Pyodide's files download at the same time as PyScript's, and not after
+ * them.
  */
 
 import { chunk } from "../../protocol/chunk.js";
@@ -11,14 +12,16 @@ import { Parts, findParts } from "./parts.js";
 const LAYOUT = RUNTIME_LAYOUT;
 const FOLDER = new URL(LAYOUT.python, import.meta.url).href;
 const EMPTY_MODULE = Uint8Array.of(0, 0x61, 0x73, 0x6d, 1, 0, 0, 0);
-// The SDK comes last, so that a site's own packages win. `first` holds only `pyscript`.
+// The SDK comes last on the path, so that a site's own packages win. The folder `first` holds only
+// `pyscript`.
 const FIND_SDK = `import sys
 sys.path = ["${LAYOUT.sdkPath}/first", *sys.path, "${LAYOUT.sdkPath}"]`;
 const FINISH = `import gc, sys, pagehand._host.imports
 sys.meta_path.append(pagehand._host.imports.Advice)
 gc.freeze()
 gc.enable()`;
-// The large imports of the start, leaves first, so that the page can breathe between them.
+// The slow imports of the start: Pyodide's, and then the SDK's. Each module comes after those that
+// it imports, so that every step is short and the page can respond between steps.
 const PYODIDES = [
   "typing",
   "inspect",
@@ -38,11 +41,14 @@ const OURS = [
   "pagehand",
   "pagehand._host.browser",
 ];
+// After this much work, the start pauses to let the page paint and take input.
 const BREATH_MS = 25;
 
 const parts = new Parts(LAYOUT.parts.map(({ path }) => new URL(path, import.meta.url).href));
+/** Downloads the parts of the standard library that the start leaves out. */
 export const fetchParts = parts.fetch.bind(parts);
 export const version = LAYOUT.version;
+/** The address of the folder that holds PyScript. */
 export const pyscript = `${FOLDER}pyscript/`;
 
 let attempted = false;
@@ -50,20 +56,24 @@ let attempted = false;
 let succeed;
 const started = new Promise((resolve) => (succeed = resolve));
 
-/** Rejects as soon as it is clear that Python will not start. It may then be called again. */
+/**
+ * Tries to start Python. Rejects as soon as it is clear that Python will not start, and may then be
+ * called again.
+ */
 export function attempt() {
   attempted = true;
   return start().then(succeed);
 }
 
 /**
- * What PyScript calls. There is one Python, however often it is asked for.
+ * PyScript calls this in place of Pyodide's own `loadPyodide`. Every call gets the same
+ * interpreter.
  * @param {import("pyodide").PyodideConfig} [options]
  * @returns {Promise<import("pyodide").PyodideAPI>}
  */
 export async function loadPyodide({ stdout, stderr, packages } = {}) {
   if (!attempted) await attempt();
-  // It waits through failed attempts, since rejecting would throw into the site's page.
+  // Keep waiting through failed attempts, because a rejection would be thrown into the site's page.
   const pyodide = await started;
   if (stdout) pyodide.setStdout({ batched: stdout });
   if (stderr) pyodide.setStderr({ batched: stderr });
@@ -72,7 +82,8 @@ export async function loadPyodide({ stdout, stderr, packages } = {}) {
 }
 
 async function start() {
-  // Pyodide only warns, and then waits for ever, if its WebAssembly is forbidden or missing.
+  // If WebAssembly is forbidden, or its file is missing, Pyodide only warns and then waits for
+  // ever. So test for both here: by compiling an empty module, and by the HEAD request below.
   await WebAssembly.compile(EMPTY_MODULE);
   const [pyodide, sdk] = await Promise.all([
     boot(),
@@ -100,7 +111,7 @@ async function boot() {
       indexURL: FOLDER,
       packageBaseUrl: FOLDER,
       lockFileContents: LAYOUT.lock,
-      // Between linking the WebAssembly and starting Python, the two longest steps.
+      // Pause between the two longest steps: linking the WebAssembly, and starting Python.
       fsInit: breathe,
       /** @param {object} settings */
       async createPyodideModule(settings) {
@@ -117,7 +128,10 @@ async function boot() {
   return (await Promise.all([booted, emscripten]))[0];
 }
 
-/** @type {(names: string[], step: (name: string) => void) => Promise<void>} */
+/**
+ * Runs `step` for each name, and pauses for the page whenever `BREATH_MS` have passed.
+ * @type {(names: string[], step: (name: string) => void) => Promise<void>}
+ */
 async function inSteps(names, step) {
   let since = performance.now();
   for (const name of names) {
@@ -127,7 +141,9 @@ async function inSteps(names, step) {
   }
 }
 
-/** Lets the page paint and take input between two steps. A background tab would slow a timer. */
+/**
+ * Lets the page paint and take input. This uses a message, because a background tab slows timers.
+ */
 function breathe() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();

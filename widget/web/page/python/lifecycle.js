@@ -1,59 +1,67 @@
 /**
  * The one owner of whether the page's Python is ready, and of when it starts.
  *
- * Python takes megabytes and freezes the page. So it waits until the visitor turns to the chat, and
- * then lets the frame and a first message have the network to themselves. It never stops the chat:
- * a start that fails or takes too long ends as `ready` too, with `failures` saying what is missing.
- * This file has no DOM. `start.js` does the work.
+ * Python takes megabytes to download, and freezes the page as it starts. So it waits until the
+ * visitor turns to the chat, and then lets the frame and a first message use the network first.
+ * Python never blocks the chat: a start that fails or takes too long also ends in `ready`, and
+ * `failures` says what is missing. This file uses no DOM; `start.js` does the work.
  */
 
 /**
  * @typedef {"resting" | "holding" | "unused" | "starting" | "ready" | "resuming"} State
  * @typedef {"wake" | "release" | "start" | "finish"} Change
- * @typedef {{message: string, again: () => unknown}} Failure `again` takes up what failed.
+ * @typedef {{message: string, again: () => unknown}} Failure `again` retries what failed.
  *
  * @typedef {object} Chat What the chat is doing now.
- * @property {boolean} inUse Whether it has a use for Python, even if it began at rest.
- * @property {boolean} loaded Whether its frame is ready.
+ * @property {boolean} inUse Whether the chat needs Python now, even if it loaded without the
+ *   visitor's doing.
+ * @property {boolean} loaded Whether the chat's frame is ready.
  * @property {boolean} sending Whether a message has yet to reach the server.
  *
- * @typedef {object} Surroundings
+ * @typedef {object} Surroundings What the lifecycle needs from the page.
  * @property {Promise<unknown>} parsed Resolves once the page's own scripts have run.
  * @property {() => Chat} chat
- * @property {() => Promise<boolean>} mayHold Whether a first message can leave without Python.
+ * @property {() => Promise<boolean>} mayHold Whether a first message can be sent without Python.
  * @property {Runtime} runtime
  *
  * @typedef {object} Runtime
- * @property {() => Promise<void> | undefined} next Starts the next thing that the page needs of
- *   Python, if there is one. Its promise never rejects.
+ * @property {() => Promise<void> | undefined} next Starts the next work that the page needs from
+ *   Python, if there is any. The promise never rejects.
  * @property {(again: Promise<unknown>) => Promise<void>} resume Waits for a retry, and for the
  *   scripts that follow it. Its promise never rejects.
  * @property {() => number} busyAt When packages were last loading, by `performance.now()`.
  * @property {() => unknown} fetchRest Downloads the rest of the standard library.
  */
 
-/** @type {Record<State, Partial<Record<Change, State>>>} A change that a row lacks does nothing. */
+/**
+ * The next state, for each state and change. A change that a state does not list is ignored.
+ * @type {Record<State, Partial<Record<Change, State>>>}
+ */
 const TRANSITIONS = {
   // The visitor has not turned to the chat in this page.
   resting: { wake: "holding" },
-  // The page's own scripts go first and, where declarations stand in, the frame and a message.
+  // Python waits for the page's own scripts. If declarations can stand in for it, Python also waits
+  // for the frame and for a first message.
   holding: { release: "unused" },
   // Python may start, but the page has no script and no built-in tool so far.
   unused: { start: "starting" },
   starting: { finish: "ready" },
-  // The scripts have run, have failed, or have had their time.
+  // The scripts have run, failed or timed out.
   ready: { start: "resuming" },
   // More work has come: a retry, or a built-in tool that was switched on later.
   resuming: { finish: "ready" },
 };
 
-// A visitor who opens the chat for a suggestion clicks it within this time.
+// After the frame has loaded, Python waits this long, because a visitor who opened the chat to
+// click a suggestion usually does so by then.
 const GRACE_MS = 700;
 // A frame or a server that is slow to answer holds Python back no longer than this.
 const LONGEST_HOLD_MS = 2500;
+// A start that takes longer than this is reported as a failure, and the chat goes on without it.
 const LONGEST_WAIT_MS = 30000;
+// After a call, the chat must be idle this long before the rest of the standard library is fetched.
 const LULL_AFTER_CALL_MS = 2000;
-// A visitor who has asked for nothing yet may be about to.
+// Before any call the wait is longer, because a visitor who has asked nothing yet may be about to.
 const LULL_AFTER_START_MS = 15000;
 
 /**
@@ -64,15 +72,19 @@ const LULL_AFTER_START_MS = 15000;
 export function beginsAtRest({ options, addOns, session }) {
   if (options.load === "eager" || addOns.length) return false;
   const { open, token } = session.read();
-  // A chat on show with no key on its tag may need Python to set it up.
+  // If the script tag has no key, a chat on show may need Python to call `init` with one.
   if (open || (options.inline && token)) return !!options.key;
   return session.awaitsAdoption;
 }
 
-/** @type {(core: import("../../loader/core.js").Core) => Chat} */
+/**
+ * Reads from the loader what the chat is doing now.
+ * @type {(core: import("../../loader/core.js").Core) => Chat}
+ */
 export function chatOf({ session, state, focusWanted }) {
   const { token, drafts } = session.read();
-  // Python may be what names the user, and so shows their conversation or ends it.
+  // Python may be the code that names the user. Their conversation cannot be shown or ended until
+  // it has run.
   const unnamed = state.ready && !!token && session.awaitsName;
   return {
     inUse: focusWanted || session.isBusy || unnamed,
@@ -81,6 +93,7 @@ export function chatOf({ session, state, focusWanted }) {
   };
 }
 
+/** The state machine of the page's Python. `TRANSITIONS` lists its states. */
 export class Python {
   /** @type {Failure[]} Why the page lacks some of its tools. */
   failures = [];
@@ -90,7 +103,10 @@ export class Python {
   #state = "resting";
   /** @type {Array<() => void>} Resolved at the next change of state. */
   #waiters = [];
-  /** @type {Promise<void> | undefined} The latest work. A retry takes the place of what it finds. */
+  /**
+   * The latest work that was started. A retry replaces work that is still under way.
+   * @type {Promise<void> | undefined}
+   */
   #work;
   /** Ends the latest wait of `within`. */
   #giveUp = () => {};
@@ -109,17 +125,17 @@ export class Python {
     return this.#state;
   }
 
-  /** Whether Python's own list of tools counts, and no longer the declarations. */
+  /** Whether Python has run once, so that its own list of tools replaces the declarations. */
   get hasRun() {
     return this.#state === "ready" || this.#state === "resuming";
   }
 
-  /** Resolves once `hasRun` holds. It starts nothing. */
+  /** Resolves once `hasRun` is true. Calling this does not start Python. */
   async firstRun() {
     while (!this.hasRun) await this.#nextState();
   }
 
-  /** The visitor has turned to the chat. */
+  /** Records that the visitor has turned to the chat, so that Python can start soon. */
   wake() {
     if (this.#move("wake")) this.#hold();
     this.update();
@@ -137,20 +153,23 @@ export class Python {
     this.#advance();
   }
 
-  /** Starts Python in its turn, if the page has a use for it, and waits for it. Never rejects. */
+  /**
+   * Lets Python start after the usual hold, and resolves once it is ready or the page turns out not
+   * to need it. Never rejects.
+   */
   async whenReady() {
     this.wake();
     while (this.#state !== "unused" && this.#state !== "ready") await this.#nextState();
   }
 
-  /** As `whenReady`, for a visitor who is waiting: nothing else goes first. */
+  /** Like `whenReady`, but skips the hold, because a visitor is waiting for Python. */
   needed() {
     const ready = this.whenReady();
     this.#release();
     return ready;
   }
 
-  /** Takes up all that has failed. */
+  /** Retries everything that has failed. */
   retry() {
     if (!this.failures.length) return;
     const again = Promise.all(this.failures.splice(0).map(({ again }) => again()));
@@ -159,7 +178,7 @@ export class Python {
   }
 
   /**
-   * Records the failure of one script. The others go on.
+   * Records the failure of one script. The other scripts still run.
    * @param {string} message
    * @param {() => unknown} again
    */
@@ -171,7 +190,7 @@ export class Python {
   }
 
   /**
-   * Records a failure after which there is nothing to wait for.
+   * Records a failure that stops Python's start, and ends the wait for that start.
    * @param {string} message
    * @param {() => unknown} again
    */
@@ -181,8 +200,8 @@ export class Python {
   }
 
   /**
-   * Waits for work of the runtime's until it ends, is given up, or has had its time.
-   * @param {Promise<unknown>} work It never rejects.
+   * Waits until the runtime's work has ended, has been given up, or has timed out.
+   * @param {Promise<unknown>} work A promise that never rejects.
    * @returns {Promise<void>}
    */
   within(work) {
@@ -191,7 +210,7 @@ export class Python {
       let late;
       const end = () => resolve(clearTimeout(timer));
       const check = () => {
-        // The time that packages take does not count.
+        // Time spent on loading packages does not count towards the limit.
         const left = this.#around.runtime.busyAt() + LONGEST_WAIT_MS - performance.now();
         if (left > 0) return void (timer = setTimeout(check, Math.min(left, LONGEST_WAIT_MS)));
         late = this.fail(`Python has not run after ${LONGEST_WAIT_MS / 1000} s.`, () => {});
@@ -222,6 +241,7 @@ export class Python {
       this.#lullTimer = setTimeout(this.#around.runtime.fetchRest, this.#lull.ms);
   }
 
+  /** Holds Python back, for a limited time, if a first message can be sent without it. */
   async #hold() {
     await this.#around.parsed;
     const longest = setTimeout(() => this.#release(), LONGEST_HOLD_MS);
@@ -252,7 +272,10 @@ export class Python {
     this.#awaitLull();
   }
 
-  /** @param {Change} change Returns whether the state has changed. */
+  /**
+   * Applies a change from `TRANSITIONS`, and returns whether the state has changed.
+   * @param {Change} change
+   */
   #move(change) {
     const next = TRANSITIONS[this.#state][change];
     if (!next) return false;

@@ -8,10 +8,13 @@ import { chunk } from "../../protocol/chunk.js";
  */
 
 const IMPORTS = "pagehand._host.imports";
-// The waiting line is read aloud each time that it changes.
+// A screen reader reads the progress text aloud at each change, so it changes in large steps.
 const PERCENT_STEP = 10;
 
-/** @param {string} requirement */
+/**
+ * Returns the normalized package name of a requirement such as "Foo_Bar>=2".
+ * @param {string} requirement
+ */
 const nameOf = (requirement) =>
   requirement
     .trim()
@@ -19,12 +22,19 @@ const nameOf = (requirement) =>
     .toLowerCase()
     .replace(/[-_.]+/g, "-");
 
+/** Tracks which packages are installed in the page's Python, and installs the missing ones. */
 export class Packages {
-  /** When a load was last under way. */
+  /** When the last load ended, by `performance.now()`. It is Infinity while a load is under way. */
   busyAt = -Infinity;
-  /** @type {Set<string>} Installed, with all that they need. */
+  /**
+   * The packages that are installed, together with their dependencies.
+   * @type {Set<string>}
+   */
   #installed = new Set();
-  /** @type {Map<string, string>} By a tool's list: "" once it has loaded, or why it has not. */
+  /**
+   * For each list of packages that a tool asked for: "" if it loaded, or else why it did not.
+   * @type {Map<string, string>}
+   */
   #problems = new Map();
   /** @type {Set<OnProgress>} */
   #listeners = new Set();
@@ -36,14 +46,18 @@ export class Packages {
 
   /**
    * @param {import("../../loader/core.js").Core} core
-   * @param {() => Promise<Interpreter> | undefined} interpreter None, under a page's own PyScript.
+   * @param {() => Promise<Interpreter> | undefined} interpreter Returns undefined if the page runs
+   *   its own PyScript.
    */
   constructor(core, interpreter) {
     this.#core = core;
     this.#interpreter = interpreter;
   }
 
-  /** @type {<T>(work: Promise<T>, onProgress?: OnProgress) => Promise<T>} Reports downloads while `work` lasts. */
+  /**
+   * Reports downloads while `work` lasts.
+   * @type {<T>(work: Promise<T>, onProgress?: OnProgress) => Promise<T>}
+   */
   watch(work, onProgress) {
     if (!onProgress) return work;
     if (this.#progress) onProgress(this.#progress);
@@ -52,8 +66,10 @@ export class Packages {
   }
 
   /**
-   * @param {string[]} sources Whatever these import at their top is loaded, if the site lists it.
-   * @param {string[]} [named] From PyScript's `packages` key.
+   * Loads the packages that the page's scripts need before they can run.
+   * @param {string[]} sources The scripts' code. Each package that they import at the top is
+   *   loaded, if the site lists it.
+   * @param {string[]} [named] The packages in PyScript's `packages` key.
    */
   async forScripts(sources, named = []) {
     const interpreter = await this.#interpreter();
@@ -65,11 +81,15 @@ export class Packages {
     await interpreter.fetchParts(parts);
     if (!(modules.length || named.length)) return;
     const unlisted = await this.#load(interpreter, named, modules);
-    // The script may do without it, and if not, its import says the same.
+    // Only log this. The script may work without the package, and otherwise its import fails with
+    // the same advice.
     if (unlisted) console.error("Pagehand: %s.", unlisted);
   }
 
-  /** @param {string[]} named A tool's `packages`. A failure is kept for `problem`, and the next call tries again. */
+  /**
+   * Loads a tool's `packages`. A failure is recorded for `problem`, and the next call tries again.
+   * @param {string[]} named
+   */
   async forTool(named) {
     if (!this.problem(named)) return;
     let problem = "";
@@ -84,7 +104,10 @@ export class Packages {
     this.#problems.set(`${named}`, problem);
   }
 
-  /** @param {string[]} named Why a tool with these packages cannot run now, if it cannot. */
+  /**
+   * Returns why a tool with these packages cannot run now, or "" if it can.
+   * @param {string[]} named
+   */
   problem(named) {
     return named.length
       ? (this.#problems.get(`${named}`) ?? "its packages have not loaded yet")
@@ -92,11 +115,11 @@ export class Packages {
   }
 
   /**
-   * One at a time, since two may need the same file.
+   * Downloads and installs packages. Loads run one at a time, since two may need the same file.
    * @param {Interpreter} interpreter
    * @param {string[]} named
-   * @param {string[]} [modules] A script's missing imports. Without them, it is for a tool.
-   * @returns {Promise<string>} What to say about those of `named` that the site does not list.
+   * @param {string[]} [modules] A script's missing imports. A load for a tool has none.
+   * @returns {Promise<string>} A message about any of `named` that the site does not list, or "".
    */
   #load({ loadPyodide, fetchParts }, named, modules) {
     const load = async () => {

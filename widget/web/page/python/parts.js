@@ -1,4 +1,7 @@
-/** The modules that few pages import come after the start, in parts. `_host/parts.py` is the other half. */
+/**
+ * Fetches the modules that few pages import. They are left out of the start, and come later in
+ * archives called parts. `_host/parts.py` is the Python half.
+ */
 
 const FETCH_MS = 60000;
 
@@ -6,7 +9,8 @@ const FETCH_MS = 60000;
  * Lets Python import from the parts. The SDK must be on its path.
  * @param {import("pyodide").PyodideAPI} pyodide
  * @param {{modules: string[]}[]} parts
- * @param {(index: number) => Uint8Array} take Asked once for each, when an import needs it.
+ * @param {(index: number) => Uint8Array} take Returns a part's bytes. It is called once for each
+ *   part, when an import needs that part.
  */
 export function findParts(pyodide, parts, take) {
   /** @type {(index: number, path: string) => void} */
@@ -16,10 +20,17 @@ export function findParts(pyodide, parts, take) {
     .install(JSON.stringify(parts.map(({ modules }) => modules)), write);
 }
 
+/** Downloads the parts, and holds their bytes. */
 export class Parts {
-  /** @type {Uint8Array[]} */
+  /**
+   * The parts that have been downloaded, by index.
+   * @type {Uint8Array[]}
+   */
   #here = [];
-  /** @type {(Promise<void> | undefined)[]} */
+  /**
+   * The downloads that have been started, by index.
+   * @type {(Promise<void> | undefined)[]}
+   */
   #coming = [];
   #urls;
 
@@ -28,7 +39,10 @@ export class Parts {
     this.#urls = urls;
   }
 
-  /** Fetches the first so many. It never rejects: an import that lacks a part tries again, and reports. */
+  /**
+   * Fetches the first `count` parts. This never rejects: an import that needs a missing part
+   * fetches it again, and reports the error then.
+   */
   async fetch(count = Infinity) {
     /** @type {(url: string, index: number) => Promise<void>} */
     const download = async (url, index) => {
@@ -43,18 +57,26 @@ export class Parts {
     await Promise.all(this.#urls.slice(0, count).map(once));
   }
 
-  /** Those that the start must wait for: all, where the page's Permissions-Policy would stop `take`. */
+  /**
+   * Fetches the parts that the start must wait for. That is none, unless the page's
+   * Permissions-Policy forbids the synchronous request in `take`; then it is all of them.
+   */
   needed() {
     const policy = /** @type {any} */ (globalThis).document?.featurePolicy;
     return this.fetch(policy?.allowsFeature("sync-xhr") === false ? Infinity : 0);
   }
 
-  /** @param {number} index An `import` cannot wait, so the page must if the part is not here yet. */
+  /**
+   * Returns a part's bytes. Python's `import` cannot await, so a part that has not arrived is
+   * fetched synchronously, which blocks the page.
+   * @param {number} index
+   */
   take(index) {
     if (this.#here[index]) return this.#here[index];
     const request = new XMLHttpRequest();
     request.open("GET", this.#urls[index], false);
-    // A page can have such an answer only as text. In this encoding, each character's low byte is the file's.
+    // In a page, a synchronous request can only return text. With this encoding, the low byte of
+    // each character is a byte of the file.
     request.overrideMimeType("text/plain; charset=x-user-defined");
     request.send();
     if (request.status !== 200) throw new Error(`${this.#urls[index]} answered ${request.status}.`);

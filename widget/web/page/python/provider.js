@@ -1,4 +1,4 @@
-/** The page's Python as a provider of tools: an MCP client of the SDK's session. */
+/** Runs the page's Python tools, as an MCP client of the SDK's session. */
 
 import { upgraded } from "../../protocol/approval.js";
 import { fromMcp } from "../../protocol/mcp.js";
@@ -8,25 +8,30 @@ import { failure, toResult } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
 import { callPromisingNow } from "./internals.js";
 
-// Python that has crashed never answers; the page goes on without its tools.
+// A crashed Python never answers. After this long, the page goes on without its Python tools.
 const LIST_WAIT_MS = 15000;
 const TICK_MS = 50;
 
 /**
+ * Returns the provider through which the host lists and runs Python tools.
  * @param {import("../../loader/core.js").Core} core
- * @param {(id: string, result: string) => void} presume
+ * @param {(id: string, result: string) => void} presume Lets a handler that is about to leave the
+ *   page store its result in advance.
  * @param {import("./packages.js").Packages} packages
  * @returns {import("../host/host.js").Provider}
  */
 export function pythonProvider(core, presume, packages) {
   /** @type {Peer | undefined} */
   let peer;
-  /** @type {{version: number, tools: import("../../protocol/types.js").Declaration[]} | undefined} */
+  /**
+   * @type {{version: number, tools: import("../../protocol/types.js").Declaration[]} | undefined}
+   */
   let listed;
 
   function connect() {
     if (peer || !core.python) return peer;
-    // Unlike real ports, these deliver within the task, so a result is in before its page can go.
+    // These stand-ins for a pair of ports deliver within the current task, unlike real ports. So a
+    // result arrives before a navigation can unload the page.
     /** @type {any[]} */
     const ends = [0, 1].map((side) => ({
       /** @param {string} data */
@@ -76,7 +81,8 @@ export function pythonProvider(core, presume, packages) {
     prepare: ({ options }, onProgress) =>
       packages.watch(packages.forTool(options.packages ?? []), onProgress),
     async run(call, settings) {
-      // No download starts here, where the call's time is already running.
+      // Do not download packages here, because the call's deadline is already running. `prepare`
+      // did that.
       const problem =
         !settings.checkOnly && packages.problem(lastListed(call.name)?.options.packages ?? []);
       if (problem) return toResult(failure("notRun", call.name, problem));
@@ -92,7 +98,7 @@ export function pythonProvider(core, presume, packages) {
   };
 }
 
-/** What the SDK cannot do from Python. */
+/** Functions that the SDK needs, and that only JavaScript can provide. */
 export const helpers = {
   serialize,
   mayHaveWritten,

@@ -1,11 +1,11 @@
-/** The site's Python files, as PyScript fetches and runs them. */
+/** Reads the site's Python scripts, and hooks into how PyScript runs them. */
 
 import { whileWrapped } from "../host/requests.js";
 
 /**
  * @typedef {object} Wrap What PyScript hands a hook.
  * @property {(code: string, options?: object) => Promise<unknown>} runAsync
- * @property {Wrap["runAsync"]} [original]
+ * @property {Wrap["runAsync"]} [original] PyScript's own `runAsync`, before we replaced it.
  * @property {{stderr: (error: unknown) => void}} io
  */
 
@@ -17,8 +17,9 @@ async function source(url) {
 }
 
 /**
- * The text of these scripts, and of the `.py` among a config's `files`. Fetching them also refreshes
- * them: a reload does that only for what a page fetches as it loads, so an edited file would stay stale.
+ * Returns the text of these scripts, and of the `.py` files among a config's `files`. Fetching them
+ * also refreshes the browser's cache. A reload refreshes only what a page fetches while it loads,
+ * so an edited file would otherwise stay stale.
  * @param {Element[]} tags
  * @param {Record<string, string>} [files]
  */
@@ -29,7 +30,7 @@ export function readSources(tags, files = {}) {
   const modules = Object.keys(files).filter((url) =>
     [url, files[url]].some((name) => /\.py(\?|$)/.test(name)),
   );
-  // PyScript reports a file that is missing.
+  // Ignore a missing file here, because PyScript will report it.
   const read = (/** @type {string} */ url) => source(url).catch(() => "");
   const scripts = tags.map((tag) =>
     tag.hasAttribute("src") ? read(tag.getAttribute("src") ?? "") : tag.textContent,
@@ -38,10 +39,12 @@ export function readSources(tags, files = {}) {
 }
 
 /**
- * A hook that gives each script its name and its true line numbers, and reports one that fails.
- * PyScript would call each "<exec>", drop a blank first line, and only print an error.
+ * Returns a PyScript hook that gives each script its file name and true line numbers, and reports a
+ * script that fails. By itself PyScript names every script "<exec>", drops a blank first line, and
+ * only prints errors.
  * @param {(traceback: string, again: () => unknown) => void} onFailure
- * @param {(sources: string[]) => Promise<void>} prepare For a script that is fetched anew.
+ * @param {(sources: string[]) => Promise<void>} prepare Loads the packages of a script that a retry
+ *   has fetched again.
  */
 export function watchScripts(onFailure, prepare) {
   /** @type {(() => unknown) | undefined} Runs the script that is under way once more. */
@@ -67,7 +70,7 @@ export function watchScripts(onFailure, prepare) {
     if (watched) return;
     const { stderr } = (watched = wrap.io);
     watched.stderr = (error) => {
-      // What Python prints comes as text.
+      // Python's own output to stderr arrives as text. Only an Error means that the script failed.
       if (error instanceof Error && rerun) onFailure(error.message, rerun);
       stderr(error);
     };

@@ -11,19 +11,21 @@ import { standInForBlockedStorage } from "./storage.js";
 import { detectStore } from "./stores.js";
 
 const INTERPRETER = "runtime/interpreter.js";
-// It defines no name among the site's globals, and a page's own PyScript may lack the SDK.
+// This script defines no name among the site's globals. It checks for the SDK first, because a
+// page's own PyScript may lack it.
 const START_SDK = `if __import__("importlib.util").util.find_spec("pagehand"):
     __import__("pagehand").get_instance()`;
 
+/** The page's Python script elements. */
 export const pyTags = () => [...document.querySelectorAll("script[type=py], py-script")];
 const hasPyScript = () => Symbol.for("@pyscript/core") in globalThis;
-// PyScript starts only once in a page.
+// PyScript starts only once in a page, so reloading is the only way to retry it.
 const reload = () => location.reload();
 
 /**
- * The built-in tools that these switches call for in this page.
+ * Returns the names of the built-in tools that this page should have and does not have yet.
  * @param {import("../../loader/core.js").Core} core
- * @param {Record<string, boolean>} on
+ * @param {Record<string, boolean>} on Which built-in tools are switched on.
  */
 export function wantedBuiltIns({ state, registry }, on = state.builtInTools) {
   const { store } = Object.assign(state, { store: detectStore() });
@@ -34,10 +36,17 @@ export function wantedBuiltIns({ state, registry }, on = state.builtInTools) {
   return names.filter((name) => !registry.tools.has(name));
 }
 
+/** Does the work of starting Python. It is the `Runtime` that `lifecycle.js` directs. */
 export class Runtime {
-  /** @type {"unasked" | "running" | "broken"} A broken PyScript has stopped for good. */
+  /**
+   * A "broken" PyScript has stopped for good.
+   * @type {"unasked" | "running" | "broken"}
+   */
   #pyScript = "unasked";
-  /** Whether the page's scripts are through. Its own PyScript may run them unasked. */
+  /**
+   * Whether the page's scripts have finished. A page's own PyScript may run them without our
+   * asking.
+   */
   #done = false;
   #builtInsAsked = false;
   /** @type {Promise<typeof import("./interpreter.js") & {url: string}> | undefined} */
@@ -61,7 +70,10 @@ export class Runtime {
   busyAt = () => this.packages.busyAt;
   fetchRest = async () => (await this.#loaded)?.fetchParts();
 
-  /** Starts the page's scripts, or else the built-in tools that none of them has brought. */
+  /**
+   * Starts the page's scripts or, after those, the built-in tools if no script has imported the
+   * SDK. Returns undefined if there is nothing to start.
+   */
   next() {
     const core = this.#core;
     if (this.#pyScript === "unasked" && pyTags().length) return this.#runScripts();
@@ -89,8 +101,8 @@ export class Runtime {
   }
 
   /**
-   * Imports the SDK, which no script of the page's has done. It goes into the Python that those
-   * scripts use, now or later, so that the page has only one.
+   * Imports the SDK for the built-in tools, because no script of the page's has imported it. The
+   * SDK goes into the interpreter that the page's scripts use, so that the page has only one.
    */
   async #startBuiltIns() {
     if (this.#pyScript === "running" || (this.#pyScript === "unasked" && !hasPyScript())) {
@@ -101,7 +113,7 @@ export class Runtime {
       document.head.append(tag);
       if (this.#pyScript === "unasked") await this.#runScripts();
       else if (this.#done) await this.#wait(ran);
-      // The visitor has waited long enough; the built-ins come when PyScript gets to them.
+      // The wait has timed out. The built-in tools will appear when PyScript reaches their script.
       if (!this.#done && this.#pyScript === "running") return;
     }
     if (this.#core.python) return;
@@ -113,7 +125,10 @@ export class Runtime {
     );
   }
 
-  /** Resolves once its module is here, after any number of retries. */
+  /**
+   * Loads interpreter.js and starts Python. Resolves once the module has loaded, however many
+   * retries that takes.
+   */
   #interpreter() {
     return (this.#loaded ??= new Promise((resolve) => {
       const load = () => {
@@ -150,7 +165,10 @@ export class Runtime {
     });
   }
 
-  /** Rejects if PyScript cannot start; by itself it would only fall silent. Never resolves. */
+  /**
+   * Starts PyScript, and never resolves. Rejects if PyScript cannot start, which PyScript itself
+   * would not report.
+   */
   async #startPyScript() {
     const [{ pyscript, url }, site] = await Promise.all([
       this.#interpreter(),
@@ -165,9 +183,12 @@ export class Runtime {
     const sources = await readSources(tags, site.files);
 
     const { hooks } = await import(`${pyscript}core.js`);
-    // This hook is turned into a string and evaluated, which would need `unsafe-eval`.
+    // PyScript turns this hook into a string and evaluates it, which would need `unsafe-eval`.
     hooks.worker.onBeforeRunAsync.clear();
-    /** @type {Promise<void> | undefined} One wait for all of them keeps the scripts in their order. */
+    /**
+     * All scripts await this one promise, which keeps them in their order.
+     * @type {Promise<void> | undefined}
+     */
     let prepared;
     hooks.main.onReady.add(async (/** @type {unknown} */ _, /** @type {Element} */ tag) => {
       await (prepared ??= this.#prepare(sources, named));

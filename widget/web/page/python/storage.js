@@ -1,11 +1,15 @@
 /**
- * PyScript opens IndexedDB as it starts, for a cache that Pagehand has no use for, and never
- * starts if the visitor blocks that. It then gets a database that is always empty.
+ * Lets PyScript start where the visitor blocks storage. PyScript opens IndexedDB for a cache that
+ * Pagehand does not use, and hangs if that fails. So it is given a database that is always empty.
  */
 
+// The names of PyScript's databases begin with this.
 const PYSCRIPTS = "IDBMap/";
 
-/** @param {unknown} result */
+/**
+ * Imitates an IndexedDB request that succeeds with this result.
+ * @param {unknown} result
+ */
 function answered(result) {
   /** @type {{onsuccess?: (event: object) => void}} */
   const request = {};
@@ -13,6 +17,7 @@ function answered(result) {
   return request;
 }
 
+/** Tests IndexedDB and, only if it is blocked, installs the empty database for PyScript. */
 export async function standInForBlockedStorage() {
   /** @type {IDBFactory | undefined} */
   let real;

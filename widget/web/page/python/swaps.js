@@ -1,11 +1,18 @@
 /**
- * Turbo and htmx bring a page's tags in anew with each swap. PyScript would run each copy, or, if
- * it is still loading, find a tag that lacks our config and go to a CDN.
+ * Keeps Python scripts from running twice. Turbo and htmx insert a page's script tags again with
+ * each swap. PyScript would run each copy or, if it is still loading, find a tag that lacks our
+ * config and go to a CDN.
  */
 
-/** Observers are called in the order they were made, so this must come before PyScript loads. */
+/**
+ * Disables copies of scripts as they are added. Call this before PyScript loads, because mutation
+ * observers run in the order they were made.
+ */
 export function runScriptsOnce() {
-  /** @type {Map<string, HTMLScriptElement>} By address or, if inline, by source. */
+  /**
+   * The first tag of each script, by its address or, if it is inline, by its source.
+   * @type {Map<string, HTMLScriptElement>}
+   */
   const originals = new Map();
   const seen = new WeakSet();
 
@@ -17,7 +24,8 @@ export function runScriptsOnce() {
       const original = originals.get(tag.src || tag.text);
       if (!original) originals.set(tag.src || tag.text, tag);
       else if (swapped) {
-        // PyScript still hears that the copy was added. It runs no element twice.
+        // PyScript's observer still hears that the copy was added, so change the copy's type.
+        // Putting the original back is safe, because PyScript runs no element twice.
         tag.type = "text/plain";
         tag.replaceWith(...(original.isConnected ? [] : [original]));
       }

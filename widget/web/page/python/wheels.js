@@ -1,23 +1,25 @@
 /**
- * Fetches a site's packages, and installs them. Neither half needs the other or the DOM, so a worker
- * without a network can be posted what `fetchPackages` returns.
+ * Fetches a site's packages, and installs them. Neither step needs the other or the DOM, so the
+ * page can fetch the files and post them to a worker that has no network.
  */
 
 import { installWheel } from "./internals.js";
 
 /**
  * @typedef {{path: string, bytes: number, sharedLibrary: boolean}} Listed
- * @typedef {Record<string, {needs: string[], imports: string[], file?: Listed}>} Manifest
- *   By normalized name, from `pagehand_server/packages/published.py`. What the SDK brings has no file.
+ * @typedef {Record<string, {needs: string[], imports: string[], file?: Listed}>} Manifest The
+ *   site's packages by normalized name, as `pagehand_server/packages/published.py` writes them. A
+ *   package that comes with the SDK has no file.
  * @typedef {Listed & {name: string, data: Uint8Array}} Fetched
  */
 
-// A slow link may take as long as it needs, but not fall silent.
+// A download may take as long as it needs, but fails if no bytes arrive for this long.
 const STALL_MS = 30000;
 
 /**
+ * Fetches the list of the site's packages.
  * @param {string} base The assistant's address.
- * @param {string} [key] The site's, if it is known yet.
+ * @param {string} [key] The site's key, if it is known yet.
  * @returns {Promise<Manifest>}
  */
 export async function fetchManifest(base, key) {
@@ -27,7 +29,7 @@ export async function fetchManifest(base, key) {
 }
 
 /**
- * The files of these packages and of all that they need, dependencies first.
+ * Downloads these packages and all that they depend on. The result lists dependencies first.
  * @param {string} base
  * @param {Manifest} manifest
  * @param {string[]} names Keys of the manifest.
@@ -52,7 +54,7 @@ export async function fetchPackages(base, manifest, names, { except, onProgress 
   const fetched = files.map(async (file) => {
     const url = `${base}packages/${file.path}`;
     let data = await download(url, "default", (bytes) => count?.(bytes));
-    // A wrong answer would otherwise stay in the browser's cache for a year.
+    // A file of the wrong size would stay in the browser's cache for a year, so fetch it afresh.
     if (data.length !== file.bytes) data = await download(url, "reload");
     if (data.length !== file.bytes)
       throw new Error(`${url} has ${data.length} bytes, not ${file.bytes}.`);
@@ -62,6 +64,7 @@ export async function fetchPackages(base, manifest, names, { except, onProgress 
 }
 
 /**
+ * Installs downloaded packages into an interpreter, in order.
  * @param {import("pyodide").PyodideAPI} pyodide
  * @param {Fetched[]} files
  */
@@ -71,7 +74,10 @@ export async function installPackages(pyodide, files) {
   pyodide.pyimport("importlib").invalidate_caches();
 }
 
-/** @type {(url: string, cache: RequestCache, count?: (bytes: number) => void) => Promise<Uint8Array>} */
+/**
+ * @type {(url: string, cache: RequestCache, count?: (bytes: number) => void) =>
+ *   Promise<Uint8Array>}
+ */
 async function download(url, cache, count) {
   const controller = new AbortController();
   const watch = () => setTimeout(() => controller.abort(new Error("It has stalled.")), STALL_MS);
