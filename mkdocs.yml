@@ -107,9 +107,9 @@ nav:
   - Reference:
       - javascript.md
       - configuration.md
-      - article-reference.md
-      - agent-reference.md
-      - dashboard-reference.md
+      - reference/articles.md
+      - reference/agents.md
+      - reference/dashboard.md
       - protocol.md
       - Detailed rules:
           - reference/tool-calls.md

@@ -1,4 +1,4 @@
-"""Judges how each question fared. This defines "answered" as docs/dashboard.md describes it."""
+"""Judges how each question fared, by the rules for "answered" in docs/reference/dashboard.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
