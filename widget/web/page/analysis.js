@@ -1,16 +1,29 @@
-/** Fetches the sandbox once a page switches analysis on, and joins it to the host and the frame. */
+/**
+ * Loads the sandbox once a page switches analysis on, and connects it to the host and the frame.
+ */
 
+/** Decides whether the page offers `run_python`, and tells the frame. */
 export class Analysis {
-  /** @type {import("../protocol/types.js").Attachment[]} What the visitor has sent. The frame holds their bytes. */
+  /**
+   * The files that the visitor has attached to messages. The frame holds their bytes.
+   * @type {import("../protocol/types.js").Attachment[]}
+   */
   files = [];
-  /** Whether the conversation has run code, here or in an earlier page. */
+  /** Whether the conversation has run code, in this page or an earlier one. */
   analysed = false;
-  /** @type {Promise<void> | undefined} Settles once it is known whether the browser can have a sandbox. */
+  /**
+   * Resolves once it is known whether this browser can isolate a sandbox.
+   * @type {Promise<void> | undefined}
+   */
   checked;
   /** @type {import("../addons/sandbox/provider.js").SandboxProvider | undefined} */
   #provider;
-  /** @type {import("../protocol/rpc.js").Peer | undefined} Only a frame whose model can write code. */
+  /**
+   * The connection to the frame. It is set only if the site's model can write code.
+   * @type {import("../protocol/rpc.js").Peer | undefined}
+   */
   #frame;
+  /** Whether the frame was last told that `run_python` is offered. */
   #told = false;
   #page;
 
@@ -25,11 +38,16 @@ export class Analysis {
     return !!this.#frame && !!state.builtInTools.analysis && !registry.tools.has("run_python");
   }
 
+  /** Whether `run_python` is switched on and its sandbox works. */
   get offered() {
     return this.#wanted && !!this.#provider;
   }
 
-  /** @param {import("../protocol/rpc.js").Peer} [frame] The attached files go with the last one. */
+  /**
+   * Connects a new frame or, without one, shuts the sandbox down. The attached files are dropped
+   * either way, since the previous frame held their bytes.
+   * @param {import("../protocol/rpc.js").Peer} [frame]
+   */
   join(frame) {
     this.#frame = frame;
     this.#told = false;
@@ -38,7 +56,10 @@ export class Analysis {
     this.#update();
   }
 
-  /** @type {(id: string, start: number, end: number) => Promise<string>} A part of a file, in base64. */
+  /**
+   * Fetches a range of an attached file from the frame, as base64.
+   * @type {(id: string, start: number, end: number) => Promise<string>}
+   */
   async read(id, start, end) {
     if (!this.#frame) throw new Error("the chat has gone");
     return (await this.#frame.request("frame/attachment", { id, start, end })).data;

@@ -1,7 +1,7 @@
 /**
  * The page's end of the port to one frame. docs/protocol.md lists its methods.
  *
- * A connection serves one session. After a change of user, whatever the old frame still says goes
+ * A connection serves one session. After a change of user, any late message from the old frame goes
  * to the session that has ended, and so changes nothing.
  */
 
@@ -20,22 +20,26 @@ import { watchIfUnnamed } from "./unnamed.js";
  * @property {import("./host/undelivered.js").Undelivered} undelivered
  * @property {import("./displays/store.js").DisplayStore} displays
  *
- * @typedef {object} Parts
+ * @typedef {object} Parts The parts of the page that a connection works with.
  * @property {import("../loader/core.js").Core} core
  * @property {import("./tools.js").Tools} tools
  * @property {import("./frame.js").Frame} frame
  * @property {Visit} visit
- * @property {() => void} onOpen
+ * @property {() => void} onOpen Called once the frame has said hello.
  *
  * @typedef {Record<string, import("../protocol/rpc.js").Handler>} Methods
  */
 
+/** Answers one frame's requests, and sends it the page's notifications. */
 export class Connection {
-  /** Whether the frame has been given the session. Until then it is told nothing. */
+  /** Whether the frame has been given the session. Until then, notifications to it are dropped. */
   isOpen = false;
   #isClosed = false;
   #tab = new Tab();
-  /** @type {{id: string, role: string, text: string}[]} For `getMessages()`. */
+  /**
+   * The conversation's messages, for `getMessages()`.
+   * @type {{id: string, role: string, text: string}[]}
+   */
   #messages = [];
   /** Whether the tab's conversation was hidden when the frame last heard of the session. */
   #wasHidden = false;
@@ -68,14 +72,17 @@ export class Connection {
     return this.#parts.visit.session.signal.aborted ? [] : structuredClone(this.#messages);
   }
 
-  /** The page has named its user, or has found that it no longer knows them. */
+  /** Tells the frame that the page has named its user, or no longer knows the user. */
   tellSession() {
     const { session } = this.#parts.visit;
     const revealed = this.#wasHidden ? session.conversation : undefined;
     this.notify("frame/session", { user: this.#user(), revealed });
   }
 
-  /** The page is going. A result that is on its way to the frame may still get there. */
+  /**
+   * Called when the page unloads. The port stays open, so that a result on its way can still reach
+   * the frame.
+   */
   leave() {
     this.#tab.leave();
   }
@@ -95,6 +102,7 @@ export class Connection {
   }
 
   /**
+   * Answers the frame's first request: takes the site's limits, and returns the tab's conversation.
    * @param {Record<string, any>} site
    * @returns {Promise<import("../protocol/types.js").Hello | undefined>}
    */
@@ -111,8 +119,9 @@ export class Connection {
     tools.analysis.join(writesCode ? this.#peer : undefined);
     onOpen();
     const { token, user, busy, drafts } = session.conversation;
-    // This tab was duplicated while its original was starting a conversation with these messages.
-    // Sent from here too, they would begin a second conversation, and act twice.
+    // Find the drafts that another tab is sending. This happens if the visitor duplicated a tab
+    // while it was starting a conversation. Sending them from here too would start a second
+    // conversation and act twice, so they go back to the message box.
     const returned = drafts.filter(({ tab }) => !token && tab && !this.#tab.follows(tab));
     for (const { id } of returned) session.dequeue(id);
     return {
@@ -129,7 +138,10 @@ export class Connection {
     };
   }
 
-  /** @returns {Methods} Those by which the frame keeps the tab's conversation in the session. */
+  /**
+   * The methods by which the frame reads and changes the visitor's session.
+   * @returns {Methods}
+   */
   #sessionMethods() {
     const { core, tools, visit } = this.#parts;
     const { session, undelivered, displays } = visit;
@@ -154,7 +166,7 @@ export class Connection {
         displays.forget(id);
       },
       "page/identity": async ({ refused }) => {
-        // Python may have yet to say where tokens come from.
+        // A Python script may still be about to give `identify` its function.
         if (!session.source) await tools.python.whenReady();
         await renew(core, refused);
       },
@@ -170,7 +182,10 @@ export class Connection {
     };
   }
 
-  /** @returns {Methods} */
+  /**
+   * The methods by which the frame drives the page and its Python.
+   * @returns {Methods}
+   */
   #pageMethods() {
     const { core, tools, frame, visit } = this.#parts;
     return {
@@ -185,10 +200,12 @@ export class Connection {
       "page/settled": async ({ tool, finished }, { onProgress }) => {
         tools.analysis.analysed = finished.includes("run_python");
         await tools.ready(tool, onProgress);
-        // A handler may leave the page, which must be under any watch by then.
+        // Wait until the user is named and signs.js is listening, because a handler may leave the
+        // page.
         await Promise.all([named(visit.session.naming), core.watching]);
         await staying();
-        // The frame hears of any change of user before it gets this answer, and so before it acts.
+        // Check for a change of user now, so that the frame hears of it before this answer lets it
+        // act.
         core.user.catchUp();
       },
       "page/attached": ({ files }) => (tools.analysis.files = files),

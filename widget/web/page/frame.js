@@ -2,25 +2,33 @@
 
 import { language } from "../loader/labels.js";
 
-// The frame greets before it finishes loading, but the two events can arrive in either order.
+// The frame greets the page before it finishes loading, but the page may see the two events in
+// either order. So it waits this long for a greeting after `load`.
 const GREETING_GRACE_MS = 2000;
 const FRAME_WAIT_MS = 30000;
 const TICK_MS = 250;
-/** @type {Record<string, string>} Model-translated. */
+/**
+ * The iframe's title, in the languages where it is not "Chat". These are model-translated.
+ * @type {Record<string, string>}
+ */
 const TITLES = { ja: "チャット", ar: "الدردشة" };
 
+/** Adds and removes the iframe, and reports a frame that never answers. */
 export class Frame {
   /** @type {HTMLIFrameElement | undefined} */
   element;
   #greeted = false;
-  /** @type {ReturnType<typeof setInterval> | undefined} */
+  /**
+   * The timer that gives up on the frame.
+   * @type {ReturnType<typeof setInterval> | undefined}
+   */
   #patience;
   #core;
   #giveUp;
 
   /**
    * @param {import("../loader/core.js").Core} core
-   * @param {() => void} giveUp Called if it does not answer.
+   * @param {() => void} giveUp Called if the frame does not answer in time.
    */
   constructor(core, giveUp) {
     this.#core = core;
@@ -32,11 +40,12 @@ export class Frame {
     const frame = (this.element = document.createElement("iframe"));
     frame.title = TITLES[language()] ?? "Chat";
     const key = encodeURIComponent(state.key ?? "");
-    // The server's usual embedder policy is one that Safari does not know.
+    // An isolated page needs the frame to have an embedder policy. Safari does not know the
+    // server's usual one, `credentialless`, so ask for another.
     const isolated = crossOriginIsolated && !("credentialless" in window) ? "&isolated" : "";
     frame.allow = "clipboard-write";
     frame.src = `${base}frame.html?key=${key}${isolated}#${location.origin}`;
-    // Until it answers, it may hold the browser's own error page.
+    // Hide the frame until it answers, since it may be showing the browser's error page.
     frame.style.visibility = "hidden";
     frame.onload = () => this.#greeted || this.#waitAtMost(GREETING_GRACE_MS);
     this.#waitAtMost(FRAME_WAIT_MS);
@@ -44,6 +53,7 @@ export class Frame {
     launcher.mount();
   }
 
+  /** Records the handshake, and gives the frame more time to send `page/hello`. */
   greeted() {
     this.#greeted = true;
     this.#waitAtMost(FRAME_WAIT_MS);
@@ -54,7 +64,11 @@ export class Frame {
     this.element?.removeAttribute("style");
   }
 
-  /** @param {boolean} enlarged As a popover it can outgrow an inline chat's box too, and it does not load again. */
+  /**
+   * Lets the frame grow over the page, or puts it back. As a popover it can outgrow even an inline
+   * chat's box, without the reload that moving it would cause.
+   * @param {boolean} enlarged
+   */
   enlarge(enlarged) {
     if (this.element) this.element.popover = enlarged ? "manual" : null;
     if (enlarged) this.element?.showPopover();
@@ -67,7 +81,11 @@ export class Frame {
     this.#greeted = false;
   }
 
-  /** @param {number} ms Counted in ticks, so that the time for which Python holds up the page is not the frame's. */
+  /**
+   * Gives up on the frame after `ms`. The time is counted in ticks, so that a page frozen by
+   * Python's start does not count against the frame.
+   * @param {number} ms
+   */
   #waitAtMost(ms) {
     const { base, state } = this.#core;
     clearInterval(this.#patience);

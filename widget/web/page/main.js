@@ -1,4 +1,7 @@
-/** page.js: loaded on intent. Gives the page its chat frame, and replaces it when the user changes. */
+/**
+ * The entry point of page.js, which loads once the chat is needed. It gives the page its chat
+ * frame, and replaces the frame when the user changes.
+ */
 
 import { welcomeFrame } from "../protocol/handshake.js";
 import { followNavigation } from "./arrival.js";
@@ -16,6 +19,7 @@ import { watchIfUnnamed } from "./unnamed.js";
 /** @typedef {import("./tools.js").Page} Page */
 
 /**
+ * Sets up the tools and the frame. Returns the functions through which the loader drives them.
  * @param {import("../loader/core.js").Core} core
  * @returns {import("../loader/core.js").Link}
  */
@@ -31,7 +35,7 @@ export function connect(core) {
   /** @type {import("./connection.js").Visit | undefined} */
   let visit;
 
-  /** What the page holds for the present visitor. It outlives a frame that loads again. */
+  /** What the page holds for the current visitor. It survives a reload of the frame. */
   function currentVisit() {
     const { session } = core;
     if (visit?.session === session) return visit;
@@ -69,7 +73,8 @@ export function connect(core) {
   function onPort(port) {
     const greeter = frame.element;
     const current = currentVisit();
-    // Finding that the user has changed replaces the frame, and the new one greets for itself.
+    // `currentVisit` may have detected a change of user and replaced the frame. The new frame will
+    // greet the page itself.
     if (frame.element !== greeter) return;
     frame.greeted();
     connection?.close();
@@ -80,14 +85,15 @@ export function connect(core) {
     connection?.notify("frame/python", { failed: python.failures.length > 0 });
     if (failure) core.emit("error", { code: "python", message: failure.message });
   });
-  // The frame never hears of the calls that the model's code makes.
+  // The frame reports the chat's calls, but never hears of those that the model's code makes.
   tools.host.observers.add(({ caller, session, name }) => {
     if (caller === "sandbox") watchIfUnnamed(core, session, [name]);
   });
   launcher.style(css);
   followNavigation(core, tools.host);
   welcomeFrame(() => frame.element?.contentWindow, new URL(core.base).origin, onPort);
-  // In the browser's page cache, the frame would look alive and fall behind the conversation.
+  // Remove the frame when the page enters the back/forward cache. It would otherwise come back
+  // showing an outdated conversation.
   addEventListener("pagehide", ({ persisted }) =>
     persisted ? removeFrame() : connection?.leave(),
   );

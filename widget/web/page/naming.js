@@ -1,15 +1,18 @@
-/** Waits for the site's function that names the user. */
+/** Waits for the site's function that returns an identity token. */
 
 // A function that never answers must not hold up the chat for good.
 const WAIT_MS = 10000;
 
-/** @param {Promise<unknown> | undefined} naming */
+/**
+ * Waits for a call of that function, if there is one, but no longer than `WAIT_MS`.
+ * @param {Promise<unknown> | undefined} naming
+ */
 export function named(naming) {
   return naming && Promise.race([naming, new Promise((resolve) => setTimeout(resolve, WAIT_MS))]);
 }
 
 /**
- * Has the site replace a token that the server turned down, unless it has just done so.
+ * Asks the site to replace a token that the server refused, unless the site has just replaced it.
  * @param {import("../loader/core.js").Core} core
  * @param {string | undefined} refused
  */

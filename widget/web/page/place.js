@@ -1,32 +1,43 @@
 /**
- * Keeps the chat usable where it stands. A modal dialog makes all outside it inert, so an open chat
- * goes inside the dialog for as long as that shows, and above it in the top layer.
+ * Keeps the chat usable in the page's layout. A modal dialog makes everything outside it inert, so
+ * an open chat moves into the dialog, and above it in the top layer, for as long as the dialog
+ * shows. An inline chat's container is made tall enough to hold the chat.
  */
 
-// The header, the message box and a few lines between them.
+// The smallest height, in pixels, that fits the header, the message box and a few lines.
 const LEAST_HEIGHT = 200;
 
 /**
+ * Starts watching for modal dialogs, and for an inline container that is too small.
  * @param {import("../loader/core.js").Core} core
- * @returns {() => void} To call when the chat has opened, or its turn has begun.
+ * @returns {() => void} A function to call when the chat has opened or a turn has begun.
  */
 export function keepUsable(core) {
   const { launcher, state } = core;
   const { box } = launcher;
   const root = /** @type {ShadowRoot} */ (box.getRootNode());
   const { host } = root;
-  /** @type {Element[]} The topmost is the last. */
+  /**
+   * The open modal dialogs, with the topmost last.
+   * @type {Element[]}
+   */
   let dialogs = [];
-  /** @type {{parent: ParentNode | null, className: string} | undefined} Where the chat came from. */
+  /**
+   * Where the chat was before it moved into a dialog. It is set only while the chat is in one.
+   * @type {{parent: ParentNode | null, className: string} | undefined}
+   */
   let home;
   const changes = new MutationObserver(() => reposition());
 
-  /** @param {EventTarget[]} nodes Innermost first. */
+  /**
+   * Starts tracking any dialogs among these nodes.
+   * @param {EventTarget[]} nodes Innermost first.
+   */
   function notice(nodes) {
     for (const node of [...nodes].reverse()) {
       if (!(node instanceof HTMLDialogElement) || dialogs.includes(node)) continue;
       const tree = node.getRootNode();
-      // An add-on's question is answered at once.
+      // Skip the approval dialogs of Pagehand's own add-ons, which the visitor answers at once.
       if (tree instanceof ShadowRoot && tree.host.localName.startsWith("pagehand-")) continue;
       dialogs.push(node);
       for (const each of [tree, document])
@@ -35,6 +46,7 @@ export function keepUsable(core) {
     reposition();
   }
 
+  /** Moves the chat into the topmost modal dialog, or back to its own place if there is none. */
   function reposition() {
     dialogs = dialogs.filter((dialog) => dialog.matches(":modal"));
     const top = dialogs.at(-1);
@@ -52,12 +64,16 @@ export function keepUsable(core) {
       lift(top);
   }
 
-  /** @param {Element} dialog */
+  /**
+   * Moves the chat into a dialog.
+   * @param {Element} dialog
+   */
   function lift(dialog) {
     const inline = box.className === "inline";
     home ??= { parent: host.parentNode, className: box.className };
     if (inline) box.className = "";
-    // Outside the top layer, a dialog's transform would become the frame of what is fixed.
+    // Show the box as a popover, in the top layer. Otherwise a dialog with a transform would become
+    // the containing block of the chat's fixed position.
     box.popover = null;
     move(dialog);
     box.popover = "manual";
@@ -66,6 +82,7 @@ export function keepUsable(core) {
     if (inline) core.show(true);
   }
 
+  /** Moves the chat back to where it was before any dialog. */
   function lower() {
     const { parent, className = "" } = home ?? {};
     home = undefined;
@@ -77,18 +94,22 @@ export function keepUsable(core) {
     if (className === "inline") core.show(false);
   }
 
-  /** @param {ParentNode} parent `append` reloads the frame, which then picks up its conversation. */
+  /**
+   * Moves the chat without reloading its frame, if the browser has `moveBefore`. With `append` the
+   * frame reloads, and then picks up its conversation.
+   * @param {ParentNode} parent
+   */
   function move(parent) {
     const { moveBefore } = /** @type {any} */ (parent);
     if (moveBefore && host.isConnected) moveBefore.call(parent, host, null);
     else parent.append(host);
   }
 
-  // A dialog takes the focus as it opens, and that is heard even from within a shadow root.
+  // A dialog takes the focus as it opens, and `focusin` is heard even from within a shadow root.
   addEventListener("focusin", (event) => notice(event.composedPath()), true);
-  // Not so in a window that lacks the focus.
+  // A window without the focus gets no `focusin`, so listen for `toggle` as well.
   addEventListener("toggle", ({ target }) => notice(target ? [target] : []), true);
-  // Many dialogs close on a click that falls outside their own rectangle.
+  // Many dialogs close on a click outside their own rectangle, so hide the chat's clicks from them.
   for (const type of ["pointerdown", "mousedown", "click"]) {
     box.addEventListener(type, (event) => home && event.stopPropagation());
   }
@@ -98,7 +119,8 @@ export function keepUsable(core) {
     const place = host.parentElement;
     if (box.className !== "inline" || !place || !box.offsetWidth) return;
     const needed = Math.max(LEAST_HEIGHT, box.offsetHeight);
-    // Later, since an observer must not change the size that it is being told of.
+    // Resize in a later task, because an observer must not change the size that it is being told
+    // of.
     if (place.offsetHeight < needed) setTimeout(() => (place.style.minHeight = `${needed}px`));
   });
   sizes.observe(box);
@@ -109,7 +131,7 @@ export function keepUsable(core) {
   };
 }
 
-/** The focused element and those that it shows within, innermost first. */
+/** The focused element and its ancestors, through slots and shadow roots, innermost first. */
 function aroundFocus() {
   let node = document.activeElement;
   while (node?.shadowRoot?.activeElement) node = node.shadowRoot.activeElement;

@@ -1,13 +1,19 @@
-/** Tells the site's developer what their Content-Security-Policy lacks. docs/host-pages.md has the whole policy. */
+/**
+ * Tells the site's developer what their Content-Security-Policy lacks. docs/host-pages.md has the
+ * whole policy.
+ */
 
-/** @param {string} base Where the assistant is. */
+/**
+ * Logs each source that the page's policy must allow for the chat, once.
+ * @param {string} base The assistant's address.
+ */
 export function explainViolations(base) {
   const { origin } = new URL(base);
   const told = new Set();
   addEventListener(
     "securitypolicyviolation",
     ({ blockedURI: blocked, sourceFile, effectiveDirective }) => {
-      // Of a frame, only the origin is given.
+      // For a blocked frame, the browser reports only the origin.
       const ours =
         blocked.startsWith(base) || (blocked === origin && effectiveDirective === "frame-src");
       if (!ours && !sourceFile.startsWith(base)) return;

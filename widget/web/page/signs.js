@@ -1,23 +1,28 @@
 /**
- * signs.js: looks for signs of a sign-in or a sign-out, on a site that does not say who its user is.
+ * signs.js: looks for signs of a sign-in or a sign-out, on a site that does not say who its user
+ * is.
  *
- * Pagehand cannot see such a site's login. Once a tool has acted as the visitor in a conversation,
- * `unnamed.js` stamps it with the id of a watch that all tabs share, and every page then fetches
- * this file. A sign in any tab ends the watch, and `loader/user.js` ends the conversations with it.
+ * Pagehand cannot see such a site's login. So once a tool has acted as the visitor, `unnamed.js`
+ * stamps the conversation with the id of a watch that all tabs share, and from then on every page
+ * fetches this file. A sign in any tab ends the watch, and `loader/user.js` then ends the stamped
+ * conversations.
  *
- * A page that is left before this file has run counts as a page without the chat, so nothing that
- * happens on it can be missed.
+ * If the visitor leaves a page before this file has run, that page counts as one without the chat,
+ * which is a sign in itself. So a login on that page cannot be missed.
  */
 
 import { pageLoad } from "../loader/era.js";
 import { createRecord } from "../loader/record.js";
 
-/** @typedef {"form" | "password" | "redirect" | "absence"} Sign */
+/**
+ * @typedef {"form" | "password" | "redirect" | "absence"} Sign "absence" means that the tab visited
+ *   a page without the chat, where a login would go unseen.
+ */
 
 /** When this tab last left a page that has the chat, and for which address. */
 const departure = createRecord("sessionStorage", "pagehand-departure");
 
-// A page that Back restores shows within this time of the last page's leaving.
+// When Back restores a page, it shows within this time after the previous page was left.
 const RESTORE_MS = 300;
 
 /** @type {number | undefined} When the visitor last left this very page. */
@@ -25,8 +30,10 @@ let leftAt;
 let isListening = false;
 
 /**
+ * Starts listening for signs, and checks how the visitor arrived at this page.
  * @param {import("../loader/core.js").Core} core
- * @param {{at: number, restored: boolean}} [arrival] If the page has shown while the watch was on.
+ * @param {{at: number, restored: boolean}} [arrival] When and how this page was shown. It is given
+ *   only if the watch was already on then.
  */
 export function watchForSigns({ watch, user }, arrival) {
   /** @param {Sign | undefined} sign */
@@ -39,23 +46,30 @@ export function watchForSigns({ watch, user }, arrival) {
   isListening = true;
   if (!arrival) return;
   see(arrival.restored ? signOnRestore(arrival.at) : signOnLoad(arrival.at));
-  // A duplicate of this tab must not take this departure for its own.
+  // Clear the departure, so that a duplicate of this tab does not take it for its own.
   departure.write({});
 }
 
-/** @type {(shownAt: number) => Sign | undefined} For a page that Back has kept alive. */
+/**
+ * Looks for a sign in the arrival at a page that Back restored from the back/forward cache.
+ * @type {(shownAt: number) => Sign | undefined}
+ */
 function signOnRestore(shownAt) {
   const { at } = departure.read();
   if (at && (at === leftAt || at < shownAt - RESTORE_MS)) return "absence";
 }
 
-/** @type {(beganAt: number) => Sign | undefined} */
+/**
+ * Looks for a sign in the arrival at a page that was loaded afresh.
+ * @type {(beganAt: number) => Sign | undefined}
+ */
 function signOnLoad(beganAt) {
   const { at, to } = departure.read();
-  // A page's load begins before the last page has gone. So if it began after the last page with
-  // the chat had gone, a page without the chat came between.
+  // A page starts loading before the previous page unloads. So if this load began after the last
+  // page with the chat had unloaded, a page without the chat came in between.
   if (at < beganAt && !pageLoad.redirectCount) return "absence";
-  // The browser does not count a redirect through another origin, as single sign-on makes.
+  // `redirectCount` omits redirects through another origin, such as single sign-on. Detect those by
+  // comparing where the visitor was going with where they arrived.
   const isDiverted = to && to.split("#")[0] !== pageLoad.name.split("#")[0];
   if (pageLoad.redirectCount || isDiverted) return "redirect";
   // A tab that has had no page with the chat may have come from the site's login page.
@@ -63,7 +77,10 @@ function signOnLoad(beganAt) {
   if (!at && isFromSite && pageLoad.type === "navigate") return "absence";
 }
 
-/** @type {(see: (sign: Sign) => void, isWatching: () => boolean) => void} */
+/**
+ * Listens for posted forms, typed passwords and redirects, and records when the page is left.
+ * @type {(see: (sign: Sign) => void, isWatching: () => boolean) => void}
+ */
 function listen(see, isWatching) {
   /** @type {string | undefined} Where a link or a script is taking the visitor. */
   let destination;
@@ -73,7 +90,7 @@ function listen(see, isWatching) {
   window.navigation?.addEventListener("navigate", (event) => {
     const staysHere = event.destination.sameDocument || event.downloadRequest !== null;
     destination = staysHere ? undefined : event.destination.url;
-    // Unlike the events below, this one also tells of a form in a shadow root.
+    // Unlike the events below, `navigate` also reports a form inside a shadow root.
     if (event.formData) see("form");
   });
   addEventListener("pagehide", () => {
@@ -81,7 +98,7 @@ function listen(see, isWatching) {
     destination = undefined;
   });
 
-  // A script's `form.submit()` fires only `formdata`, and so does one that posts the form itself.
+  // `form.submit()` fires only `formdata`, as does a script that builds a FormData to post itself.
   for (const type of ["submit", "formdata"]) {
     addEventListener(type, (event) => isPosted(event) && see("form"), true);
   }
@@ -102,13 +119,21 @@ function listen(see, isWatching) {
   }).observe({ type: "resource" });
 }
 
-/** @param {Event} event A control that is named "method" would hide the form's own property. */
+/**
+ * Whether the event's form uses POST. The attribute is read because a control named "method" would
+ * hide the form's property.
+ * @param {Event} event
+ */
 function isPosted(event) {
   const { submitter } = /** @type {SubmitEvent} */ (event);
   const form = /** @type {Element} */ (event.target);
   return /^post$/i.test(submitter?.getAttribute("formmethod") ?? form.getAttribute("method") ?? "");
 }
 
-/** @param {EventTarget} field "Show password" makes it a text field, but leaves its autocomplete. */
+/**
+ * Whether this is a password field. "Show password" turns one into a text field, but leaves its
+ * `autocomplete`.
+ * @param {EventTarget} field
+ */
 const isPassword = (field) =>
   field instanceof HTMLInputElement && /password/.test(field.type + field.autocomplete);

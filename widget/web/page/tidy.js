@@ -1,6 +1,7 @@
 /**
- * tidy.js: removes what must leave the browser even while the chat is closed. The loader fetches it
- * only if a sign has ended a conversation, or if the browser holds displays.
+ * The entry point of tidy.js, which deletes data that must leave the browser even while the chat is
+ * closed. The loader fetches it only if a possible login change has ended a conversation, or if the
+ * browser holds displays.
  */
 
 import { staticDatabase } from "../loader/databases.js";
@@ -15,10 +16,14 @@ const SIGNS = {
   absence: "a page without the chat was visited",
 };
 
-/** @type {string | undefined} The conversation whose end this page has explained. */
+/**
+ * The token of the conversation whose end this page has already explained in the console.
+ * @type {string | undefined}
+ */
 let explained;
 
 /**
+ * Deletes what an ended conversation left behind, and any expired displays.
  * @param {import("../loader/core.js").Core} core
  * @param {boolean} [isLoad] Whether the page has just loaded.
  */
@@ -29,7 +34,8 @@ export async function tidy({ session, base }, isLoad) {
     explain(ended.sign);
     inStorage(staticDatabase(base), "conversations", (table) => table.delete(token));
   }
-  // A posted form takes its page's console with it, so the next page explains once more.
+  // Posting a form clears the console, so `ended` is kept until the next page has explained it
+  // again.
   if (ended && isLoad) session.write({ ended: undefined });
   const displays = new DisplayStore(session);
   await displays.sweep(ended?.id);

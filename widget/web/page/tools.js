@@ -10,16 +10,21 @@ import { pythonProvider } from "./python/provider.js";
 import { Runtime } from "./python/start.js";
 
 /**
- * @typedef {object} Page What an add-on, which is bundled apart, gets to work with.
+ * @typedef {object} Page What an add-on gets to work with. Add-ons are separate bundles, so they
+ *   cannot import these objects.
  * @property {import("../loader/core.js").Core} core
  * @property {Host} host
  * @property {Python} python
- * @property {string[]} [imageOrigins] Where a card's image may load from, once the frame has said.
+ * @property {string[]} [imageOrigins] The origins from which a card's image may load. It is set
+ *   once the frame has said hello.
  *
  * @typedef {ReturnType<typeof createTools>} Tools
  */
 
-/** @param {import("../loader/core.js").Core} core */
+/**
+ * Creates the host and its providers, and starts loading the add-ons.
+ * @param {import("../loader/core.js").Core} core
+ */
 export function createTools(core) {
   /** @type {Runtime} */
   const runtime = new Runtime(core, () => python);
@@ -27,7 +32,8 @@ export function createTools(core) {
   const python = new Python({
     parsed: core.parsed,
     chat: () => chatOf(core),
-    // Without a key on the tag, it may be Python that gives the frame one.
+    // If the tag has no key, the frame may be waiting for Python to supply one, so Python cannot
+    // wait.
     mayHold: async () =>
       core.options.load !== "eager" && !!core.state.key && !!(await declarations.ahead()),
     runtime,
@@ -52,7 +58,8 @@ export function createTools(core) {
 
   if (!beginsAtRest(core)) python.wake();
   else if (!core.session.read().open) {
-    // The launcher's own sign of intent is to load this file, which has happened already.
+    // Hovering over the launcher normally wakes Python by loading page.js. That file has loaded
+    // already, so listen for the hover here.
     const button = core.launcher.box.querySelector("button");
     for (const event of ["pointerenter", "focus"]) {
       button?.addEventListener(event, () => python.wake());
@@ -62,7 +69,11 @@ export function createTools(core) {
     python.noteActivity({ idle: core.state.status === "idle", called: event === "call" }),
   );
 
-  /** @param {string | undefined} tool Declarations stand in for Python until its tool is called. */
+  /**
+   * Waits for Python if a Python tool is about to be called, or if no declarations can stand in for
+   * it.
+   * @param {string | undefined} tool
+   */
   async function pythonFor(tool) {
     python.wake();
     const callsPython = tool && typeof core.registry.tools.get(tool) !== "object";
@@ -79,13 +90,14 @@ export function createTools(core) {
     /** Follows a change of the chat's state, which may be a reason to start Python. */
     update: () => python.update(),
 
-    /** The visitor has turned to the chat. */
+    /** Records that the visitor has turned to the chat, so that Python can start. */
     wake: () => python.wake(),
 
     /**
-     * Resolves once a tool can be called, or else once the tools can be offered with a message.
+     * Resolves once `tool` can be called or, without a tool, once the tools can be offered with a
+     * message.
      * @param {string | undefined} tool
-     * @param {(text: string) => void} [onProgress] Hears how far a download has come.
+     * @param {(text: string) => void} [onProgress] Told how far a download has come.
      */
     async ready(tool, onProgress) {
       await Promise.all([packages.watch(pythonFor(tool), onProgress), addOns]);

@@ -1,4 +1,7 @@
-/** Checks what a JavaScript handler shows, and writes the JSON that `_contract/displays.py` writes. */
+/**
+ * Checks what a JavaScript handler shows, and encodes it as the same JSON that
+ * `_contract/displays.py` writes for Python.
+ */
 
 import {
   maxCards,
@@ -23,7 +26,10 @@ const grouped = (number) => number.toLocaleString("en");
 /** @param {unknown} value */
 const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
 
-/** @type {(holds: boolean, limit: string) => void} */
+/**
+ * Throws a RangeError with the message `limit`, unless the condition holds.
+ * @type {(holds: boolean, limit: string) => void}
+ */
 function within(holds, limit) {
   if (!holds) throw new RangeError(limit);
 }
@@ -55,7 +61,10 @@ function cell(value) {
 /** @param {unknown} value */
 const text = (value) => (value == null ? null : String(cell(value)));
 
-/** @type {(rows: any, limit: number, owner: string) => Record<string, unknown>[]} */
+/**
+ * Reads any iterable of rows into plain objects. `owner` names the display in error messages.
+ * @type {(rows: any, limit: number, owner: string) => Record<string, unknown>[]}
+ */
 function records(rows, limit, owner) {
   need(
     typeof rows === "object" && rows?.[Symbol.iterator] && !(rows instanceof Map),
@@ -81,7 +90,10 @@ function records(rows, limit, owner) {
   return found;
 }
 
-/** @param {object[]} rows In the order of their first use. */
+/**
+ * Returns all of the rows' keys, in the order of their first use.
+ * @param {object[]} rows
+ */
 function keysOf(rows) {
   /** @type {Set<string>} */
   const keys = new Set();
@@ -91,7 +103,8 @@ function keysOf(rows) {
 
 /** @type {(rows: Record<string, unknown>[], keys: string[]) => Cell[][]} */
 function cells(rows, keys) {
-  // Rows that share no keys would make far more cells than there were values.
+  // Check the size before building the cells: rows that share no keys make far more cells than they
+  // have values.
   checkSize(rows.length * keys.length * "0,".length);
   return rows.map((row) => keys.map((key) => (Object.hasOwn(row, key) ? cell(row[key]) : null)));
 }
@@ -126,7 +139,10 @@ function base64(data) {
   return encoded;
 }
 
-/** @type {Record<string, (...given: any[]) => object>} The frame expects `kind` first, and `rows` last. */
+/**
+ * The encoder of each kind of display. The frame's parser expects `kind` first and `rows` last.
+ * @type {Record<string, (...given: any[]) => object>}
+ */
 const WIRES = {
   Table(given, { title } = {}) {
     const rows = records(given, maxTableRows, "Table");
@@ -195,8 +211,9 @@ const WIRES = {
 };
 
 /**
- * Throws a TypeError for what is no display, and a RangeError past a limit.
- * @param {any} made What `Pagehand.Table` or one of its like returned.
+ * Returns a display's JSON. Throws a TypeError for an invalid display, and a RangeError for one
+ * past a limit.
+ * @param {any} made What `Pagehand.Table`, `Chart`, `Cards` or `File` returned.
  */
 export function encode(made) {
   need(

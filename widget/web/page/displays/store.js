@@ -1,22 +1,28 @@
 /**
- * The chat's displays, from one page load to the next. They stay in the site's own IndexedDB, since a
- * third-party frame's storage may be refused, and in memory for where that is refused too.
+ * Keeps the chat's displays across page loads. They are stored in the site's own IndexedDB, because
+ * a third-party frame may be refused storage. A copy in memory serves where the site is refused
+ * too.
  */
 
 import { DISPLAY_AGE_MS, DISPLAYS } from "../../loader/databases.js";
 import { continues } from "../../loader/era.js";
 import { answer, inStorage } from "../database.js";
 
-/** @typedef {[at: number, chars: number, conversation: string, era: string]} Label Readable without the JSON. */
+/**
+ * @typedef {[at: number, chars: number, conversation: string, era: string]} Label The facts about a
+ *   stored display. They are an index key, so they can be read without loading the display's JSON.
+ */
 
 const MAX_CHARS = 100_000_000;
-// The frame fetches a display in parts, so that no message holds up either end.
+// The frame fetches a display in parts, so that no single message blocks the page or the frame.
 const PART_CHARS = 500_000;
 
 /**
+ * Runs `use` in a transaction on the table of displays.
  * @template T
  * @param {(table: IDBObjectStore) => T} use
- * @param {boolean} [create] A page that shows nothing leaves no database behind.
+ * @param {boolean} [create] Whether to create a missing database. Only storing a display does, so a
+ *   page that shows none leaves no database behind.
  */
 function inTable(use, create) {
   /** @param {IDBObjectStore} table */
@@ -24,8 +30,12 @@ function inTable(use, create) {
   return inStorage(DISPLAYS, "displays", use, create ? setUp : undefined);
 }
 
+/** One session's access to the stored displays. */
 export class DisplayStore {
-  /** @type {Map<string, {label: Label, json: string}>} The latest last. */
+  /**
+   * The displays in memory, oldest first.
+   * @type {Map<string, {label: Label, json: string}>}
+   */
   #memory = new Map();
   #session;
 
@@ -35,7 +45,7 @@ export class DisplayStore {
   }
 
   /**
-   * A read that runs again writes over what it showed before.
+   * Stores a display. A read that runs again overwrites what it showed before.
    * @type {(conversationId: string, callId: string, index: number, json: string) => void}
    */
   add(conversationId, callId, index, json) {
@@ -46,12 +56,17 @@ export class DisplayStore {
     inTable((table) => {
       if (this.#session.signal.aborted || !this.#memory.has(key)) return;
       table.put({ label, json }, key);
-      // The handler's next act may be to leave the page.
+      // Commit now, because the handler may leave the page next.
       table.transaction.commit();
     }, true).then(() => this.sweep());
   }
 
-  /** @type {(callId: string, index: number, from: number) => Promise<{part?: string, chars?: number}>} */
+  /**
+   * Returns the part of a display's JSON that starts at `from`, and the whole length. Both are
+   * undefined if this browser lacks the display.
+   * @type {(callId: string, index: number, from: number) => Promise<{part?: string, chars?:
+   *   number}>}
+   */
   async read(callId, index, from) {
     const key = this.#key(callId, index);
     if (!this.#memory.has(key)) {
@@ -74,12 +89,13 @@ export class DisplayStore {
   }
 
   /**
-   * Deletes what is too old or another user's, and then the oldest until the rest fits.
-   * @param {string} [ended] A conversation whose displays go too.
+   * Deletes the displays that are too old or another user's, and then the oldest until the rest
+   * fit.
+   * @param {string} [ended] The id of a conversation whose displays are to be deleted too.
    */
   sweep(ended) {
     return inTable((table) => {
-      // By now the database may be the next visitor's.
+      // If this session has ended, the database may already hold the next visitor's displays.
       if (this.#session.signal.aborted) return;
       let total = 0;
       const walk = table.index("label").openKeyCursor(null, "prev");
@@ -95,12 +111,15 @@ export class DisplayStore {
     });
   }
 
-  /** With no database, the loader has no reason to fetch `tidy.js`. */
+  /** Deletes an empty database, so that later pages need not fetch `tidy.js`. */
   async deleteIfEmpty() {
     if ((await inTable((table) => answer(table.count()))) === 0) indexedDB.deleteDatabase(DISPLAYS);
   }
 
-  /** @param {Label} label */
+  /**
+   * Whether a display is recent enough, and belongs to this visitor.
+   * @param {Label} label
+   */
   #current([at, , , era]) {
     return Date.now() - at < DISPLAY_AGE_MS && continues(this.#session.era, JSON.parse(era));
   }
