@@ -1,4 +1,4 @@
-/** Where the shop meets `window.Pagehand`. The shop works without it. */
+/** The shop's uses of `window.Pagehand`. The shop also works if the assistant fails to load. */
 
 import { byId } from "./dom.js";
 import { pointAt } from "./panel.js";
@@ -14,14 +14,16 @@ import { isSignedIn } from "./state.js";
 /** @returns {Assistant | undefined} */
 const assistant = () => Reflect.get(window, "Pagehand");
 
+/** Highlights each tool in the source panel when the assistant calls it. */
 export function followCalls() {
-  // The loader is deferred and comes after this module, so that it can never hold up the shop.
+  // Wait for the loader. Its deferred script comes after this module, so that it can never hold up
+  // the shop.
   document.addEventListener("DOMContentLoaded", () =>
     assistant()?.on("call", ({ name }) => pointAt(name)),
   );
 }
 
-/** The conversation may hold the customer's orders, so it ends with their sign-in. */
+/** Ends the conversation when the customer signs out, because it may hold their orders. */
 export function endChatAtSignOut() {
   let signedIn = isSignedIn();
   addEventListener("shop:account", () => {
@@ -30,7 +32,10 @@ export function endChatAtSignOut() {
   });
 }
 
-/** A first message leaves before tools.py has run, and must not offer the order tools to a guest. */
+/**
+ * Points `data-declarations` at the right list of tools. A first message is sent before tools.py
+ * has run, and must not offer the order tools to a guest.
+ */
 export function declareTools() {
   const tag = document.querySelector("script[data-declarations]");
   const choose = () =>
@@ -51,6 +56,7 @@ async function ask(question) {
   note.textContent = busy ? "The assistant is still answering. Try again in a moment." : "";
 }
 
+/** Makes the catalog's suggested questions send themselves to the assistant. */
 export function offerSuggestions() {
   for (const chip of byId("suggestions").querySelectorAll("button")) {
     chip.addEventListener("click", () => ask(chip.textContent ?? ""));

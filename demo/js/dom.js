@@ -1,3 +1,5 @@
+/** Small helpers for building and updating the shop's pages. */
+
 /**
  * Builds an element. Strings become text nodes, so nothing is ever parsed as HTML.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -13,6 +15,7 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Builds a button with a click handler.
  * @param {string} text
  * @param {Record<string, string>} attributes
  * @param {() => void} onClick
@@ -23,7 +26,10 @@ export function button(text, attributes, onClick) {
   return element;
 }
 
-/** @param {string} id */
+/**
+ * Returns the element with this id, and throws if the page has none.
+ * @param {string} id
+ */
 export function byId(id) {
   const element = document.getElementById(id);
   if (!element) throw new Error(`Expected an element with the id "${id}" in this page.`);
@@ -44,7 +50,10 @@ export function redraw(view, content) {
   (document.getElementById(focused.id) ?? view).focus({ preventScroll: true });
 }
 
-/** @param {string} path */
+/**
+ * Fetches one of the shop's files, and throws unless the response is a success.
+ * @param {string} path
+ */
 export async function fetchFile(path) {
   const response = await fetch(path);
   if (!response.ok) throw new Error(`Expected ${path}, but got HTTP ${response.status}.`);

@@ -1,6 +1,8 @@
+/** Colours the source of tools.py for the "How it works" panel. */
+
 import { h } from "./dom.js";
 
-// Enough of Python for tools.py. A group's name is its class in panel.css.
+// This covers only the Python that tools.py uses. Each group's name is a class in panel.css.
 const TOKEN = new RegExp(
   [
     /(?<comment>#.*)/,

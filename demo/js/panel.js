@@ -3,12 +3,15 @@
 import { fetchFile, h } from "./dom.js";
 import { highlight } from "./highlight.js";
 
-/** Where panel.css puts the panel beside the shop. */
+/** From this width on, panel.css puts the panel beside the shop. */
 const WIDE = "(min-width: 1200px)";
 
 const source = h("pre", { class: "source", tabindex: "0", role: "group", "aria-label": "Source" });
 
-/** @param {HTMLElement} panel */
+/**
+ * Fills the panel, and loads the source of tools.py into it.
+ * @param {HTMLElement} panel
+ */
 export async function drawPanel(panel) {
   const content = h(
     "div",

@@ -47,7 +47,10 @@ function load() {
   }
 }
 
-/** @param {State} next */
+/**
+ * Switches to a new state, and fires the events that redraw the page.
+ * @param {State} next
+ */
 function adopt(next) {
   const accountChanged = next.signedIn !== state.signedIn;
   state = next;
@@ -66,7 +69,7 @@ function update(change) {
   adopt(next);
 }
 
-// Another tab may have changed things, and so may a later page before the Back button.
+// Reload the state when another tab changes it, and when Back restores this page from the cache.
 addEventListener("storage", (event) => {
   if (event.key === KEY || event.key === null) adopt(load());
 });
@@ -80,6 +83,7 @@ export const toggleSignIn = () => update({ signedIn: !state.signedIn });
 export const restore = () => update(INITIAL);
 
 /**
+ * Sets how many of a product are in the cart.
  * @param {string} id
  * @param {number} quantity Zero removes the product.
  */
@@ -90,7 +94,8 @@ export function setQuantity(id, quantity) {
 }
 
 /**
- * Dates count from today, so that the shipped parcel is always still on its way.
+ * Formats the date `offset` days from today. Dates are relative so that the shipped parcel is
+ * always still on its way.
  * @param {number} offset
  */
 function day(offset) {
@@ -99,7 +104,10 @@ function day(offset) {
   return date.toLocaleDateString("en-US", { dateStyle: "long" });
 }
 
-/** @returns {Order[]} */
+/**
+ * The customer's orders, newest first. A guest has none.
+ * @returns {Order[]}
+ */
 export function orders() {
   if (!state.signedIn) return [];
   /** @type {Order[]} */
@@ -144,12 +152,16 @@ export function orders() {
   );
 }
 
-/** @param {Order} order */
+/**
+ * Whether an order can still be cancelled.
+ * @param {Order} order
+ */
 export const canCancel = (order) => order.status === "Being packed";
 
 /**
+ * Cancels an order, if it can still be cancelled.
  * @param {string} number
- * @returns {boolean} Whether this cancelled it.
+ * @returns {boolean} Whether the order was cancelled by this call.
  */
 export function cancelOrder(number) {
   if (!orders().some((order) => order.order === number && canCancel(order))) return false;
@@ -157,7 +169,10 @@ export function cancelOrder(number) {
   return true;
 }
 
-/** What tools.py sees as `window.shop`. Structures cross as JSON strings, which need no proxy. */
+/**
+ * What tools.py sees as `window.shop`. Lists and objects are passed as JSON strings, so that Python
+ * needs no proxy for them.
+ */
 export const forPython = {
   maxQuantity: MAX_QUANTITY,
   cart: () => JSON.stringify(cart()),

@@ -165,7 +165,10 @@ function ordersView() {
   return [h("ul", {}, ...state.orders().map(orderCard))];
 }
 
-/** @type {Record<string, (products: Product[]) => Node[]>} By the body's `data-page`. */
+/**
+ * The function that draws each page, by the body's `data-page`.
+ * @type {Record<string, (products: Product[]) => Node[]>}
+ */
 export const views = {
   catalog: catalogView,
   product: productView,

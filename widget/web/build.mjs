@@ -6,7 +6,11 @@ import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { minify } from "terser";
 
-/** @type {import("esbuild").Plugin} The loader fetches nothing, so it carries its styles as text. */
+/**
+ * Imports a CSS file as minified text, so that a bundle carries its styles and needs no second
+ * request.
+ * @type {import("esbuild").Plugin}
+ */
 const cssAsText = {
   name: "css-as-text",
   setup(bundler) {
@@ -71,7 +75,11 @@ const COMMON = {
   target: "es2022",
 };
 
-/** @param {string} source What runs in the site's page cannot trust all of the built-ins. */
+/**
+ * The options for code that runs in the site's page, where old libraries may have broken some
+ * built-ins.
+ * @param {string} source
+ */
 const inPage = (source) =>
   /^(loader|page|addons)\//.test(source) ? { inject: ["./protocol/built-ins.js"] } : {};
 
@@ -94,7 +102,7 @@ for (const { reason } of failures) {
 }
 if (failures.length > 0) exit(1);
 
-// For the list of licences.
+// Record which sources went into each bundle. The list of licences is made from this.
 const outputs = results.map(
   (result) => result.status === "fulfilled" && result.value.metafile?.outputs,
 );

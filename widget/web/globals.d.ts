@@ -1,8 +1,8 @@
 interface Window {
   Pagehand: ReturnType<typeof import("./loader/api.js").createApi>;
-  /** Not public. */
+  /** The private bridge for the Python SDK and compat.js. */
   __pagehand: ReturnType<typeof import("./loader/install.js").createBridge>;
-  /** From compat.js. */
+  /** compat.js defines this global and the next. */
   KookeeChat?: ReturnType<typeof import("./addons/compat/kookee.js").createKookee>;
   tai?: ReturnType<typeof import("./addons/compat/teamai.js").createTeamAI>;
 }

@@ -1,9 +1,9 @@
-/** frame.js: the chat of a site whose assistant is a server. */
+/** The entry point of frame.js: the chat frame of a site whose assistant runs on a server. */
 
 import { startFrame } from "./start.js";
 import { find } from "./view/dom.js";
 
-// Browsers let a request of up to 64 KB outlive its page.
+// Browsers let a request of up to 64 KB outlive its page. A character can take three bytes.
 const KEEPALIVE_CHARS = 20000;
 
 startFrame(JSON.parse(find("#site").textContent ?? ""), {
@@ -17,7 +17,8 @@ startFrame(JSON.parse(find("#site").textContent ?? ""), {
         ...(identity && { "Pagehand-Identity": identity }),
       },
       body,
-      // The handler's last act may have been to leave for a page that has no chat.
+      // A result must reach the server even if its handler has just left for a page without the
+      // chat.
       keepalive: path.endsWith("/result") && !!body && body.length < KEEPALIVE_CHARS,
       credentials: "omit",
       signal,

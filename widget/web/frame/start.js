@@ -1,4 +1,7 @@
-/** Joins the page, the panel and the conversations. The caller says how the server is reached. */
+/**
+ * Starts the chat frame: connects to the page, and creates the panel and the conversations. The
+ * caller supplies the way to reach the server.
+ */
 
 import { chunk } from "../protocol/chunk.js";
 import { greetPage } from "../protocol/handshake.js";
@@ -17,14 +20,19 @@ import { isAssent, localize, strings } from "./view/strings.js";
  * @typedef {import("../protocol/types.js").Site} Site
  * @typedef {object} Backend
  * @property {import("./engine/server.js").Transport} transport
- * @property {(user: import("../protocol/types.js").FrameUser) => void} [onUser] Hears who the
+ * @property {(user: import("../protocol/types.js").FrameUser) => void} [onUser] Told who the
  *   visitor is, before the first request and at each change.
  */
 
-// With the server slow or away, the page is ready without its earlier messages.
+// If the server is slow or down, the chat reports ready after this long, without its earlier
+// messages.
 const READY_WAIT_MS = 3000;
 
-/** @type {(site: Site, backend: Backend) => void} */
+/**
+ * Starts the chat if the embedding page is on one of the site's origins, and otherwise shows a
+ * notice.
+ * @type {(site: Site, backend: Backend) => void}
+ */
 export function startFrame(site, backend) {
   const pageOrigin = location.hash.slice(1);
   if (parent !== window && isAmong(pageOrigin, site.origins)) {
@@ -51,7 +59,8 @@ async function join(port, site, { transport, onUser }) {
   const send = (text) => chat.current.send({ id: newId(), text: attached?.sendWith(text) ?? text });
 
   /**
-   * The page's requests can overtake the answer to `hello`.
+   * Delays a handler until the chat exists, because the page's messages can arrive before its
+   * answer to `hello`.
    * @type {(handler: (params: any) => void) => (params: any) => void}
    */
   const whenStarted = (handler) => (params) => void started.then(() => handler(params));
@@ -101,7 +110,10 @@ async function join(port, site, { transport, onUser }) {
   const chat = new Chat({ site, page, transport, changed, isAssent, returned }, hello);
   const history = site.history ? new HistoryButton({ site: site.key, chat, open }) : undefined;
 
-  /** @param {string} [id] One from the history. Without it, a new conversation. */
+  /**
+   * Shows the conversation with this id from the history or, without an id, a new one.
+   * @param {string} [id]
+   */
   function open(id) {
     attached?.clear();
     chat.open(id);
@@ -110,7 +122,8 @@ async function join(port, site, { transport, onUser }) {
   function changed() {
     if (isDrawDue) return;
     isDrawDue = true;
-    // Many tokens can come at once. Animation frames would never come to a hidden panel.
+    // Draw once for many changes, since tokens come in bursts. A timeout is used because a hidden
+    // panel gets no animation frames.
     setTimeout(() => {
       isDrawDue = false;
       const { state } = chat.current;
@@ -124,7 +137,8 @@ async function join(port, site, { transport, onUser }) {
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden && chat.hasHistory) chat.current.refresh();
   });
-  // Not `pointerover`, which a page load sends to whatever is under a resting mouse.
+  // `pointerover` is not listed, because a page load fires it on whatever lies under a resting
+  // mouse.
   for (const event of ["focusin", "pointerdown", "pointermove"]) {
     addEventListener(event, () => page.tell("intent"), { once: true });
   }

@@ -16,5 +16,5 @@ const { metafile } = await build({
   minify: true,
   target: "es2022",
 });
-// For the list of licences.
+// Record which sources went into each bundle. The list of licences is made from this.
 await writeFile(join(argv[2], "outputs.json"), JSON.stringify(metafile.outputs));

@@ -1,11 +1,16 @@
-/** Watches all that the worker fetches. Pyodide reports no progress, and hangs if a file is cut off. */
+/**
+ * Watches every download of the worker, because Pyodide reports no progress and hangs if a file is
+ * cut off.
+ */
 
-// A connection can die without a word, as when a phone changes networks.
+// A connection can die without any error, as when a phone changes networks, so silence is a
+// failure.
 const SILENCE_MS = 60000;
 
 /**
+ * Replaces the worker's `fetch` with one that reports progress and failures.
  * @param {URL} folder
- * @param {Record<string, number>} sizes By path in the folder.
+ * @param {Record<string, number>} sizes The size of each large file, by its path in the folder.
  * @param {(bytes: {loaded: number, total: number}) => void} onProgress
  * @param {(cause: string) => void} onFailure
  */
@@ -49,7 +54,8 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
     const url = new URL(resource instanceof Request ? resource.url : resource, self.location.href);
     const size =
       options?.method === "HEAD" ? 0 : (sizes[url.pathname.slice(folder.pathname.length)] ?? 0);
-    // A static host may let a browser keep one file of an earlier export. This asks if it changed.
+    // Revalidate every file, because a static host may let the browser keep one from an earlier
+    // export.
     const answer = network(resource, { cache: "no-cache", ...options });
     follow(answer, size).catch((error) => onFailure(`${url}: ${error.message}.`));
     return answer;

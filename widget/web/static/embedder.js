@@ -1,12 +1,17 @@
-/** `articles/search/embedder.py` for a browser: the same files, and the same steps. */
+/**
+ * Embeds a question for article search in the browser. It uses the same model files and the same
+ * steps as `articles/search/embedder.py`.
+ */
 
 import { Tokenizer } from "@huggingface/tokenizers";
 import { env, InferenceSession, Tensor } from "onnxruntime-web/wasm";
 
 /**
+ * Downloads the embedding model and starts it.
  * @param {(name: string) => Promise<Response>} get Fetches a file of static/.
  * @param {number} maxTokens
- * @returns {Promise<(text: string) => Promise<number[]>>} Gives a unit vector.
+ * @returns {Promise<(text: string) => Promise<number[]>>} A function that returns a text's unit
+ *   vector.
  */
 export async function loadEmbedder(get, maxTokens) {
   const [runtime, model, vocabulary] = await Promise.all([
@@ -42,16 +47,18 @@ export async function loadEmbedder(get, maxTokens) {
 }
 
 /**
- * @param {object} vocabulary tokenizer.json
+ * Returns a function that turns text into at most `maxTokens` token ids.
+ * @param {object} vocabulary The content of tokenizer.json.
  * @param {number} maxTokens
  * @returns {(text: string) => number[]}
  */
 export function tokenizer(vocabulary, maxTokens) {
   const library = new Tokenizer(vocabulary, {});
   return (text) => {
-    // JavaScript would lower-case a word's last sigma as "ς", which the server's tokenizer does not.
+    // JavaScript would lower-case a word's last sigma as "ς", which the server's tokenizer does
+    // not.
     const { ids } = library.encode(text.replaceAll("Σ", "σ"));
-    // The closing token stays.
+    // Cut a long text before its closing token, which the model needs.
     ids.splice(maxTokens - 1, ids.length - maxTokens);
     return ids;
   };

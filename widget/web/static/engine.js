@@ -1,4 +1,4 @@
-/** The worker, as the frame sees it: its start, the progress shown meanwhile, and its answers. */
+/** The frame's handle on the worker of a static export. */
 
 import { find } from "../frame/view/dom.js";
 
@@ -7,6 +7,7 @@ import { find } from "../frame/view/dom.js";
  * @typedef {import("./types.js").ApiAnswer} ApiAnswer
  */
 
+/** Starts the worker, shows the progress of its download, and passes requests to it. */
 export class Engine {
   ready = false;
   /** @type {Worker | undefined} */
@@ -31,7 +32,10 @@ export class Engine {
     };
   }
 
-  /** After a failure this makes a new worker, since one remembers the imports that failed. */
+  /**
+   * Starts the worker unless it is running. After a failure this makes a new worker, because the
+   * old one would remember its failed imports.
+   */
   start() {
     if (this.#worker) return;
     this.#show("loading");
@@ -48,7 +52,8 @@ export class Engine {
   }
 
   /**
-   * A request waits here until the worker is ready, so that one given up on is never carried out.
+   * Sends the worker a request. The request waits here until the worker is ready, so that one which
+   * is aborted meanwhile is never carried out.
    * @param {ApiRequest} request
    * @param {AbortSignal | null} [signal]
    * @returns {Promise<ApiAnswer>}
@@ -98,7 +103,8 @@ export class Engine {
 
   /** @param {{loaded: number, total: number}} bytes */
   #progress({ loaded, total }) {
-    // All that is left then is to start, which takes an unknown time.
+    // Once everything is downloaded, Python still has to start. That takes an unknown time, so show
+    // no percentage.
     if (loaded >= total) return this.#show(this.ready ? "" : "loading");
     find("#download progress").setAttribute("value", String(loaded / total));
     find("#download span").textContent = `${Math.floor((100 * loaded) / total)}%`;

@@ -1,4 +1,7 @@
-/** static/main.js: the chat of a static export, where a worker stands in for the server. */
+/**
+ * The entry point of static/main.js: the chat of a static export, where a worker stands in for the
+ * server.
+ */
 
 import { startFrame } from "../frame/start.js";
 import { find } from "../frame/view/dom.js";
@@ -10,19 +13,24 @@ const settings = JSON.parse(find("#static").textContent ?? "");
 const key = new URLSearchParams(location.search).get("key") ?? "";
 const site = Object.hasOwn(settings.sites, key) ? settings.sites[key].frame : undefined;
 if (!site) console.error(`Pagehand: this export has no site with the key "${key}".`);
-// A page on this origin can reach into the frame anyway, so the export works wherever it is put.
+// Always allow the export's own origin, so that the export works wherever it is hosted. A page on
+// that origin could reach into the frame anyway.
 const origins = site ? [...site.origins, location.origin] : [];
 
 const folder = new URL(".", location.href);
 const store = new Store(folder, settings.retentionDays);
 const engine = new Engine(folder, key, settings);
-// The frame loads on a hover. That is too little reason for a download of this size.
+// Start the large download only when the visitor focuses the chat. The frame itself loads on a mere
+// hover.
 addEventListener("focusin", () => engine.start(), { once: true });
 
 const pageOrigin = location.hash.slice(1);
 /** @type {import("../protocol/types.js").FrameUser | undefined} */
 let visitor;
-/** @type {string | undefined} The conversation that was last noted as the visitor's. */
+/**
+ * The token of the conversation that was last recorded as the visitor's.
+ * @type {string | undefined}
+ */
 let noted;
 
 startFrame(/** @type {import("../protocol/types.js").Site} */ ({ ...site, key, origins }), {
@@ -46,7 +54,8 @@ startFrame(/** @type {import("../protocol/types.js").Site} */ ({ ...site, key, o
 });
 
 /**
- * After a page load, a conversation with nothing under way shows without waiting for Python.
+ * Answers from the stored snapshot if the conversation has nothing under way. After a page load,
+ * the conversation then shows without waiting for Python.
  * @param {import("./types.js").ApiRequest} request
  * @returns {Promise<import("./types.js").ApiAnswer | undefined>}
  */

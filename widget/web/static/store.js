@@ -1,4 +1,7 @@
-/** Conversations in IndexedDB, which every tab shares, or in memory where that is refused. */
+/**
+ * Stores a static export's conversations in IndexedDB, which all tabs share, or in memory where
+ * IndexedDB is refused.
+ */
 
 import { staticDatabase } from "../loader/databases.js";
 
@@ -6,13 +9,15 @@ import { staticDatabase } from "../loader/databases.js";
  * @typedef {object} Stored
  * @property {string} conversation JSON that only the worker's Python reads.
  * @property {number} updatedAt In milliseconds.
- * @property {string} release
- * @property {string | null} snapshot Its JSON for the frame, if nothing is under way.
+ * @property {string} release The release of the worker that wrote the record.
+ * @property {string | null} snapshot The JSON of the snapshot for the frame, if the conversation
+ *   has nothing under way.
  */
 
 const TABLE = "conversations";
 const DAY_MS = 86_400_000;
 
+/** The conversations of one export, by token. */
 export class Store {
   /** @type {Map<string, Stored>} */
   #memory = new Map();
@@ -20,7 +25,7 @@ export class Store {
   #retentionMs;
 
   /**
-   * @param {URL} folder The assistant's.
+   * @param {URL} folder The address of the export's folder.
    * @param {number} retentionDays
    */
   constructor(folder, retentionDays) {
@@ -29,8 +34,8 @@ export class Store {
   }
 
   /**
-   * Only a new conversation falls back to memory. One that other tabs can see must stay where
-   * their claims meet.
+   * Stores a new conversation. Only a new one may fall back to memory: a conversation that other
+   * tabs can see must stay in the database, or two tabs could claim the same call.
    * @param {string} token
    * @param {Stored} record
    */
@@ -41,7 +46,8 @@ export class Store {
   /**
    * Reads and replaces a record in one transaction, so that no other tab comes in between.
    * @param {string} token
-   * @param {(record: Stored | undefined) => Stored | undefined} change Undefined changes nothing.
+   * @param {(record: Stored | undefined) => Stored | undefined} change Returns the new record, or
+   *   undefined to change nothing.
    * @returns {Promise<Stored | undefined>} The record as it was before.
    */
   async change(token, change) {
@@ -50,7 +56,8 @@ export class Store {
       this.#memory.set(token, change(kept) ?? kept);
       return kept;
     }
-    // Opened each time: a connection that is held dies when the visitor clears the site's data.
+    // Open the database each time, because a held connection dies when the visitor clears the
+    // site's data.
     const database = await this.#open().catch(() => undefined);
     if (!database) {
       if (change(undefined)) throw new Error("IndexedDB is not available.");
@@ -64,11 +71,11 @@ export class Store {
   }
 
   /**
-   * Deletes the conversations of a site's last visitor, once it has another. The loader deletes the
-   * whole database at a sign-out, but cannot reach that of an export on another origin.
+   * Records who the site's visitor is, and deletes the previous visitor's conversations. The loader
+   * deletes the whole database at a sign-out, but cannot do so if the export is on another origin.
    * @param {string} pageOrigin
-   * @param {string | undefined} era The id of the present visitor's.
-   * @param {string} [token] A conversation of theirs.
+   * @param {string | undefined} era The id of the current visitor's era.
+   * @param {string} [token] The token of one of that visitor's conversations.
    */
   async noteVisitor(pageOrigin, era, token) {
     const database = await this.#open().catch(() => undefined);

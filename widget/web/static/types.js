@@ -1,3 +1,5 @@
+/** The types that the frame and the worker of a static export share. */
+
 /**
  * What `pagehand export` writes into frame.html. Paths start from the assistant's folder.
  * @typedef {object} Settings
@@ -6,7 +8,8 @@
  * @property {number} retentionDays
  * @property {string} interpreter The module that has `loadPyodide`.
  * @property {number} maxTokens
- * @property {Record<string, number>} sizes Of the large files. A host may compress, or not say.
+ * @property {Record<string, number>} sizes The sizes of the large files, for the progress bar. A
+ *   host may compress a file or omit its length.
  */
 
 /**

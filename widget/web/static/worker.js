@@ -1,4 +1,7 @@
-/** static/worker.js: starts the server's own Python, and lends it storage and an embedder. */
+/**
+ * The entry point of static/worker.js, which runs the server's own Python in the browser, and gives
+ * it storage and an embedder.
+ */
 
 import { watchDownloads } from "./downloads.js";
 import { loadEmbedder } from "./embedder.js";
@@ -34,13 +37,16 @@ async function start(key, settings) {
   pyodide.unpackArchive(code, "zip");
 
   const store = new Store(folder, settings.retentionDays);
-  // Only text crosses between the languages, as in the page.
+  // As in the page, only strings pass between JavaScript and Python.
   const browser = {
     /** @type {(text: string) => Promise<string>} */
     embed: async (text) => JSON.stringify(await embed(text)),
     /** @type {(token: string, record: string) => Promise<void>} */
     add: (token, record) => store.add(token, JSON.parse(record)),
-    /** @type {(token: string, change: (conversation: string) => string | undefined) => Promise<void>} */
+    /**
+     * @type {(token: string, change: (conversation: string) => string | undefined) =>
+     *   Promise<void>}
+     */
     change: async (token, change) => {
       await store.change(token, (record) => {
         const changed = record && change(record.conversation);
@@ -71,6 +77,7 @@ async function start(key, settings) {
  */
 async function loadPython(url) {
   const { loadPyodide, fetchParts } = await import(url.href);
-  // The server's code imports much, and only a download that is made now shows its progress.
+  // Fetch the whole standard library now. The server's code needs much of it, and a later download
+  // would show no progress.
   return (await Promise.all([loadPyodide(), fetchParts()]))[0];
 }

@@ -1,4 +1,7 @@
-/** `window.KookeeChat`. Its stricter limits bind the tools that it is given, and no others. */
+/**
+ * Implements `window.KookeeChat`. Kookee's stricter limits apply only to the tools that are
+ * registered through it.
+ */
 
 import { checkHostedTool } from "./tools.js";
 
@@ -7,6 +10,7 @@ const MAX_TOOLS = 10;
 const SECONDS = 15;
 
 /**
+ * Builds the object that the page gets as `window.KookeeChat`.
  * @param {Window["__pagehand"]} core
  * @param {Window["Pagehand"]} chat
  */

@@ -1,15 +1,17 @@
 /**
- * A window event that each listener hears once, however late it is added.
+ * A window event that each listener hears once, even if the listener is added after the event.
  *
- * No moment to fire is late enough: Python starts only when the visitor shows intent. Firing again
- * would repeat it for the others. So `window.addEventListener` is wrapped, to learn of latecomers.
+ * No moment is late enough to fire an ordinary event, because Python starts only when the visitor
+ * turns to the chat. Firing twice would repeat the event for the earlier listeners. So
+ * `window.addEventListener` is wrapped, to learn of listeners that are added late.
  */
 
 /** @typedef {EventListenerOrEventListenerObject} Listener */
 
 /**
+ * Starts tracking the listeners for an event of this type.
  * @param {string} type
- * @returns {() => void} Fires the event, the first time that it is called.
+ * @returns {() => void} A function that fires the event. Only its first call has an effect.
  */
 export function lastingEvent(type) {
   const event = new CustomEvent(type);
@@ -20,7 +22,7 @@ export function lastingEvent(type) {
   const heard = new WeakSet();
 
   /**
-   * Whether the listener is due to hear the event. It never is again.
+   * Whether the listener should hear the event now. This is true at most once for each listener.
    * @param {Listener} listener
    */
   function due(listener) {
@@ -49,7 +51,8 @@ export function lastingEvent(type) {
 }
 
 /**
- * Reports the window's listeners for one type of event. The method still does all that it did.
+ * Wraps a method of the window, to report the listeners for one type of event. The method otherwise
+ * works as before.
  * @param {"addEventListener" | "removeEventListener"} method
  * @param {string} type
  * @param {(listener: Listener, options?: AddEventListenerOptions) => void} report
@@ -59,7 +62,8 @@ function watch(method, type, report) {
   /** @type {(this: unknown, ...given: any[]) => void} */
   window[method] = function (...given) {
     const target = this ?? window;
-    // Looked up each time, since error trackers and zone.js may wrap the prototype's later.
+    // Look the method up each time, since error trackers and zone.js may wrap the prototype's
+    // later.
     Reflect.apply(own ?? EventTarget.prototype[method], target, given);
     if (target === window && given[0] === type && given[1]) report(given[1], given[2]);
   };

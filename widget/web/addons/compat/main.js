@@ -1,11 +1,14 @@
-/** compat.js: pagehand.js, and the globals that code written for Kookee or TeamAI expects. */
+/**
+ * The entry point of compat.js: pagehand.js, plus the globals that code written for Kookee or
+ * TeamAI expects.
+ */
 
 import { install } from "../../loader/install.js";
 import { createKookee } from "./kookee.js";
 import { createTeamAI } from "./teamai.js";
 
 const core = install();
-// The tag's key wins, so that the site's code, in any language, can keep the key that it had.
+// The script tag's key wins, so that the site's code can keep passing the key from its old product.
 const { init, getInstance } = window.Pagehand;
 window.Pagehand.init = (options) =>
   init({ ...options, apiKey: core.state.tag.key || options?.apiKey });

@@ -1,10 +1,11 @@
-/** `window.tai`, and the event that announces it. */
+/** Implements TeamAI's `window.tai`, and the event that announces it. */
 
 import { whenParsed } from "../../loader/parsed.js";
 import { lastingEvent } from "./lasting-event.js";
 import { checkHostedTool } from "./tools.js";
 
 /**
+ * Builds the object that the page gets as `window.tai`.
  * @param {Window["__pagehand"]} core
  * @param {Window["Pagehand"]} chat
  */
@@ -14,7 +15,11 @@ export function createTeamAI(core, chat) {
   const registerTool = (definition) => core.addTool(checkHostedTool(definition));
   const parsed = whenParsed();
   const instance = { registerTool, unregisterTool, getRegisteredTools, sendMessage };
-  /** @type {string | undefined} The key, if neither the tag nor an element has one. */
+  /**
+   * The id that was passed to `getInstance`. It is the key if neither the tag nor an element has
+   * one.
+   * @type {string | undefined}
+   */
   let asked;
 
   // A framework may render the element at any time.
@@ -33,8 +38,9 @@ export function createTeamAI(core, chat) {
     findKey();
   });
 
-  // Waiting for `load` serves libraries such as jQuery, which put many handlers behind one
-  // listener. But a slow image must not leave a visitor who is already chatting without tools.
+  // Wait for `load`, because libraries such as jQuery put many handlers behind one listener, and
+  // all must be added by then. But announce sooner if the chat is ready, so that a slow image does
+  // not leave it without tools.
   const announce = lastingEvent("teamAIChatbotReady");
   const afterLoad = () => setTimeout(announce);
   if (document.readyState === "complete") afterLoad();
@@ -43,7 +49,7 @@ export function createTeamAI(core, chat) {
 
   return {
     /**
-     * A page has one chat, so every id leads to it, and the site's code can keep the id that it had.
+     * A page has only one chat, so every id returns it. The site's code can keep its old id.
      * @param {string} [id]
      */
     getInstance(id) {

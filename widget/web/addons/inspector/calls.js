@@ -1,11 +1,12 @@
-/** Every call in this page, the latest first. */
+/** The inspector's list of every call in this page, latest first. */
 
 import { element } from "../../frame/view/dom.js";
 import { block, note, pane } from "./parts.js";
 
 /**
  * @typedef {Pick<import("../direct/calls.js").Asked, "id" | "name" | "arguments" | "caller">} About
- * @typedef {About & Partial<import("../direct/calls.js").Ending>} Row What is known of a call so far.
+ * @typedef {About & Partial<import("../direct/calls.js").Ending>} Row What is known of a call so
+ *   far.
  */
 
 const MAX_CALLS = 200;
@@ -16,6 +17,7 @@ const CALLERS = {
   sandbox: "from run_python",
 };
 
+/** Builds the Calls pane, and returns it with the functions that update it. */
 export function createCallList() {
   const empty = note("None yet. Ask the assistant, or call a tool below.");
   const list = element("ol", { className: "calls" });

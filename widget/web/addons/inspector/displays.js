@@ -1,11 +1,17 @@
-/** What a call by hand shows, below its form. The chat's calls show theirs in the chat. */
+/**
+ * Shows the displays of a call made from the inspector, below its form. The chat's own calls show
+ * theirs in the chat.
+ */
 
 import strings from "../../../pagehand_server/strings/en.json";
 import { chunk } from "../../protocol/chunk.js";
 import { element } from "../../frame/view/dom.js";
 import { note } from "./parts.js";
 
-/** @param {import("../direct/calls.js").Page} page */
+/**
+ * Returns the place for one tool's displays, and the function that starts filling it.
+ * @param {import("../direct/calls.js").Page} page
+ */
 export function createDisplays(page) {
   const { core } = page;
   const place = element("div", { className: "shown" });
@@ -28,7 +34,10 @@ export function createDisplays(page) {
 
   return {
     place,
-    /** @returns {import("../../page/host/shown.js").OnDisplay} For a new call, whose displays replace the last one's. */
+    /**
+     * Clears the previous call's displays, and returns the function that shows a new call's.
+     * @returns {import("../../page/host/shown.js").OnDisplay}
+     */
     begin() {
       latest.abort();
       latest = new AbortController();

@@ -1,4 +1,7 @@
-/** A form for one tool. It checks nothing itself, so that bad input meets the real validation. */
+/**
+ * The inspector's form for calling one tool. It validates nothing itself, so that bad input reaches
+ * the tool's real validation.
+ */
 
 import strings from "../../../pagehand_server/strings/en.json";
 import { element } from "../../frame/view/dom.js";
@@ -9,8 +12,10 @@ import { parseExact } from "../../protocol/json.js";
 const WRITE = "This is a write. Calling it makes a real change, as whoever is signed in.";
 
 /**
+ * Builds the form from a tool's schema. Submitting the form runs `call`.
  * @param {import("../direct/calls.js").Declaration} tool
- * @param {(args: unknown, files: import("../../protocol/types.js").Files) => Promise<{state: string}>} call
+ * @param {(args: unknown, files: import("../../protocol/types.js").Files) => Promise<{state:
+ *   string}>} call
  */
 export function createForm({ parameters, options }, call) {
   const { nodes, read: typed } = createFields(
@@ -46,7 +51,8 @@ export function createForm({ parameters, options }, call) {
   );
   if (write) actions.before(element("p", { className: "caution" }, WRITE));
 
-  // A quick call is over before the second click of two, or before a key that is held repeats.
+  // Ignore a double click and a held Enter key. A quick call is over before those repeat, so `busy`
+  // alone would not stop a second call.
   submit.onclick = (event) => event.detail < 2;
   form.onkeydown = (event) => !(event.repeat && event.key === "Enter");
   let busy = false;

@@ -1,4 +1,7 @@
-/** inspector.js: the page's tools and calls, for the site's developer. `data-debug` loads it. */
+/**
+ * The entry point of inspector.js, which shows the site's developer the page's tools and calls.
+ * `data-debug` loads it.
+ */
 
 import { element } from "../../frame/view/dom.js";
 import { directCalls } from "../direct/calls.js";
@@ -10,10 +13,13 @@ import { createRoom } from "./room.js";
 import { createToolList } from "./tools.js";
 
 const FOLDED = "pagehand-inspector-folded";
-// Where there is room beside the open chat.
+// A window this wide has room for the inspector beside the open chat.
 const WIDE = "(min-width: 900px)";
 
-/** @param {import("../direct/calls.js").Page} page */
+/**
+ * Adds the inspector to the page.
+ * @param {import("../direct/calls.js").Page} page
+ */
 export async function start(page) {
   const { core, python } = page;
   const direct = directCalls(page);
@@ -23,7 +29,10 @@ export async function start(page) {
   /** @type {ReturnType<typeof createToolList>} */
   let tools;
 
-  /** Each user starts with empty panes: no call, and nothing typed. */
+  /**
+   * Builds empty panes. This runs again at each change of user, so that no call or typed text is
+   * left.
+   */
   function begin() {
     calls = createCallList();
     tools = createToolList(
@@ -39,7 +48,8 @@ export async function start(page) {
 
   page.host.settings.debug = true;
   page.host.observers.add((call, news) => calls.show(call, news));
-  // Only the chat knows of a call that ended on the server: declined, invalid, or for an article.
+  // Only the chat knows of calls that never reach the page: declined or invalid ones, and those for
+  // articles.
   core.listeners.add((event, _, call) => event === "call" && calls.showFromChat(call));
   python.watchers.add(() => tools.showFailures(python.failures));
   direct.watchTools((declared) => tools.show(declared));
@@ -59,13 +69,14 @@ export async function start(page) {
     else document.documentElement.append(host);
   };
   mount();
-  // Its place can come and go, in a swap of the body or a change of route.
+  // The inspector's place can come and go, when a router swaps the body or changes the route.
   new MutationObserver(mount).observe(document, { childList: true, subtree: true });
 }
 
 /**
+ * Wraps the panes in a panel that floats over the page and can be folded.
  * @param {HTMLElement} panes
- * @param {boolean} right Away from the launcher.
+ * @param {boolean} right Whether the panel goes on the right, because the launcher is on the left.
  */
 function floating(panes, right) {
   const summary = element("summary", {}, "Pagehand inspector");
@@ -74,7 +85,7 @@ function floating(panes, right) {
     if (sessionStorage.getItem(FOLDED)) details.open = false;
     summary.onclick = () => sessionStorage.setItem(FOLDED, details.open ? "yes" : "");
   } catch {
-    // Where storage is blocked, each page starts afresh.
+    // Where storage is blocked, the next page does not remember that the panel was folded.
   }
   const className = right ? "floating right" : "floating";
   return element(

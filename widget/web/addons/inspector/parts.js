@@ -1,7 +1,9 @@
+/** Small elements that the inspector's panes share. */
+
 import { element } from "../../frame/view/dom.js";
 
 /**
- * Text that may be long enough to scroll, which the keyboard must then be able to reach.
+ * Returns a block of text. It can take the focus, so that the keyboard can scroll a long one.
  * @param {string} label
  * @param {string} text
  */
@@ -10,6 +12,7 @@ export function block(label, text) {
 }
 
 /**
+ * Returns a titled section whose content scrolls.
  * @param {string} title
  * @param {...HTMLElement} content
  */
@@ -18,5 +21,8 @@ export function pane(title, ...content) {
   return element("section", { lang: "en", dir: "ltr" }, element("h2", {}, title), scroller);
 }
 
-/** @param {string} text */
+/**
+ * Returns a paragraph of secondary text.
+ * @param {string} text
+ */
 export const note = (text) => element("p", { className: "note" }, text);

@@ -1,12 +1,18 @@
-/** Moves the page out from under the floating inspector, with a sheet that leaves its markup alone. */
+/**
+ * Moves the page out from under the floating inspector. A style sheet does this, so the page's
+ * markup is not touched.
+ */
 
-// The open chat with its margins, and the least that is worth leaving between the two.
+// The width of the open chat with its margins, and the narrowest page that is worth showing between
+// the chat and the inspector.
 const CHAT_PX = 440;
 const PAGE_PX = 400;
 
 /**
+ * Starts keeping room free for the inspector's panel.
  * @param {HTMLElement} chat The launcher's box.
- * @returns {(panel?: HTMLElement) => void} Takes the panel to make room for, if there is one.
+ * @returns {(panel?: HTMLElement) => void} A function that sets the panel to make room for, or
+ *   none.
  */
 export function createRoom(chat) {
   const sheet = new CSSStyleSheet();
@@ -17,7 +23,8 @@ export function createRoom(chat) {
   function room() {
     const { width = 0, height = 0, top = 0, left = 0 } = panel?.getBoundingClientRect() ?? {};
     if (!height) return "";
-    // At full height it is a column beside the page. Else the page can scroll its end above it.
+    // A panel that does not reach the top lies along the bottom, so pad the page's end to scroll
+    // clear of it. A full-height panel is a column beside the page.
     if (top >= 1) return `padding-bottom: ${innerHeight - top}px !important`;
     const [near, far] = left < 1 ? ["left", "right"] : ["right", "left"];
     const between =

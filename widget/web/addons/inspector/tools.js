@@ -1,4 +1,4 @@
-/** The page's tools, each with its schema and a form to call it. */
+/** The inspector's list of the page's tools, each with its schema and a form to call it. */
 
 import { element } from "../../frame/view/dom.js";
 import { needsApproval } from "../../protocol/approval.js";
@@ -14,6 +14,7 @@ import { block, note, pane } from "./parts.js";
 const LANGUAGES = { python: "Python", javascript: "JavaScript" };
 
 /**
+ * Builds the Tools pane, and returns it with the functions that update it.
  * @param {Caller} call
  * @param {() => ReturnType<typeof import("./displays.js").createDisplays>} createDisplays
  */
@@ -24,7 +25,10 @@ export function createToolList(call, createDisplays) {
   const empty = Object.assign(note("No tool is registered. The console shows any error."), {
     hidden: true,
   });
-  /** @type {Map<string, HTMLElement>} By the tool's JSON. */
+  /**
+   * The rows, by the JSON of their tool.
+   * @type {Map<string, HTMLElement>}
+   */
   let rows = new Map();
   const explain = () => (empty.hidden = rows.size > 0 || !loading.hidden);
 
@@ -58,6 +62,7 @@ export function createToolList(call, createDisplays) {
       explain();
     },
 
+    /** Hides the note that the page's scripts are still awaited. */
     finishLoading() {
       loading.hidden = true;
       explain();

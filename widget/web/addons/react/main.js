@@ -1,6 +1,6 @@
 /**
- * react.js: the chat as a component, on the site's own React. Sites save this file among their
- * sources, so it uses nothing but the public `window.Pagehand`.
+ * The entry point of react.js: the chat as a component, which uses the site's own React. Sites copy
+ * this file into their sources, so it relies only on the public `window.Pagehand`.
  */
 
 import { createElement, useEffect, useLayoutEffect, useState } from "react";
@@ -13,13 +13,15 @@ import { findChat, loadChat } from "./tag.js";
  */
 
 /**
- * Renders nothing in place: the launcher goes in the corner of the window.
+ * Adds the chat to the page. The component renders nothing itself: the launcher goes in the corner
+ * of the window.
  * @param {Props} props
  */
 export const PagehandWidget = (props) => createElement(Widget, { ...props, isHosted: false });
 
 /**
- * The same under a hosted product's name, where a tool with no `confirm` does not ask.
+ * The same component under Kookee's name. As in that product, a tool without `confirm` runs without
+ * asking.
  * @param {Props} props
  */
 export const KookeeChatWidget = (props) => createElement(Widget, { ...props, isHosted: true });
@@ -36,18 +38,21 @@ function Joined({ chat, isHosted, clientOptions, tools, builtInTools, onNavigate
   const [mount] = useState(() => new Mount(chat, isHosted));
   const apiKey = clientOptions?.apiKey;
   const switches = JSON.stringify(builtInTools);
-  // A passive effect would leave a moment, after a render, in which a call finds the old handler.
+  // These are layout effects, because a passive effect would leave a moment after a render in which
+  // a call finds the old handler.
   useLayoutEffect(() => guarded(() => mount.setBuiltIns(builtInTools)), [switches]);
   useLayoutEffect(() => guarded(() => mount.setNavigation(onNavigate)), [onNavigate]);
   useLayoutEffect(() => guarded(() => mount.setTools(tools ?? [])));
-  // Layout effects are undone while Suspense shows a fallback, which should not end the chat.
+  // These are passive effects, because React undoes layout effects while Suspense shows a fallback,
+  // and that must not end the chat.
   useEffect(() => guarded(() => mount.join(apiKey)), [apiKey]);
   useEffect(() => () => mount.setTools([]), []);
   return null;
 }
 
 /**
- * An error that left an effect would unmount the site's whole app.
+ * Runs an effect and reports its error. An error thrown from an effect would unmount the site's
+ * whole app.
  * @param {() => void | (() => void)} effect
  */
 function guarded(effect) {

@@ -1,4 +1,6 @@
-/** What one component adds to the page's chat. It takes away only what it added. */
+/**
+ * Tracks what one React component adds to the page's chat, so that it removes only what it added.
+ */
 
 /**
  * @typedef {import("../../loader/tools.js").Definition} Definition
@@ -7,14 +9,18 @@
 
 /** @type {Set<Mount>} */
 const mounts = new Set();
-/** @type {string | undefined} The chat's key, if a component gave it, and not the page. */
+/**
+ * The chat's key, if a component supplied it. A chat whose key came from the page is never
+ * destroyed here.
+ * @type {string | undefined}
+ */
 let givenKey;
 
 /** @param {Definition} definition */
 const handlerOf = (definition) => definition.execute ?? definition.handler;
 
 /**
- * Copies a tool with a handler of its own, by which a component knows its registration from a
+ * Copies a tool with a newly bound handler. That lets a component tell its own registration from a
  * later one of the same function.
  * @param {Definition} definition
  * @returns {Definition}
@@ -25,8 +31,12 @@ function ownCopy(definition) {
   return { ...definition, [definition.execute ? "execute" : "handler"]: handler.bind(definition) };
 }
 
+/** One mounted component's tools, options and share in the chat. */
 export class Mount {
-  /** @type {Map<string, Definition>} By name. Others may have taken some of the names since. */
+  /**
+   * This component's tools, by name. Other code may have taken some of the names since.
+   * @type {Map<string, Definition>}
+   */
   #tools = new Map();
   #chat;
   #isHosted;
@@ -40,7 +50,11 @@ export class Mount {
     this.#isHosted = isHosted;
   }
 
-  /** @param {string} [wanted] A script tag's key wins, so the site's code can keep an old one. */
+  /**
+   * Starts the chat, and returns the function that leaves it.
+   * @param {string} [wanted] The component's key. A script tag's key wins, so that the site's code
+   *   can keep an old key.
+   */
   join(wanted) {
     const current = this.#key();
     const isTags = current && [...document.scripts].some(({ dataset }) => dataset.key === current);
@@ -52,12 +66,16 @@ export class Mount {
     mounts.add(this);
     return () => {
       mounts.delete(this);
-      // StrictMode, or the next route, mounts again at once: an answer under way should go on.
+      // Wait a moment: StrictMode or the next route mounts again at once, and an answer under way
+      // should go on.
       queueMicrotask(() => this.#destroyIfUnused());
     };
   }
 
-  /** @param {Options["builtInTools"]} builtInTools */
+  /**
+   * Switches built-in tools, and returns the function that switches them back.
+   * @param {Options["builtInTools"]} builtInTools
+   */
   setBuiltIns(builtInTools) {
     if (!builtInTools) return;
     const before = this.#chat.getOptions().builtInTools;
@@ -65,7 +83,10 @@ export class Mount {
     return () => void this.#chat.init({ builtInTools: before });
   }
 
-  /** @param {Options["onNavigate"]} onNavigate */
+  /**
+   * Sets the page's router, and returns the function that restores the previous one.
+   * @param {Options["onNavigate"]} onNavigate
+   */
   setNavigation(onNavigate) {
     if (!onNavigate) return;
     const chat = this.#chat;
@@ -77,7 +98,7 @@ export class Mount {
   }
 
   /**
-   * A bad tool is reported, and the others work.
+   * Replaces this component's tools. An invalid tool is reported, and the others still work.
    * @param {Definition[]} definitions
    */
   setTools(definitions) {
@@ -88,11 +109,12 @@ export class Mount {
     this.#tools = new Map();
     for (const definition of definitions.map(ownCopy)) {
       const name = String(definition?.name).trim();
-      // A render is no new registration: it leaves a name to whoever has taken it since.
+      // Rendering again does not take a name back from code that has registered it since.
       const isTaken = before.has(name) && !held.includes(name);
       if (isTaken || this.#register(definition)) this.#tools.set(name, definition);
     }
-    // A name that this component gives up goes to the latest other one that has such a tool.
+    // When this component gives up a name, the latest other component with a tool of that name gets
+    // it.
     for (const name of held.filter((name) => !this.#tools.has(name))) {
       const heir = [...mounts].findLast((other) => other.#tools.has(name));
       if (heir) heir.#register(/** @type {Definition} */ (heir.#tools.get(name)));
@@ -114,7 +136,8 @@ export class Mount {
   /** @param {Definition} definition */
   #register(definition) {
     try {
-      // As given first, since a misspelt `confirm` is refused only where the tool has none.
+      // Register the tool unchanged first, because a misspelt `confirm` is caught only if the tool
+      // has none.
       this.#chat.registerTool(definition);
       if (this.#isHosted && definition.confirm == null) {
         this.#chat.registerTool({ ...definition, confirm: false });

@@ -7,7 +7,10 @@ const ADVICE =
 /** @type {Promise<Window["Pagehand"]> | undefined} */
 let loading;
 
-/** There is none on a server, and an element with the id "Pagehand" is not one. */
+/**
+ * Returns the chat's API if it has loaded. There is none in server rendering, and `window.Pagehand`
+ * may also be just an element with that id.
+ */
 export const findChat = () =>
   typeof window !== "undefined" && typeof window.Pagehand?.init === "function"
     ? window.Pagehand
@@ -25,7 +28,7 @@ export function loadChat() {
     // A script's load event does not bubble, but it can be captured.
     document.addEventListener("load", look, true);
     look();
-    // The page's own tag may name the user, so one that the parser has yet to reach must win.
+    // The page's own tag may name the user, so wait for the parser to reach it before adding ours.
     if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", addTag);
     else addTag();
   }));
@@ -33,10 +36,12 @@ export function loadChat() {
 
 function addTag() {
   if (findChat()) return;
-  // The assistant serves pagehand.js beside react.js. In a site's bundle this file has another
-  // address. `new URL` is avoided, since a bundler would look for the file among the sources.
+  // Find the assistant from this file's address, since it serves pagehand.js beside react.js. That
+  // fails if the site has bundled this file. `new URL` is avoided, because a bundler would look for
+  // its file among the sources.
   const folder = /^(https?:[^?#]*\/)react\.js([?#]|$)/.exec(import.meta.url)?.[1];
-  // A site may have an unrelated compat.js, so where the assistant is known, only its own counts.
+  // A site may have an unrelated compat.js. So if the assistant's address is known, only the
+  // compat.js there counts.
   const isLoader = (/** @type {string} */ address) =>
     address.endsWith("/pagehand.js") ||
     (folder ? address === `${folder}compat.js` : address.endsWith("/compat.js"));

@@ -1,4 +1,7 @@
-/** The sandbox as a caller of the host. What it may call is decided here, in the page, as each call comes. */
+/**
+ * Lets the model's code call the page's tools. Each call is checked here in the page, where that
+ * code cannot interfere.
+ */
 
 import { failure, toResult } from "../../page/host/result.js";
 import { needsApproval } from "../../protocol/approval.js";
@@ -9,18 +12,22 @@ import { CALLS, RESULT_CHARS } from "./limits.js";
 
 /** @typedef {import("../../page/host/result.js").Ending} Ending */
 
-// A result is refused, never cut: a total over part of the rows would be wrong, and look right.
+// The code gets whole results. One that is too large is refused and never truncated, because a
+// total over some of the rows would be wrong but look right.
 const WHOLE = { maxResultChars: 1e11, maxYieldedChars: RESULT_CHARS };
 
-/** @param {import("../../protocol/types.js").Declaration} tool */
+/**
+ * Whether the model's code may call a tool: only reads that need no approval qualify.
+ * @param {import("../../protocol/types.js").Declaration} tool
+ */
 export const isCallable = ({ language, options }) =>
   language !== "sandbox" && options.readOnly === true && !needsApproval(options);
 
 /**
- * For one run of code.
+ * Returns the function through which one run of code calls tools.
  * @param {import("../../page/host/host.js").Host} host
- * @param {{session: import("../../loader/session.js").Session, signal: AbortSignal}} run
- *   Its `signal` is aborted once it is over.
+ * @param {{session: import("../../loader/session.js").Session, signal: AbortSignal}} run Its
+ *   `signal` is aborted once the run is over.
  * @returns {(name: string, json: string) => Promise<Ending>}
  */
 export function callerFor(host, { session, signal }) {
@@ -36,7 +43,7 @@ export function callerFor(host, { session, signal }) {
     if (!isCallable(tool))
       return refuse("notRun", "code can call only read-only tools that need no approval");
     const args = parseExact(json);
-    // A Python tool's arguments are validated as it runs.
+    // A Python tool validates its own arguments, so only a JavaScript tool's are checked here.
     const problems = tool.language === "javascript" && problemsWith(tool.parameters, args);
     if (problems) return refuse("invalid", problems);
     const expects = (/** @type {unknown} */ now) => JSON.stringify(now) === JSON.stringify(tool);
@@ -58,7 +65,7 @@ export function callerFor(host, { session, signal }) {
     );
   }
 
-  // Only code that has tampered with `tools` sends what is not JSON.
+  // The arguments can fail to parse only if the code has tampered with `tools`.
   return (name, json) =>
     call(name, json).catch((error) => toResult(failure("invalid", name, error)));
 }

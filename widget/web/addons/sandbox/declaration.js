@@ -1,13 +1,15 @@
-/** `run_python` as the model sees it. */
+/** Writes the declaration of `run_python`, which tells the model what its code can do. */
 
 import { CALLS, HEAP_BYTES, SETUP } from "./limits.js";
 
 /** @typedef {import("../../protocol/types.js").Declaration} Declaration */
 
 export const NAME = "run_python";
+/** Tells the model that its variables have been lost. */
 export const GONE =
   "Python has been restarted: the variables and imports of earlier calls are gone.";
-// With the rest, well within the server's `limits.schema_chars`.
+// The list of tools gets this many characters, which keeps the whole description well within the
+// server's `limits.schema_chars`.
 const TOOL_CHARS = 12000;
 
 const USE = `Run Python 3 in the visitor's browser, to calculate, or to analyse data that is too large to read: \
@@ -18,7 +20,11 @@ These names need no import. show(Table(rows, title=)), show(Chart(rows, x=, y=, 
 show(File(name, data)) show the visitor a table, a chart or a download; rows are a list of dicts or a data frame.
 await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raises ToolError; at most ${CALLS} calls each time.`;
 
-/** @type {(tools: Declaration[], shapes: Record<string, string>) => string} The longest shapes give way first, then the last names. */
+/**
+ * Lists the callable tools with the shapes of their results, within `TOOL_CHARS`. The longest
+ * shapes are dropped first, and then the last names.
+ * @type {(tools: Declaration[], shapes: Record<string, string>) => string}
+ */
 function listed(tools, shapes) {
   const entries = tools.map(({ name }) => ({
     name: `\n- ${name}`,
@@ -33,13 +39,15 @@ function listed(tools, shapes) {
 }
 
 /**
+ * Returns the declaration for the page as it is now.
  * @param {object} at
- * @param {Declaration[]} at.tools Those that the code may call.
- * @param {Record<string, string>} at.shapes Of their results, where a return hint gives one.
+ * @param {Declaration[]} at.tools The tools that the code may call.
+ * @param {Record<string, string>} at.shapes The shape of each tool's result, if its return hint
+ *   gives one.
  * @param {number} at.seconds The code's deadline.
- * @param {string[]} at.modules
+ * @param {string[]} at.modules The modules that the site's packages provide.
  * @param {import("../../protocol/types.js").Attachment[]} at.files
- * @param {boolean} at.gone Whether there were variables, and are none now.
+ * @param {boolean} at.gone Whether the variables of earlier runs have been lost.
  * @returns {Declaration}
  */
 export function declaration({ tools, shapes, seconds, modules, files, gone }) {

@@ -1,4 +1,7 @@
-/** sandbox/main.js: the built-in tool `run_python`. It is fetched only where a page switches analysis on. */
+/**
+ * The entry point of sandbox/main.js: the built-in tool `run_python`. It is fetched only if a page
+ * switches analysis on.
+ */
 
 import { fetchManifest } from "../../page/python/wheels.js";
 import { SandboxProvider } from "./provider.js";
@@ -8,7 +11,8 @@ const CHECK_MS = 15000;
 const TICK_MS = 250;
 
 /**
- * Tries an empty sandbox, and rejects if the browser does not isolate it. Python starts on first use.
+ * Resolves to the sandbox's provider, after testing an empty sandbox. Rejects if the browser does
+ * not isolate that sandbox. Python itself starts on first use.
  * @param {import("../../page/main.js").Page} page
  * @param {import("../../page/analysis.js").Analysis} link
  */
@@ -16,7 +20,8 @@ export async function start(page, link) {
   const { base, state } = page.core;
   const trial = new Sandbox();
   let left = CHECK_MS;
-  // Counted in ticks, so that the time for which Python holds up the page is not the sandbox's.
+  // Count the time in ticks, so that a page frozen by Python's start does not count against the
+  // sandbox.
   const patience = setInterval(
     () => (left -= TICK_MS) > 0 || trial.end("sandbox.html did not answer"),
     TICK_MS,
@@ -27,7 +32,8 @@ export async function start(page, link) {
       Promise.all([fetchManifest(base, state.key), trial.open(base, state.key ?? "")]),
     );
     const provider = new SandboxProvider(page, link, manifest);
-    // In the page cache it would be frozen, and come back to a conversation that has moved on.
+    // End the sandbox with the page. In the back/forward cache it would be frozen, and come back to
+    // a conversation that has moved on.
     addEventListener("pagehide", () => provider.end());
     return provider;
   } finally {

@@ -1,4 +1,6 @@
-/** The sandbox as a provider of one tool. Its runs take turns, since they share their variables. */
+/**
+ * Provides the tool `run_python`. Runs of code go one at a time, since they share their variables.
+ */
 
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
 import { createQueue, timer } from "../../page/host/queue.js";
@@ -15,15 +17,16 @@ import { Sandbox, unless } from "./sandbox.js";
  * @typedef {import("../../page/host/result.js").Outcome} Outcome
  */
 
-// After this long a start that is still under way counts against the call.
+// `prepare` waits this long for Python to start. Any further wait counts against the call.
 const START_MS = 120_000;
 const PART_BYTES = 2 ** 20;
 
+/** The host's provider of `run_python`. It starts a new sandbox whenever the last has ended. */
 export class SandboxProvider {
   /** @type {{sandbox: Sandbox, started: Promise<void>, used?: boolean} | undefined} */
   #current;
   #turns = createQueue();
-  /** Aborted when the conversation goes, so that its waiting runs never start. */
+  /** Aborted when the conversation ends, so that its waiting runs never start. */
   #conversation = new AbortController();
   #page;
   #link;
@@ -64,7 +67,10 @@ export class SandboxProvider {
     });
   }
 
-  /** A download on a slow link should not count against the first call. If it fails, `run` tries again and says so. */
+  /**
+   * Starts Python before the call's deadline begins, so that a slow download does not count against
+   * it. If the start fails, `run` tries again and reports the error.
+   */
   async prepare() {
     await unless(AbortSignal.timeout(START_MS), this.#start().started).catch(() => {});
   }
@@ -100,7 +106,7 @@ export class SandboxProvider {
     return { ...toResult(outcome, maxResultChars), durationMs: performance.now() - since };
   }
 
-  /** The conversation has gone, and nothing of it may reach the next. */
+  /** Discards the sandbox and any waiting runs, so that nothing reaches the next conversation. */
   forget() {
     this.#conversation.abort(new Error("the conversation ended"));
     this.#conversation = new AbortController();
@@ -108,11 +114,12 @@ export class SandboxProvider {
     this.#current = undefined;
   }
 
+  /** Shuts the sandbox down. The next run starts a new one. */
   end() {
     this.#current?.sandbox.end("it was shut down");
   }
 
-  /** Whether the conversation has had variables, and has none now. */
+  /** Whether the conversation has run code whose variables have since been lost. */
   get #gone() {
     return this.#current?.used ? this.#current.sandbox.ended.aborted : this.#link.analysed;
   }
@@ -131,7 +138,10 @@ export class SandboxProvider {
     return (this.#current = { sandbox, started: unless(sandbox.ended, booted), used: false });
   }
 
-  /** @type {(call: Running, signal: AbortSignal, onStart: () => void) => Promise<Outcome>} */
+  /**
+   * Runs one call's code, once its turn in the queue has come.
+   * @type {(call: Running, signal: AbortSignal, onStart: () => void) => Promise<Outcome>}
+   */
   async #take({ arguments: args, caller, session, show }, signal, onStart) {
     const { code } = /** @type {{code?: unknown}} */ (args ?? {});
     if (caller !== "chat" && caller !== "hand") return failure("notFound", NAME);
@@ -143,7 +153,7 @@ export class SandboxProvider {
     await unless(signal, current.started);
 
     const over = new AbortController();
-    // Code that is busy hears nothing, so only the end of its worker stops it.
+    // Busy code cannot receive a message, so the only way to stop it is to end its worker.
     signal.addEventListener("abort", () => sandbox.end(signal.reason.message), {
       signal: over.signal,
     });
@@ -168,7 +178,7 @@ export class SandboxProvider {
   }
 
   /**
-   * Gives it the packages that the code names, and the files that it lacks.
+   * Gives the sandbox the packages that the code mentions, and the attached files that it lacks.
    * @param {Sandbox} sandbox
    * @param {string} code
    */

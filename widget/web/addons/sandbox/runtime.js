@@ -1,4 +1,7 @@
-/** Python's files, from the addresses that the page's own Python uses, and so from the browser's cache. */
+/**
+ * Fetches Python's files for the sandbox. They have the same addresses as for the page's own
+ * Python, so they usually come from the browser's cache.
+ */
 
 /* global RUNTIME_LAYOUT */
 const LAYOUT = RUNTIME_LAYOUT;
@@ -11,16 +14,25 @@ const PATHS = {
   ...Object.fromEntries(LAYOUT.parts.map(({ path }) => [path, path])),
 };
 
-/** @typedef {{files: Record<string, ArrayBuffer>, sdkPath: string, parts: typeof LAYOUT.parts, lock: object}} Runtime */
+/**
+ * @typedef {{files: Record<string, ArrayBuffer>, sdkPath: string, parts: typeof LAYOUT.parts, lock:
+ *   object}} Runtime
+ */
 
-/** @param {string} url */
+/**
+ * Fetches a URL, and throws unless the response is a success.
+ * @param {string} url
+ */
 export async function get(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered ${response.status}.`);
   return response;
 }
 
-/** @type {(base: string) => Promise<Runtime>} */
+/**
+ * Downloads all that the runner needs to start Python.
+ * @type {(base: string) => Promise<Runtime>}
+ */
 export async function fetchRuntime(base) {
   const files = Object.entries(PATHS).map(async ([name, path]) => [
     name,

@@ -1,21 +1,26 @@
 /**
- * One sandbox, from the page's side: a hidden document with an opaque origin, in it `inside/gate.js`,
- * and behind that `inside/runner.js`. It takes one job at a time.
+ * The page's handle on one sandbox. A sandbox is a hidden document with an opaque origin, which
+ * runs the worker `inside/gate.js`, which in turn runs `inside/runner.js`.
  */
 
 import { get } from "./runtime.js";
 
 /**
  * @typedef {{type: "done", output: string, error: string}} Done
- * @typedef {{type: "call", id: string, name: string, json: string} | {type: "show", json: string}} Request
+ * @typedef {{type: "call", id: string, name: string, json: string} | {type: "show", json: string}}
+ *   Request
  * @typedef {Done | Request | {type: "ended", why: string}} News
  */
 
+/** One sandbox, which takes one job at a time. */
 export class Sandbox {
-  /** @type {Set<string>} The packages and the attached files that it has been given. */
+  /**
+   * The names of the packages, and the ids of the attached files, that the sandbox has been given.
+   * @type {Set<string>}
+   */
   has = new Set();
   #life = new AbortController();
-  /** Aborted, with an Error that says why, once it has gone. */
+  /** Aborted once the sandbox has ended, with an Error that says why. */
   ended = this.#life.signal;
   #frame = document.createElement("iframe");
   #swaps = new MutationObserver(
@@ -31,7 +36,7 @@ export class Sandbox {
   }
 
   /**
-   * Rejects unless the browser gives the isolation.
+   * Adds the sandbox to the page. Rejects unless the browser really isolates it.
    * @param {string} base
    * @param {string} key
    */
@@ -47,10 +52,10 @@ export class Sandbox {
     frame.src = `${base}sandbox.html?key=${encodeURIComponent(key)}`;
     frame.onload = () => {
       frame.onload = () => this.end("the page moved its frame");
-      // An opaque origin has no name to address.
+      // The target must be "*", because an opaque origin cannot be named.
       frame.contentWindow?.postMessage({ gate, runner }, "*", [this.#channel.port2]);
     };
-    // Outside <body>, which Turbo swaps.
+    // Put the frame outside <body>, which routers such as Turbo replace.
     document.documentElement.append(frame);
     for (const above of [document, document.documentElement])
       this.#swaps.observe(above, { childList: true });
@@ -58,7 +63,7 @@ export class Sandbox {
   }
 
   /**
-   * A job of Pagehand's own. Rejects if it fails.
+   * Runs one of Pagehand's own jobs, such as installing packages. Rejects if the job fails.
    * @param {{type: string} & Record<string, unknown>} job
    * @param {Transferable[]} [transfer]
    */
@@ -67,12 +72,18 @@ export class Sandbox {
     if (error) throw new Error(error);
   }
 
-  /** @type {(code: string, onRequest: (request: Request) => void) => Promise<Done>} Rejects if the sandbox ends. */
+  /**
+   * Runs the model's code. Rejects if the sandbox ends first.
+   * @type {(code: string, onRequest: (request: Request) => void) => Promise<Done>}
+   */
   run(code, onRequest) {
     return this.#job({ type: "run", code }, onRequest);
   }
 
-  /** @type {(id: string, ending: import("../../page/host/result.js").Ending) => void} */
+  /**
+   * Gives the code the result of a tool that it called.
+   * @type {(id: string, ending: import("../../page/host/result.js").Ending) => void}
+   */
   answer(id, { state, result }) {
     this.#channel.port1.postMessage({
       type: "answer",
@@ -82,7 +93,10 @@ export class Sandbox {
     });
   }
 
-  /** @param {string} why */
+  /**
+   * Removes the sandbox, which stops its workers.
+   * @param {string} why
+   */
   end(why) {
     this.#swaps.disconnect();
     this.#frame.remove();
@@ -91,7 +105,10 @@ export class Sandbox {
     this.#life.abort(new Error(why));
   }
 
-  /** @type {(job: object, onRequest: (request: Request) => void, transfer?: Transferable[]) => Promise<Done>} */
+  /**
+   * @type {(job: object, onRequest: (request: Request) => void, transfer?: Transferable[]) =>
+   *   Promise<Done>}
+   */
   #job(job, onRequest, transfer = []) {
     const done = new Promise((resolve) => {
       this.#listener = (news) => (news.type === "done" ? resolve(news) : onRequest(news));
@@ -101,7 +118,10 @@ export class Sandbox {
   }
 }
 
-/** @type {<T>(signal: AbortSignal, work: Promise<T>) => Promise<T>} Rejects with the signal's reason, if that comes first. */
+/**
+ * Waits for `work`, but rejects with the signal's reason if the signal is aborted first.
+ * @type {<T>(signal: AbortSignal, work: Promise<T>) => Promise<T>}
+ */
 export function unless(signal, work) {
   return new Promise((resolve, reject) => {
     const abort = () => reject(signal.reason);

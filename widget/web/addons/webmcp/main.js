@@ -1,17 +1,27 @@
-/** webmcp.js: publishes the page's tools to the browser's own agents. `data-webmcp` loads it. */
+/**
+ * The entry point of webmcp.js, which publishes the page's tools to the browser's own agents.
+ * `data-webmcp` loads it.
+ */
 
 import { needsApproval } from "../../protocol/approval.js";
 import { parseExact } from "../../protocol/json.js";
 import { directCalls } from "../direct/calls.js";
 
-/** @param {import("../direct/calls.js").Page} page */
+/**
+ * Keeps the published tools in step with the page's tools.
+ * @param {import("../direct/calls.js").Page} page
+ */
 export function start(page) {
   const direct = directCalls(page);
-  /** @type {Map<string, AbortController>} By the JSON of the tool as it was published. */
+  /**
+   * The registrations, by the JSON of the tool as it was published.
+   * @type {Map<string, AbortController>}
+   */
   const published = new Map();
 
   direct.watchTools(async (tools) => {
-    // Only the visitor can choose a file, and the sandbox holds the chat's data.
+    // Leave out tools that take a file, which only the visitor can choose, and the sandbox, which
+    // holds the chat's data.
     const open = tools.filter(({ options, language }) => !options.files && language !== "sandbox");
     const wanted = new Map(open.map((tool) => [JSON.stringify(tool), tool]));
     for (const [json, registration] of published) {
@@ -31,16 +41,18 @@ export function start(page) {
 /**
  * @param {import("../direct/calls.js").DirectCalls} direct
  * @param {import("../direct/calls.js").Declaration} tool
- * @param {AbortSignal} signal Withdraws the tool.
+ * @param {AbortSignal} signal Aborting this withdraws the tool.
  */
 async function publish(direct, { name, description, parameters, options }, signal) {
   const { label, readOnly } = options;
   /**
-   * A failure is returned, since the browser hides the message of anything thrown.
+   * Runs the tool for an agent. A failure is returned as a result, because the browser hides the
+   * message of anything thrown.
    * @type {(args: unknown, options?: {signal?: AbortSignal}) => Promise<string | undefined>}
    */
   const execute = async (args, asked) => {
-    // A copy, so that what the visitor allows cannot be changed afterwards.
+    // Copy the arguments, so that the caller cannot change them after the visitor has approved
+    // them.
     const given = parseExact(JSON.stringify(args ?? {}));
     return (await direct.call({ caller: "webmcp", name, arguments: given, signal: asked?.signal }))
       .result;

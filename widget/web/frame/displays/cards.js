@@ -1,15 +1,23 @@
-/** Cards: a title, which may be a link, with some text and a picture. */
+/** Draws the Cards display. Each card has a title, which may be a link, some text and a picture. */
 
 import { isAmong } from "../../protocol/origins.js";
 import { element } from "../view/dom.js";
 import { link } from "../view/link.js";
 
-/** @typedef {{title: string, text: string | null, url: string | null, image: string | null}} Card */
+/**
+ * @typedef {{title: string, text: string | null, url: string | null, image: string | null}} Card
+ */
 
-/** @type {Set<string>} */
+/**
+ * The image origins that have already been warned about.
+ * @type {Set<string>}
+ */
 const refused = new Set();
 
-/** @type {import("./main.js").Renderer} */
+/**
+ * Draws a list of cards.
+ * @type {import("./main.js").Renderer}
+ */
 export function cards({ items }, place) {
   /** @param {Card} card */
   const draw = ({ title, text, url, image }) =>
@@ -26,7 +34,9 @@ export function cards({ items }, place) {
 }
 
 /**
- * Loading an image tells its server whatever is in the address, so the site says which may hear.
+ * Returns a card's image, or "" if its origin is not allowed. Loading an image sends its address,
+ * and any data in that, to a server. So only the page's own origin and the site's `image_origins`
+ * are allowed.
  * @type {(address: string | null, place: import("./main.js").Place) => HTMLElement | ""}
  */
 function picture(address, { pageUrl, imageOrigins }) {

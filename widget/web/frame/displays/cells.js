@@ -1,11 +1,12 @@
-/** The order of a table's cells, and their form in a CSV file. */
+/** Sorts a table's rows, and writes them as CSV. */
 
 import { isNumeral } from "../../protocol/json.js";
 import { bySlice, sorted } from "./slices.js";
 
 /** @typedef {import("../../protocol/types.js").Cell} Cell */
 
-// What a spreadsheet would run: at the start of a cell, or where one that splits at ";" or a tab would start one.
+// Finds where a spreadsheet would see a formula: at the start of a cell, or after a ";", tab or
+// line break at which some spreadsheets start a new cell.
 const FORMULA = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\r])/g;
 // An amount as sites write it, such as "$1,200.50" or "12%".
 const AMOUNT = /^[-+]?\p{Sc}? ?-?(\d{1,3}(,\d{3})+|\d+)(\.\d+)? ?[\p{Sc}%]?$/u;
@@ -13,18 +14,26 @@ const AMOUNT = /^[-+]?\p{Sc}? ?-?(\d{1,3}(,\d{3})+|\d+)(\.\d+)? ?[\p{Sc}%]?$/u;
 /** @param {Cell} cell */
 const isEmpty = (cell) => cell === null || cell === "";
 
-/** @type {(cell: Cell) => number} NaN for text. A Decimal, and a whole number of 64 bits, come as numerals. */
+/**
+ * Returns a cell's numeric value, or NaN for text. Decimals and 64-bit integers arrive as strings
+ * of digits.
+ * @type {(cell: Cell) => number}
+ */
 export function numberOf(cell) {
   if (typeof cell === "number" || isNumeral(cell)) return Number(cell);
   return typeof cell === "string" && AMOUNT.test(cell) ? Number(cell.replace(/[^-\d.]/g, "")) : NaN;
 }
 
-/** @type {(rows: Cell[][], column: number) => boolean} */
+/**
+ * Whether every cell of a column is a number or empty.
+ * @type {(rows: Cell[][], column: number) => boolean}
+ */
 export const isNumeric = (rows, column) =>
   rows.every((row) => isEmpty(row[column]) || !Number.isNaN(numberOf(row[column])));
 
 /**
- * Numbers come before text, and empty cells last in either direction.
+ * Returns the rows sorted by a column. In ascending order numbers come before text. Empty cells
+ * come last in either direction.
  * @param {Cell[][]} rows
  * @param {number} column
  * @param {1 | -1} direction
@@ -39,25 +48,34 @@ export async function sortedBy(rows, column, direction) {
     if (isEmpty(a.cell) || isEmpty(b.cell)) return +isEmpty(a.cell) - +isEmpty(b.cell);
     const [aText, bText] = [Number.isNaN(a.number), Number.isNaN(b.number)];
     if (aText !== bText) return direction * (+aText - +bText);
-    // Long ids can round to one number, and still differ in their digits.
+    // Two long ids can round to the same number, so break a tie by comparing their digits.
     const byDigits = () => (a.number < 0 ? -1 : 1) * compare(`${a.cell}`, `${b.cell}`);
     return direction * (a.number - b.number || byDigits());
   });
   return keyed.map(({ row }) => row);
 }
 
-/** @param {Cell} cell */
+/**
+ * Returns a cell as a CSV field, with an apostrophe before anything that could run as a formula.
+ * @param {Cell} cell
+ */
 function field(cell) {
   const text =
     typeof cell === "string" && !isNumeral(cell) ? cell.replace(FORMULA, "$&'") : `${cell ?? ""}`;
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** @type {(columns: string[], rows: Cell[][]) => Promise<BlobPart[]>} */
+/**
+ * Returns the parts of a CSV file.
+ * @type {(columns: string[], rows: Cell[][]) => Promise<BlobPart[]>}
+ */
 export async function csv(columns, rows) {
-  /** @param {Cell[][]} slice A line with nothing on it would not count as a row. */
+  /**
+   * Writes rows as lines. An empty row becomes `""`, because readers skip blank lines.
+   * @param {Cell[][]} slice
+   */
   const lines = (slice) =>
     new Blob([slice.map((row) => `${row.map(field).join(",") || '""'}\r\n`).join("")]);
-  // Without the mark, Excel does not read UTF-8.
+  // Excel reads UTF-8 only if the file starts with a byte order mark.
   return ["\ufeff", lines([columns]), ...(await bySlice(rows, lines, 2000))];
 }

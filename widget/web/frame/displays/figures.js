@@ -1,4 +1,4 @@
-/** A chart, with its data as a table for whoever cannot see it; and a picture that a tool has drawn. */
+/** Draws the chart and image displays. */
 
 import { chunk } from "../../protocol/chunk.js";
 import { element } from "../view/dom.js";
@@ -6,10 +6,13 @@ import { addressOf, decode } from "./files.js";
 import { enlargeable } from "./parts.js";
 import { grid } from "./table.js";
 
-// displays.css has this many.
+// displays.css defines this many series colours.
 const COLORS = 8;
 
-/** @type {import("./main.js").Renderer} */
+/**
+ * Draws a chart, with its data as a table for visitors who cannot see it.
+ * @type {import("./main.js").Renderer}
+ */
 export async function chart(data, place) {
   const { strings } = place;
   /** @type {string[]} */
@@ -45,14 +48,17 @@ export async function chart(data, place) {
   );
 }
 
-/** @type {import("./main.js").Renderer} */
+/**
+ * Draws a PNG image that a tool has made.
+ * @type {import("./main.js").Renderer}
+ */
 export async function image({ title, data }, place) {
   const name = title ?? place.strings.display_image;
   const picture = element("img", {
     alt: name,
     src: addressOf(await decode(data), "image/png", place.signal),
   });
-  // It has its height before it takes its place.
+  // Wait for the image to load, so that it has its height before it enters the log.
   await new Promise((loaded, broken) =>
     Object.assign(picture, { onload: loaded, onerror: broken }),
   );

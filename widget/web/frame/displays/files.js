@@ -1,4 +1,4 @@
-/** Files for the visitor to save. */
+/** Draws the File display, and makes the links by which the visitor saves a file. */
 
 import { element } from "../view/dom.js";
 import { icon } from "./parts.js";
@@ -7,7 +7,10 @@ import { breathe } from "./slices.js";
 // A multiple of four, so that each piece is base64 by itself.
 const PIECE_CHARS = 4 * 65536;
 
-/** @param {string} base64 */
+/**
+ * Decodes base64 into the parts of a Blob, pausing so that a large file does not freeze the page.
+ * @param {string} base64
+ */
 export async function decode(base64) {
   const pieces = [];
   for (let at = 0; at < base64.length; at += PIECE_CHARS) {
@@ -20,7 +23,10 @@ export async function decode(base64) {
   return pieces;
 }
 
-/** @type {(content: BlobPart[], type: string, signal: AbortSignal) => string} An address that lasts until the signal. */
+/**
+ * Returns a blob URL for the content. The URL is revoked when the signal is aborted.
+ * @type {(content: BlobPart[], type: string, signal: AbortSignal) => string}
+ */
 export function addressOf(content, type, signal) {
   signal.throwIfAborted();
   const url = URL.createObjectURL(new Blob(content, { type }));
@@ -29,16 +35,20 @@ export function addressOf(content, type, signal) {
 }
 
 /**
- * The address has this origin, so HTML or SVG that opened there could run scripts. As bytes of no
- * known type it is saved, even by "Open in new tab".
+ * Returns a link that saves the content. A blob URL has this document's origin, so HTML or SVG
+ * opened from it could run scripts. With the type application/octet-stream, even "Open in new tab"
+ * only saves the file.
  * @type {(name: string, content: BlobPart[], signal: AbortSignal) => HTMLAnchorElement}
  */
 export const downloadLink = (name, content, signal) =>
   element("a", { download: name, href: addressOf(content, "application/octet-stream", signal) });
 
-/** @type {import("./main.js").Renderer} */
+/**
+ * Draws a file's name and size, with a link to save it.
+ * @type {import("./main.js").Renderer}
+ */
 export async function file({ name: given, data }, { signal }) {
-  // A mark that turns the text round could pass "fdp.exe" off as a PDF.
+  // Remove control characters: a right-to-left override could make "fdp.exe" look like a PDF.
   const name = given.replace(/[\p{Cc}\p{Bidi_Control}]/gu, "").trim() || "file";
   const content = await decode(data);
   const bytes = content.reduce((sum, piece) => sum + piece.size, 0);

@@ -1,4 +1,7 @@
-/** displays.js: draws what a tool shows, in the chat and in the inspector. It is fetched on first use. */
+/**
+ * The entry point of displays.js, which draws what a tool shows, in the chat and in the inspector.
+ * It is fetched on first use.
+ */
 
 import { element } from "../view/dom.js";
 import { cards } from "./cards.js";
@@ -11,9 +14,9 @@ import { table } from "./table.js";
 /**
  * @typedef {object} Place Where a display is drawn.
  * @property {Record<string, any>} strings
- * @property {string} pageUrl Relative addresses are the page's.
+ * @property {string} pageUrl The page's address, against which relative addresses are resolved.
  * @property {string[]} imageOrigins
- * @property {AbortSignal} signal Aborted once its displays have gone.
+ * @property {AbortSignal} signal Aborted once the displays have been removed.
  * @property {(enlarged: boolean) => void} [onEnlarge]
  * @typedef {(display: any, place: Place) => HTMLElement | Promise<HTMLElement>} Renderer
  */
@@ -21,18 +24,22 @@ import { table } from "./table.js";
 /** @type {Record<string, Renderer>} */
 const RENDERERS = { table, chart, cards, file, image };
 
-/** For the caller's document or shadow root to adopt. It needs no allowance in a CSP. */
+/**
+ * The displays' styles, for the caller's document or shadow root to adopt. A constructed sheet
+ * needs no allowance in a CSP.
+ */
 export const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
 
 /**
- * Rejects if the JSON is no display.
+ * Returns the element for a display. Rejects if the JSON is not a display.
  * @param {string} json
  * @param {Place} place
  */
 export async function draw(json, place) {
   const display = await parse(json);
-  // In the chat's log, a screen reader would read out each page of a table as it is turned.
+  // The chat's log is a live region. Switch that off here, or a screen reader would read out every
+  // page of a table as the visitor turns to it.
   return element(
     "div",
     { className: "display", ariaLive: "off" },

@@ -1,4 +1,4 @@
-/** A display's JSON. Its rows can be megabytes, so they are parsed a slice at a time. */
+/** Parses a display's JSON. Its rows can take megabytes, so they are parsed a slice at a time. */
 
 import { forScripts, parseExact } from "../../protocol/json.js";
 import { breathe } from "./slices.js";
@@ -8,12 +8,18 @@ const SLICE_CHARS = 100_000;
 const LONG_INTEGER = /[[,]-?\d{16}/;
 const [QUOTE, BACKSLASH, CLOSE] = [...'"\\]'].map((character) => character.charCodeAt(0));
 
-/** @param {string} json A whole number that JavaScript would round becomes its digits. */
+/**
+ * Parses JSON, turning each integer that JavaScript would round into a string of its digits.
+ * @param {string} json
+ */
 const read = (json) => (LONG_INTEGER.test(json) ? forScripts(parseExact(json)) : JSON.parse(json));
 
-/** @param {string} json */
+/**
+ * Resolves to the display that the JSON describes.
+ * @param {string} json
+ */
 export async function parse(json) {
-  // Within a string these quotes would be escaped, so this can only be the key.
+  // Quotes inside a string are escaped, so this text can only be the key `rows`.
   const key = json.indexOf(ROWS);
   if (key < 0 || !json.endsWith("]]}")) return read(json);
   const slices = [];
@@ -27,7 +33,8 @@ export async function parse(json) {
 }
 
 /**
- * Cells are scalars, so any bracket outside a string ends a row.
+ * Returns the index just after the row that ends this slice. Cells are scalars, so any closing
+ * bracket outside a string ends a row.
  * @type {(json: string, from: number) => number}
  */
 function endOfSlice(json, from) {

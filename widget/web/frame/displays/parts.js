@@ -11,7 +11,10 @@ const ICONS = {
   next: "M9 6l6 6-6 6",
 };
 
-/** @param {keyof typeof ICONS} name */
+/**
+ * Returns a decorative SVG icon.
+ * @param {keyof typeof ICONS} name
+ */
 export function icon(name) {
   const [svg, path] = ["svg", "path"].map((tag) => document.createElementNS(SVG, tag));
   svg.setAttribute("viewBox", "0 0 24 24");
@@ -22,7 +25,10 @@ export function icon(name) {
   return svg;
 }
 
-/** @type {(name: keyof typeof ICONS, label: string, onclick: () => void) => HTMLButtonElement} */
+/**
+ * Returns a button that shows only an icon, with `label` as its accessible name.
+ * @type {(name: keyof typeof ICONS, label: string, onclick: () => void) => HTMLButtonElement}
+ */
 export const iconButton = (name, label, onclick) =>
   element("button", { className: "small", ariaLabel: label, title: label, onclick }, icon(name));
 
@@ -37,7 +43,7 @@ export const iconButton = (name, label, onclick) =>
 export function enlargeable(box, title, { strings, onEnlarge }, resized) {
   const dialog = element("dialog", { ariaLabel: title });
   const enlarge = iconButton("enlarge", strings.enlarge, () => {
-    // The conversation behind keeps its length, and so its place.
+    // Keep the space that the box leaves, so that the conversation behind does not scroll.
     box.parentElement?.style.setProperty("min-height", `${box.offsetHeight}px`);
     box.replaceWith(dialog);
     dialog.append(box);
@@ -47,7 +53,8 @@ export function enlargeable(box, title, { strings, onEnlarge }, resized) {
   });
   const shrink = iconButton("shrink", strings.shrink, () => dialog.close());
   shrink.hidden = true;
-  // A dialog that leaves with its conversation has no `close` event.
+  // A dialog that is removed with its conversation fires no `close` event, so watch for its
+  // removal.
   const removal = new ResizeObserver(() => dialog.isConnected || show(false));
 
   /** @param {boolean} enlarged */

@@ -1,4 +1,6 @@
-/** chart.js: Chart.js, with only the parts that the three kinds of chart need. */
+/**
+ * The entry point of chart.js: Chart.js, with only the parts that our three kinds of chart need.
+ */
 
 import {
   BarController,
@@ -14,7 +16,10 @@ import {
 } from "chart.js";
 import { isNumeral } from "../../protocol/json.js";
 
-/** @typedef {{type: "bar" | "line" | "scatter", x: string, y: string[], rows: import("./cells.js").Cell[][]}} Data */
+/**
+ * @typedef {{type: "bar" | "line" | "scatter", x: string, y: string[], rows:
+ *   import("./cells.js").Cell[][]}} Data
+ */
 
 Chart.register(
   BarController,
@@ -29,15 +34,15 @@ Chart.register(
 );
 Chart.defaults.font = { ...Chart.defaults.font, family: "system-ui, sans-serif", size: 11 };
 
-// With more, a line's points would hide the line.
+// With more rows than this, a line's dots would hide the line, so they are left out.
 const DOTTED_ROWS = 40;
 const LABEL_CHARS = 16;
 
 /**
- * Draws once the canvas is on show, since its colours come from CSS.
+ * Draws a chart. Drawing waits until the canvas is visible, because the colours come from CSS.
  * @param {HTMLCanvasElement} canvas
  * @param {Data} data
- * @param {HTMLElement[]} swatches Each has the colour of its series.
+ * @param {HTMLElement[]} swatches The legend's swatches, each of which has its series' colour.
  * @param {AbortSignal} signal
  */
 export function plot(canvas, data, swatches, signal) {
@@ -73,10 +78,14 @@ export function plot(canvas, data, swatches, signal) {
   });
 }
 
-/** @type {(data: Data, colors: string[], ink: string, rule: string) => import("chart.js").ChartConfiguration<any>} */
+/**
+ * Builds the Chart.js configuration. `ink` is the colour of text, and `rule` that of grid lines.
+ * @type {(data: Data, colors: string[], ink: string, rule: string) =>
+ *   import("chart.js").ChartConfiguration<any>}
+ */
 function configOf({ type, x, y, rows }, colors, ink, rule) {
   const labels = rows.map(([label]) => `${label ?? ""}`);
-  // Numbers are spaced by their value. Anything else, and every bar, takes the next place.
+  // Numeric x values are spaced by their value. Other values, and all bars, are spaced evenly.
   const measured =
     type !== "bar" &&
     rows.every(
@@ -114,7 +123,10 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
           }),
     };
   });
-  /** @param {number} at A year must not read "2,024". */
+  /**
+   * Formats a label of the x axis. Numbers get no separators, so that a year does not read "2,024".
+   * @param {number} at
+   */
   const tick = (at) =>
     measured
       ? `${+at.toPrecision(12)}`
@@ -157,7 +169,10 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
           callbacks: {
             /** @type {(items: any[]) => string} */
             title: ([item]) => `${item?.raw.row[0] ?? ""}`,
-            /** @type {(item: any) => string} As it was given, not as it is drawn. */
+            /**
+             * Shows the value as the tool gave it, and not the rounded number that is drawn.
+             * @type {(item: any) => string}
+             */
             label: ({ raw, datasetIndex }) =>
               `${y[datasetIndex]}: ${raw.row[datasetIndex + 1] ?? ""}`,
           },

@@ -1,10 +1,15 @@
-/** Long work in short slices: the frame can share its thread with the site's page. */
+/**
+ * Splits long work into short slices, because the frame may share its thread with the site's page.
+ */
 
 const SLICE_MS = 10;
 
 let since = 0;
 
-/** Lets the browser paint and take input, if the work has had its slice. A background tab would slow a timer. */
+/**
+ * Lets the browser paint and take input, if the work has run for `SLICE_MS`. This uses a message,
+ * because a background tab slows timers.
+ */
 export async function breathe() {
   if (performance.now() - since < SLICE_MS) return;
   await new Promise((resume) => {
@@ -16,6 +21,7 @@ export async function breathe() {
 }
 
 /**
+ * Calls `make` on each slice of the items, with pauses in between, and returns the results.
  * @template Item, Made
  * @param {Item[]} items
  * @param {(slice: Item[]) => Made} make
@@ -30,7 +36,7 @@ export async function bySlice(items, make, size = 1000) {
 }
 
 /**
- * A sorted copy, in which equal items keep their order. `Array.sort` cannot pause.
+ * Returns a stable sorted copy. This is a merge sort of its own, because `Array.sort` cannot pause.
  * @template Item
  * @param {Item[]} items
  * @param {(a: Item, b: Item) => number} compare

@@ -1,22 +1,30 @@
-/** A table to sort, page through and download. Only the page on show is in the DOM. */
+/**
+ * Draws a table that the visitor can sort, page through and download. Only the rows on show are in
+ * the DOM.
+ */
 
 import { element } from "../view/dom.js";
 import { csv, isNumeric, sortedBy } from "./cells.js";
 import { downloadLink } from "./files.js";
 import { enlargeable, icon, iconButton } from "./parts.js";
 
-/** @typedef {{title: string | null, columns: string[], rows: import("./cells.js").Cell[][]}} Data */
+/**
+ * @typedef {{title: string | null, columns: string[], rows: import("./cells.js").Cell[][]}} Data
+ */
 
 const PAGE_ROWS = 12;
 const ENLARGED_PAGE_ROWS = 50;
-// These rows decide which columns line up as numbers.
+// This many rows are sampled to decide which columns are aligned as numbers.
 const SAMPLE_ROWS = 200;
-// A longer text wraps, to let a table fit the chat.
+// A cell with more characters than this may wrap, so that the table fits the chat.
 const SHORT_CHARS = 24;
-// The CSV has the rest.
+// A cell shows at most this many characters. The CSV download has the whole text.
 const CELL_CHARS = 2000;
 
-/** @type {import("./main.js").Renderer} */
+/**
+ * Draws the Table display.
+ * @type {import("./main.js").Renderer}
+ */
 export function table(data, place) {
   const { parts, resize } = grid(data, place);
   return enlargeable(
@@ -28,13 +36,17 @@ export function table(data, place) {
 }
 
 /**
+ * Builds a table and its controls, for the Table display and for a chart's data.
  * @param {Data} data
  * @param {import("./main.js").Place} place
  */
 export function grid({ title, columns, rows: given }, { strings, signal }) {
   const name = title ?? strings.display_table;
   let [rows, first, size] = [given, 0, PAGE_ROWS];
-  /** @type {{column: number, direction: 1 | -1} | undefined} The latest that the visitor has asked for. */
+  /**
+   * The order that the visitor asked for last.
+   * @type {{column: number, direction: 1 | -1} | undefined}
+   */
   let order;
   let sorting = Promise.resolve();
 
@@ -69,7 +81,10 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
     strings.download_csv,
   );
 
-  /** @param {number} to */
+  /**
+   * Shows the page that starts at row `to`.
+   * @param {number} to
+   */
   function turn(to) {
     if (to < 0 || to >= Math.max(rows.length, 1)) return;
     first = to;
@@ -87,7 +102,7 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
       ? strings.rows_shown.replace(/\{(first|last|total)\}/g, count)
       : strings.no_rows;
     previous.hidden = next.hidden = rows.length <= size;
-    // A disabled button would drop the keyboard's focus on the last page.
+    // Use `aria-disabled`, because a really disabled button would lose the keyboard's focus.
     previous.ariaDisabled = `${first === 0}`;
     next.ariaDisabled = `${first + size >= rows.length}`;
   }

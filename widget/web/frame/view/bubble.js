@@ -1,4 +1,4 @@
-/** One message. An answer keeps its nodes as it grows, and when it is finished. */
+/** Draws one message. An answer keeps its DOM nodes as it grows and when it is finished. */
 
 import { copy } from "./copy.js";
 import { element } from "./dom.js";
@@ -9,9 +9,11 @@ import { strings } from "./strings.js";
 
 /** @typedef {import("../../protocol/types.js").Message} Message */
 
+// Matches a citation marker such as "[source:id]", or the start of one at the end of the text.
 const MARKER = / ?\[source:[^\]]*(\]|$)| ?\[(s|so|sou|sour|sourc|source)?$/gi;
 
 /**
+ * Returns a message's element, and the function that updates it.
  * @param {Message["role"]} role
  * @param {string} siteKey
  * @param {string} pageUrl
@@ -26,12 +28,17 @@ export function bubble(role, siteKey, pageUrl, server) {
     if (button) copy(button, button.parentNode?.textContent ?? "");
   };
 
-  /** @param {import("../../protocol/types.js").Source} source One with no address is shown by the assistant. */
+  /**
+   * Returns the link to a cited article. An article with no URL of its own is served by the
+   * assistant.
+   * @param {import("../../protocol/types.js").Source} source
+   */
   function item(source) {
     const { id, title, url, anchor } = source;
     const path = id.split("/").map(encodeURIComponent).join("/");
     const address = url ?? `articles/${siteKey}/${path}.html${anchor ? `#${anchor}` : ""}`;
-    // A path from the root is the site's. Any other starts here, as in the export of a documentation site.
+    // A full URL, or a path from the root, is resolved against the site's page. Any other path is
+    // relative to the frame, as in the export of a documentation site.
     const isOwn = !/^(?:\/|https?:)/i.test(address);
     return element(
       "li",
@@ -53,7 +60,7 @@ export function bubble(role, siteKey, pageUrl, server) {
     last = look;
     if (role === "user") return node.replaceChildren(text);
     list.remove();
-    // The server takes citation markers out of a message once it is whole.
+    // The server removes citation markers only from a finished message, so hide them until then.
     markdown.show(sources ? text : text.replace(MARKER, ""), streaming);
     list.replaceChildren(...(sources ?? []).map(item));
     if (sources?.length) node.append(list);
@@ -65,7 +72,11 @@ export function bubble(role, siteKey, pageUrl, server) {
   return { node, show };
 }
 
-/** @param {HTMLElement} node A log speaks what is added to it, but adding it anew would end a selection or a click. */
+/**
+ * Has a screen reader announce a finished message. Inserting the node again makes the log announce
+ * it, but would end a selection or a click in it, so `ariaNotify` is used then.
+ * @param {HTMLElement} node
+ */
 function announce(node) {
   const inUse = node.matches(":active, :focus-within") || getSelection()?.containsNode(node, true);
   if (inUse) /** @type {any} */ (node).ariaNotify?.(node.innerText);

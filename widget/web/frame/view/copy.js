@@ -5,7 +5,8 @@ import { strings } from "./strings.js";
 const SHOWN_MS = 1500;
 
 /**
- * @param {HTMLElement} button Says so for a moment, if it has worked.
+ * Copies text to the clipboard.
+ * @param {HTMLElement} button Shows a confirmation for a moment if the copy worked.
  * @param {string} text
  */
 export async function copy(button, text) {

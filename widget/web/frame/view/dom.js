@@ -1,5 +1,7 @@
+/** Small helpers for building and finding elements. */
+
 /**
- * A new element. Strings among `children` stay text.
+ * Creates an element. Strings among `children` become text, and are never parsed as HTML.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -13,7 +15,7 @@ export function element(tag, properties, ...children) {
 }
 
 /**
- * An element of frame.html.
+ * Returns an element of frame.html that is known to exist.
  * @param {string} selector
  */
 export function find(selector) {

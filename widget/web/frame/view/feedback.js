@@ -1,11 +1,14 @@
-/** feedback.js: Helpful, Not helpful and a comment. Only a site with `feedback` fetches it. */
+/**
+ * The entry point of feedback.js: the Helpful and Not helpful buttons, and a comment box. Only a
+ * site with `feedback` fetches it.
+ */
 
 import { element } from "./dom.js";
 import css from "./feedback.css";
 
 /** @typedef {import("../../protocol/types.js").Rating} Rating */
 
-// As in `http/bodies.py`.
+// The server has the same limit on a comment.
 const COMMENT_CHARS = 1000;
 const THUMB =
   '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="M8 10v10M8 10l4-7a2.6 2.6 0 0 1 2.5 3.2L14 9h4.6a2 2 0 0 1 2 2.4l-1.4 7a2 2 0 0 1-2 1.6H5a1 1 0 0 1-1-1v-8a1 1 0 0 1 1-1z"/></svg>';
@@ -15,6 +18,7 @@ sheet.replaceSync(css);
 document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
 /**
+ * Adds the rating buttons and the comment box to the row under an answer.
  * @param {HTMLElement} row
  * @param {import("../../protocol/types.js").Message} message
  * @param {import("../engine/server.js").Server} server
@@ -22,7 +26,9 @@ document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
  */
 export function addFeedback(row, { id, rating: stored = null }, server, strings) {
   let chosen = stored;
-  /** One at a time, so that the last choice is the one that stays. */
+  /**
+   * Ratings are sent one at a time, so that the visitor's last choice is the one that is stored.
+   */
   let sending = Promise.resolve();
   const status = element("span", { className: "rated", role: "status" });
   const input = element("input", {
@@ -54,7 +60,7 @@ export function addFeedback(row, { id, rating: stored = null }, server, strings)
       innerHTML: THUMB,
     });
     button.onclick = ({ detail }) => {
-      // The second click of two would take the rating back.
+      // Ignore the second click of a double click, which would take the rating back.
       if (detail > 1) return;
       send(chosen === rating ? null : rating);
       form.hidden = !chosen;
@@ -85,7 +91,7 @@ export function addFeedback(row, { id, rating: stored = null }, server, strings)
       } catch {
         if (chosen === rating) show(stored);
         status.textContent = strings.error;
-        // What the visitor wrote is still in it.
+        // Show the form again if a comment failed to send. The visitor's text is still in it.
         form.hidden = !comment;
       }
     });

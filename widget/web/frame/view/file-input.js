@@ -1,19 +1,24 @@
-/** The input for a tool's file parameter, on the card and in the inspector. */
+/** The inputs for a tool's file parameters, on the approval card and in the inspector. */
 
 import { maxFileBytes } from "../../../../sdk/pagehand/_contract/rules.json";
 import { element } from "./dom.js";
 
 /** @typedef {import("../../protocol/types.js").Files} Files */
 
-/** @type {WeakMap<Files, Record<string, HTMLInputElement>>} A card that is drawn again keeps what was chosen. */
+/**
+ * The inputs are reused, so that a card that is drawn again keeps the chosen files.
+ * @type {WeakMap<Files, Record<string, HTMLInputElement>>}
+ */
 const inputs = new WeakMap();
 
 /**
- * Reads each file as it is chosen, so that what the visitor allows is what the handler gets.
+ * Returns a labelled input for each file parameter. Each file is read as soon as it is chosen, so
+ * that the handler gets exactly what the visitor approved.
  * @param {import("../../protocol/types.js").FileParameter[]} parameters
- * @param {Files} files Holds what is chosen.
+ * @param {Files} files Receives the chosen files.
  * @param {{file_too_large: string, file_unreadable: string}} strings
- * @param {(ready: boolean) => void} changed Hears at once, and at each change, whether the call can go ahead.
+ * @param {(ready: boolean) => void} changed Told whether the call can go ahead, at once and after
+ *   each change.
  */
 export function fileInputs(parameters, files, strings, changed) {
   const fields = parameters.map(({ name, required }) => {

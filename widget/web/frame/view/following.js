@@ -3,10 +3,16 @@
 // Within this distance of the end, the visitor is following the answer rather than reading above.
 const FOLLOWING_PX = 40;
 
+/** Scrolls the log to its end as it grows. */
 export class Following {
+  /** Whether the visitor is following the end of the conversation. */
   #on = true;
-  /** A link must not move from under a click, nor text from under a selection that is being made. */
+  /**
+   * Whether a pointer is down. Scrolling then would move a link from under a click, or text from
+   * under a selection.
+   */
   #held = false;
+  /** The id of the visitor's last message. */
   #sent = "";
   #scroller;
 
@@ -17,7 +23,8 @@ export class Following {
     scroller.onscroll = () => {
       const { scrollHeight, scrollTop, clientHeight } = scroller;
       const below = scrollHeight - scrollTop - clientHeight;
-      // The least step up counts, or a slow wheel could never get away from a fast answer.
+      // Even the smallest scroll upwards stops the following. Otherwise a slow wheel could never
+      // get away from a fast answer.
       if (scrollTop < top) this.#on &&= below < 2;
       else this.#on ||= below < FOLLOWING_PX;
       top = scrollTop;
@@ -26,12 +33,16 @@ export class Following {
     for (const type of ["pointerup", "pointercancel", "contextmenu", "blur"]) {
       addEventListener(type, () => (this.#held = false));
     }
-    // An image or a chart takes its room late.
+    // Images and charts grow after they are added, so follow changes of size too.
     const sizes = new ResizeObserver(() => this.keep());
     for (const part of [scroller, ...scroller.children]) sizes.observe(part);
   }
 
-  /** @param {string} [sent] The id of a message on its way. A new one brings the end back, however it was sent. */
+  /**
+   * Scrolls to the end, if the visitor is following it.
+   * @param {string} [sent] The id of a message that is being sent. A new message always resumes the
+   *   following.
+   */
   keep(sent = this.#sent) {
     this.#on ||= sent !== this.#sent;
     this.#sent = sent;

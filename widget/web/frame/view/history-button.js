@@ -1,4 +1,4 @@
-/** The button History, which only a signed-in user has. The list itself is `history.js`. */
+/** The History button, which only a signed-in user has. `history.js` draws the list. */
 
 import { userOf } from "../../protocol/identity.js";
 import { chunk } from "../../protocol/chunk.js";
@@ -6,12 +6,19 @@ import { cardOnShow } from "../engine/state.js";
 import { find } from "./dom.js";
 import { strings } from "./strings.js";
 
+/** Opens and closes the list of conversations. */
 export class HistoryButton {
   #button = find("#history");
-  /** @type {AbortController | undefined} While the list shows. */
+  /**
+   * Set while the list shows. Aborting it removes the list.
+   * @type {AbortController | undefined}
+   */
   #showing;
   #user = "";
-  /** @type {string | undefined} */
+  /**
+   * The id of the last draft or card that the button has seen.
+   * @type {string | undefined}
+   */
   #news;
 
   /** @param {Omit<import("./history.js").Frame, "strings" | "close">} frame */
@@ -37,7 +44,7 @@ export class HistoryButton {
   draw(state) {
     const user = userOf(state.visitor.identity);
     const news = state.drafts.at(-1)?.id ?? cardOnShow(state)?.id;
-    // The page has sent a message, or a card has come: the list would hide either.
+    // Close the list if the user has changed, or if it would hide a new message or approval card.
     if (user !== this.#user || (news && news !== this.#news)) this.close();
     [this.#user, this.#news] = [user, news];
     this.#button.hidden = !user;

@@ -1,12 +1,15 @@
-/** history.js: the list of a signed-in user's conversations. It is fetched when History is first pressed. */
+/**
+ * The entry point of history.js: the list of a signed-in user's conversations. It is fetched when
+ * History is first pressed.
+ */
 
 import { element, find } from "./dom.js";
 import css from "./history.css";
 
 /**
  * @typedef {{id: string, title: string, updatedAt: number}} Listed
- * @typedef {object} Frame What the list needs of the frame, which is bundled apart.
- * @property {string} site Its key.
+ * @typedef {object} Frame What the list needs from the frame, which is a separate bundle.
+ * @property {string} site The site's key.
  * @property {Record<string, string>} strings
  * @property {import("../engine/chat.js").Chat} chat
  * @property {(id: string) => void} open Shows that conversation.
@@ -21,7 +24,8 @@ sheet.replaceSync(css);
 document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 
 /**
- * Shows the list in the chat's place, until `signal` aborts. Nothing of it is kept after that.
+ * Shows the list in place of the chat until `signal` is aborted, and keeps nothing of it
+ * afterwards.
  * @param {Frame} frame
  * @param {AbortSignal} signal
  */
@@ -45,7 +49,10 @@ export function showHistory(frame, signal) {
   const sayIfEmpty = () =>
     (status.textContent = list.childElementCount || !more.hidden ? "" : strings.history_empty);
 
-  /** @param {string} before */
+  /**
+   * Appends one page of the list, starting from the server's cursor `before`.
+   * @param {string} before
+   */
   async function load(before) {
     more.onclick = null;
     status.textContent = strings.history_loading;
@@ -131,7 +138,7 @@ export function showHistory(frame, signal) {
     return item;
   }
 
-  // A press changes what lies under the pointer, so the second click of two would hit something else.
+  // A click changes what lies under the pointer, so ignore the second click of a double click.
   section.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
   find("main").append(section);
   find("main").classList.add("listing");
@@ -152,7 +159,7 @@ function when(seconds) {
   try {
     text = date.toLocaleString(document.documentElement.lang, style);
   } catch {
-    // A site may give its own words under any name.
+    // A site may name its own translation with a tag that is not a valid locale.
     text = date.toLocaleString(undefined, style);
   }
   return element("time", { dateTime: date.toISOString() }, text);

@@ -1,4 +1,4 @@
-/** The lines below the log that tell the visitor where they stand. */
+/** Chooses the notice and the waiting text that show below the log. */
 
 import { isOpen } from "../../protocol/types.js";
 import { cardOnShow, isActive, isWatching, statusOf, writesElsewhere } from "../engine/state.js";
@@ -8,18 +8,20 @@ import { strings } from "./strings.js";
  * @typedef {import("../engine/state.js").State} State
  * @typedef {object} Notice
  * @property {string} text
- * @property {boolean} [calm] Whether it is news, and not a fault.
- * @property {"retry" | "retryPython" | "reload"} [action] What its button does, if it has one.
- * @property {string} [label] The button's, if not Retry.
+ * @property {boolean} [calm] Whether the notice is information, and not an error.
+ * @property {"retry" | "retryPython" | "reload"} [action] What the notice's button does, if it has
+ *   one.
+ * @property {string} [label] The button's label, if it is not Retry.
  */
 
-// Trying again would not help with these.
+// Retrying cannot cure these problems, so their notices have no button.
 const FINAL = ["message_too_long", "too_many_steps", "ended", "ended_unrun"];
 
 /**
+ * Returns the most pressing notice, if there is any.
  * @param {State} state
  * @param {{pythonFailed?: boolean, signedOut: boolean}} page
- * @returns {Notice | undefined} The most pressing one.
+ * @returns {Notice | undefined}
  */
 export function noticeOf(state, { pythonFailed, signedOut }) {
   if (!state.visitor.knowsUser) {
@@ -56,7 +58,10 @@ function turnNotice(state) {
   }
 }
 
-/** @param {State} state */
+/**
+ * The text that says what the chat is waiting for, or "".
+ * @param {State} state
+ */
 export function waitingText(state) {
   if (state.reconnecting) return strings.reconnecting;
   if (state.preparing !== undefined) return `${strings.preparing} ${state.preparing}`.trim();

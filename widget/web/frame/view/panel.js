@@ -19,13 +19,14 @@ import { statusOf } from "../engine/state.js";
  * @property {() => void} close
  */
 
+/** Draws the panel from a conversation's state, and passes the visitor's input to `Actions`. */
 export class Panel {
   #input = /** @type {HTMLTextAreaElement} */ (find("textarea"));
   #following = new Following(find("#scroller"));
   #log;
   #actions;
   pythonFailed;
-  /** The site serves only signed-in users, and its page has named none. */
+  /** True if the site serves only signed-in users, and the page has named none. */
   signedOut = false;
 
   /**
@@ -56,7 +57,8 @@ export class Panel {
     addEventListener("keydown", (event) => {
       if (event.key === "Escape" && !event.isComposing) actions.close();
     });
-    // Full screen, the chat would hide the page that the visitor has just asked to see.
+    // A full-screen chat closes when a link is followed, or it would hide the page that the link
+    // opens.
     find("#log").addEventListener("click", ({ target }) => {
       const leaves = /** @type {Element} */ (target).closest("a[target=_top]");
       if (leaves && innerWidth >= outerWidth) actions.close();
@@ -69,7 +71,10 @@ export class Panel {
     this.#input.focus({ preventScroll: true });
   }
 
-  /** A frame that the page has just shown may have no layout yet. Until it has, nothing in it takes the focus. */
+  /**
+   * Focuses the message box as soon as it has a layout. A frame that the page has just shown may
+   * have none yet, and cannot take the focus until it does.
+   */
   focusWhenShown() {
     const attempt = () => {
       this.focus();
@@ -80,7 +85,10 @@ export class Panel {
     attempt();
   }
 
-  /** @param {string} text A message that could not be sent. */
+  /**
+   * Puts a message that could not be sent back into the message box.
+   * @param {string} text
+   */
   giveBack(text) {
     this.#setText([text, this.#input.value].filter(Boolean).join("\n"));
   }
@@ -98,7 +106,7 @@ export class Panel {
       find("#choices"),
       (!state.drafts.length && state.snapshot.messages.at(-1)?.choices) || [],
     );
-    // A button that is hidden while it has the focus would leave the keyboard nowhere.
+    // Move the focus before hiding a button that has it, or the keyboard would lose its place.
     if (document.activeElement === find(busy ? "#send" : "#stop")) this.focus();
     find("#send").hidden = busy;
     find("#stop").hidden = !busy;
@@ -118,7 +126,7 @@ export class Panel {
   }
 
   /**
-   * Buttons that send their own text.
+   * Fills a row with buttons, each of which sends its own text as a message.
    * @param {HTMLElement} row
    * @param {string[]} texts
    */
@@ -149,7 +157,8 @@ export class Panel {
     };
     input.oninput = () => this.#setText(input.value);
     input.onkeydown = (event) => {
-      // Safari ends a composition before its Enter arrives, and marks that key with 229.
+      // Safari ends an input method's composition before its Enter arrives, but gives that key the
+      // code 229.
       if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229)
         return;
       event.preventDefault();
@@ -161,7 +170,8 @@ export class Panel {
   #setText(text) {
     const input = this.#input;
     if (input.value !== text) input.value = text;
-    // With no text to go by, "auto" is left to right, which the placeholder may not be.
+    // An empty box with dir="auto" runs left to right, which is wrong for a right-to-left
+    // placeholder.
     input.dir = text ? "auto" : document.dir;
     input.style.height = "";
     if (text && input.scrollHeight) input.style.height = `${input.scrollHeight}px`;
@@ -169,7 +179,7 @@ export class Panel {
 }
 
 /**
- * A live region announces every write, even of the same text.
+ * Sets the text only if it differs, because a live region announces every write.
  * @param {HTMLElement} region
  * @param {string} text
  */

@@ -1,15 +1,16 @@
-/** A display's place in the log. The page holds its content, and displays.js draws it. */
+/** A display's place in the log. The page holds the display's content, and displays.js draws it. */
 
 import { chunk } from "../../protocol/chunk.js";
 import { element } from "./dom.js";
 import { strings } from "./strings.js";
 
 /**
+ * Returns an element that fills itself with the display, or with a notice if that fails.
  * @param {import("../engine/conversation.js").Conversation} conversation
  * @param {{callId: string, index: number}} which
  * @param {import("../../protocol/types.js").Site} site
  * @param {string} pageUrl
- * @param {AbortSignal} signal Aborted once it has left the log.
+ * @param {AbortSignal} signal Aborted once the element has left the log.
  */
 export function shown(conversation, which, { imageOrigins }, pageUrl, signal) {
   const { page } = conversation;

@@ -1,9 +1,14 @@
-/** A link to an article that only signed-in users may read. Its signature soon expires. */
+/**
+ * Keeps links to private articles working. Only signed-in users may read those articles, so each
+ * link carries a signature, which soon expires.
+ */
 
-// Well within LINK_SECONDS of `identity.py`. Only an age is judged, so the clock may be wrong.
+// A signature is renewed after this long, well within the server's LINK_SECONDS. Only its age is
+// measured, so a wrong clock does no harm.
 const FRESH_MS = 300000;
 
 /**
+ * Adds the source's signature to a link, and renews the signature when the link is used.
  * @param {HTMLElement} link
  * @param {import("../../protocol/types.js").Source} source
  * @param {import("../engine/server.js").Server} server
@@ -20,7 +25,11 @@ export function signed(link, { id, signature }, server) {
   };
   async function refresh() {
     if (!isStale()) return;
-    /** @type {import("../../protocol/types.js").Snapshot | undefined} If it fails, the article's page says what to do. */
+    /**
+     * If this request fails, the link keeps its old signature, and the article's page says what to
+     * do.
+     * @type {import("../../protocol/types.js").Snapshot | undefined}
+     */
     const snapshot = await server
       .json("conversation", undefined, AbortSignal.timeout(4000))
       .catch(() => {});
@@ -31,7 +40,8 @@ export function signed(link, { id, signature }, server) {
   }
 
   use(signature);
-  // Not by a timer, which would keep an absent user's login alive.
+  // Renew only when the visitor reaches for the link. A timer would keep an absent user's login
+  // alive.
   link.onpointerenter = link.onfocus = refresh;
   link.onclick = async (event) => {
     if (!isStale()) return;

@@ -1,11 +1,14 @@
-/** What the frame says to the visitor: in the page's language, and in the site's own words. */
+/** The texts that the frame shows, in the page's language and with the site's own wording. */
 
 import english from "../../../pagehand_server/strings/en.json";
 
 const TRANSLATED = ["es", "fr", "de", "ja", "ar"];
 const RIGHT_TO_LEFT = ["ar", "he", "fa", "ur"];
 
-/** @type {typeof english & Record<string, string | undefined>} */
+/**
+ * The texts in use. They are English until `localize` has run.
+ * @type {typeof english & Record<string, string | undefined>}
+ */
 export const strings = { ...english };
 
 /**
@@ -35,21 +38,30 @@ export async function localize({ wording, languages }, tag = "") {
   return layers.reduce((/** @type {string[]} */ found, layer) => layer.suggestions ?? found, []);
 }
 
-/** @param {string} language English is better than no chat, so a failure gives nothing. */
+/**
+ * Fetches a translation. A failure gives undefined, because an English chat is better than none.
+ * @param {string} language
+ */
 function load(language) {
   return fetch(`strings/${language}.json`)
     .then((response) => response.json())
     .catch(() => undefined);
 }
 
-/** @param {string} text */
+/**
+ * Returns the text in lower case, with each run of punctuation and spaces as one space.
+ * @param {string} text
+ */
 const words = (text) =>
   text
     .toLowerCase()
     .replace(/[^\p{L}\p{N}👍]+/gu, " ")
     .trim();
 
-/** @param {string} text Whether it says no more than yes, in the page's language or in English. */
+/**
+ * Whether a message says nothing but yes, in the page's language or in English.
+ * @param {string} text
+ */
 export function isAssent(text) {
   const phrases = `${english.assent},${strings.assent}`.split(",").map(words);
   const longestFirst = phrases.sort((a, b) => b.length - a.length).join("|");

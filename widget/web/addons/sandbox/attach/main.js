@@ -1,6 +1,7 @@
 /**
- * sandbox/attach.js: the frame's control for attaching files, fetched once a page offers `run_python`.
- * The bytes stay here, and the sandbox gets them through the page. The server gets one line of text.
+ * The entry point of sandbox/attach.js: the frame's control for attaching files, fetched once a
+ * page offers `run_python`. The bytes stay in the frame, and the sandbox reads them through the
+ * page. The server gets only one line of text for each file.
  */
 
 import { element, find } from "../../../frame/view/dom.js";
@@ -8,7 +9,8 @@ import { newId } from "../../../protocol/id.js";
 import { FILES, FILES_BYTES } from "../limits.js";
 
 /**
- * @typedef {import("../../../protocol/types.js").Attachment & {data: Promise<ArrayBuffer>, sent?: boolean}} Held
+ * @typedef {import("../../../protocol/types.js").Attachment & {data: Promise<ArrayBuffer>, sent?:
+ *   boolean}} Held An attached file with its bytes. `sent` is true once it has gone with a message.
  * @typedef {object} Frame
  * @property {import("../../../frame/engine/page.js").Page} page
  * @property {typeof import("../../../frame/view/strings.js").strings} strings
@@ -21,14 +23,21 @@ const NAME_CHARS = 150;
 
 /** @type {Attachments | undefined} */
 let only;
-/** @param {Frame} frame */
+/**
+ * Returns the frame's one attachment control, creating it on first use.
+ * @param {Frame} frame
+ */
 export const attachments = (frame) => (only ??= new Attachments(frame));
 
 /** @type {(text: string, values: Record<string, unknown>) => string} */
 const filled = (text, values) =>
   text.replace(/\{(\w+)\}/g, (whole, key) => `${values[key] ?? whole}`);
 
-/** @param {string} name As one step of a path, spelled as a model would spell it. The end has the extension. */
+/**
+ * Makes a file's name safe as one segment of a path, in the Unicode form that a model would write.
+ * A long name keeps its end, where the extension is.
+ * @param {string} name
+ */
 function fileName(name) {
   const plain = name
     .normalize()
@@ -37,6 +46,7 @@ function fileName(name) {
   return [...plain].slice(-NAME_CHARS).join("");
 }
 
+/** Holds the attached files, and draws the button and the list for them. */
 export class Attachments {
   /** @type {Held[]} */
   #files = [];
@@ -67,7 +77,7 @@ export class Attachments {
     icon.firstElementChild?.setAttribute("d", CLIP);
     this.#control.append(icon, input);
     const form = find("#composer");
-    // The panel has passed over an empty box, but a file alone is a message too.
+    // The panel ignores a submit with no text, but a file alone is a message too.
     form.addEventListener("submit", () => this.#pending.length && frame.send(""));
     const onload = () => {
       form.before(this.#tray);
@@ -84,7 +94,10 @@ export class Attachments {
     this.#draw();
   }
 
-  /** @param {string} text The visitor's message. Returns it with a line for each file that goes with it. */
+  /**
+   * Marks the waiting files as sent, and returns the visitor's message with a line added for each.
+   * @param {string} text
+   */
   sendWith(text) {
     const going = this.#pending;
     if (!going.length) return text;
@@ -105,7 +118,10 @@ export class Attachments {
     this.#changed();
   }
 
-  /** @param {{id: string, start: number, end: number}} part In base64, since the port carries text. */
+  /**
+   * Returns a range of a sent file. It is in base64, because the port carries only text.
+   * @param {{id: string, start: number, end: number}} part
+   */
   async read({ id, start, end }) {
     const data = await this.#files.find((file) => file.id === id && file.sent)?.data;
     if (!data) throw new Error("the file is no longer attached");
@@ -131,7 +147,8 @@ export class Attachments {
       this.#problem = filled(strings.attach_limit, { name, count: FILES, size: FILES_BYTES / 1e6 });
       return;
     }
-    // Read now: the file on disk may have changed, or gone, by the time that code asks for it.
+    // Read the file now, because on disk it may have changed or gone by the time that code asks for
+    // it.
     const held = {
       id: newId(),
       name,

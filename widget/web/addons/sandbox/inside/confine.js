@@ -1,6 +1,10 @@
-/** The walls around the runner, besides the document's policy: a check of that, a ceiling, and bare globals. */
+/**
+ * Confines the runner beyond what the document's Content-Security-Policy does. These functions
+ * verify that policy, cap the memory, and remove globals.
+ */
 
-// The language itself, and what Pyodide uses once it is up. Whatever browsers add later is left out.
+// The globals that stay: the language's own, and those that Pyodide needs once it has started. Any
+// API that browsers add later is removed, since it is not listed.
 const KEPT = new Set(
   `globalThis self undefined NaN Infinity Object Function Array Number Boolean String Symbol BigInt Date RegExp Promise
   Proxy Reflect JSON Math Intl Iterator Map Set WeakMap WeakSet WeakRef FinalizationRegistry Error AggregateError
@@ -33,12 +37,14 @@ export async function checkIsolation() {
 }
 
 /**
- * Lowers the maximum of the module's memory, in place. The engine then refuses to grow it, whoever asks.
+ * Lowers the maximum memory in a WebAssembly module's bytes, in place. The browser then refuses to
+ * grow the memory beyond it, whichever code asks.
  * @param {Uint8Array} wasm
  * @param {number} bytes
  */
 export function capMemory(wasm, bytes) {
   let at = 8;
+  // Reads one LEB128 number, the variable-length integer of the WebAssembly format.
   const read = () => {
     let number = 0;
     for (let shift = 0, more = true; more; shift += 7) {
@@ -55,21 +61,30 @@ export function capMemory(wasm, bytes) {
   if (count !== 1 || hasMaximum !== 1) throw new Error("Python's memory has no maximum to lower");
   const start = at;
   read();
-  // A number may be padded to any length, so nothing after it moves.
+  // LEB128 allows padding, so the new maximum fills the same bytes and nothing after it moves.
   for (let next = start, pages = bytes / PAGE_BYTES; next < at; next++, pages >>= 7) {
     wasm[next] = (pages & 127) | (next < at - 1 ? 128 : 0);
   }
 }
 
-/** Some browsers write a worker's console on the page's thread. */
+/**
+ * Disables the console. Some browsers write a worker's console on the page's thread, so a flood of
+ * output would freeze the page.
+ */
 export function silenceConsole() {
   for (const name in console) Reflect.set(console, name, () => {});
 }
 
-/** A policy does not govern every API. Without `Worker`, the code cannot get a fresh set of them. */
+/**
+ * Deletes every global that is not in `KEPT`, because the policy does not govern every API.
+ * `Worker` goes too, so the code cannot get a fresh set of globals.
+ */
 export function stripGlobals() {
   const { userAgent, language } = navigator;
-  /** @type {unknown} Ports need this part of the chain. */
+  /**
+   * Stop at this prototype, because message ports need its methods.
+   * @type {unknown}
+   */
   const shared = EventTarget.prototype;
   for (let scope = globalThis; scope !== shared; scope = Object.getPrototypeOf(scope)) {
     for (const name of Object.getOwnPropertyNames(scope))

@@ -1,4 +1,7 @@
-/** What the sandbox may show: the kinds that hold no address, with only the fields that each should have. */
+/**
+ * Checks the displays that the model's code shows. Only kinds that hold no address are allowed, so
+ * that a display cannot send data anywhere.
+ */
 
 import {
   maxChartRows,
@@ -37,7 +40,11 @@ const KINDS = {
   image: { title: isTitle, data: (data) => isBytes(data) && data.startsWith("iVBORw0KGg") },
 };
 
-/** @param {string} json Throws if it is not such a display. */
+/**
+ * Returns a display's JSON with only the fields that its kind should have. Throws if the display is
+ * malformed or of a forbidden kind.
+ * @param {string} json
+ */
 export function inert(json) {
   const given = JSON.parse(json);
   const fields =

@@ -1,11 +1,12 @@
 /**
- * The script of sandbox.html, which `http/sandbox.py` serves. The document is there to hand its policy
- * down to two workers, and to end them when it is removed. It hears only that the first has started.
+ * The script of sandbox.html, which the server serves with a strict policy. The document exists so
+ * that the two workers inherit that policy, and end when the document is removed. It only starts
+ * the gate and hands it the page's port.
  */
 
 import { workerOf } from "./worker.js";
 
-// A real origin means that the header was lost on the way.
+// Start nothing unless the origin is opaque. A real origin means that the sandbox header was lost.
 if (origin === "null" && parent !== window) {
   onmessage = ({ source, data: { gate, runner }, ports }) => {
     if (source !== parent) return;

@@ -1,7 +1,7 @@
 /**
- * A worker between the page and the runner. The model's code can make the runner say anything, at any
- * rate. It cannot reach this worker, which passes on only what is well formed and within the limits,
- * and has a thread of its own to be flooded on.
+ * A worker between the page and the runner. The model's code can make the runner send anything, at
+ * any rate, but cannot reach into this worker. The gate passes on only messages that are well
+ * formed and within the limits. A flood of messages blocks the gate's thread, and not the page's.
  */
 
 import { maxDisplayChars, maxDisplays } from "../../../../../sdk/pagehand/_contract/rules.json";
@@ -29,7 +29,10 @@ onmessage = ({ data: source, ports: [page] }) => {
     page.postMessage({ type: "ended", why });
   }
 
-  /** @type {(message: any) => import("../sandbox.js").News | undefined} */
+  /**
+   * Returns the message to pass to the page, if any. Throws if the runner has broken a rule.
+   * @type {(message: any) => import("../sandbox.js").News | undefined}
+   */
   function admit({ type, output, error, json, id, name }) {
     if (++messages > MESSAGES) throw new Error(`it sent over ${MESSAGES} messages`);
     if (type === "crashed") throw new Error("Python crashed or exited");

@@ -1,7 +1,7 @@
 """Runs the model's code, with variables that last from one run to the next.
 
-The code can change all of this. So the limits here only give it clear errors: `gate.js` and the
-host enforce them.
+The model's code can tamper with anything in this module. So the limits here only give it clear
+errors: `gate.js` and the host enforce them.
 """
 
 import ast
@@ -29,7 +29,7 @@ from pagehand._contract.rules import MAX_DISPLAY_CHARS, MAX_DISPLAYS
 _CODE = "<code "
 _FRAMES_SHOWN = 4
 _LINE_CHARS = 200
-# Given up after an exception, so that even a full heap has room to tell of it.
+# This much memory is freed after an exception, so that even a full heap has room to report it.
 _SPARE_BYTES = 4 * 2**20
 
 
@@ -52,6 +52,8 @@ class _Output(io.TextIOBase):
 
 
 class Notebook:
+    """Runs code for `runner.js`, and reports back through `send` in messages of JSON."""
+
     def __init__(self, send: Callable[[str], object], text_chars: int, argument_chars: int) -> None:
         self._send = send
         self._text_chars = text_chars
@@ -60,7 +62,7 @@ class Notebook:
         self._calls = itertools.count(1)
         self._waiting: dict[str, asyncio.Future[tuple[bool, str]]] = {}
         self._shown: list[int] = []
-        # One for all runs, since a logging handler holds on to its stream.
+        # All runs share one stream, because a logging handler keeps the stream that it was given.
         self._output = _Output(text_chars)
         self._spare = b""
         main = sys.modules["__main__"] = types.ModuleType("__main__")
@@ -73,12 +75,12 @@ class Notebook:
             "File": displays.File,
             "ToolError": ToolError,
         }
-        # matplotlib would look for a document.
+        # matplotlib's default backend needs a document, which a worker lacks.
         os.environ["MPLBACKEND"] = "agg"
         os.chdir("/files")
 
     def start(self, code: str) -> None:
-        """The message "done" follows, or "crashed"."""
+        """Start a run, which ends by sending the message "done" or "crashed"."""
         self._task = asyncio.ensure_future(self._run(code))
         self._task.add_done_callback(self._ended)
 
@@ -110,7 +112,7 @@ class Notebook:
                 self._spare = b""
                 if not isinstance(raised, SystemExit) or raised.code:
                     error = _described(raised)[: self._text_chars]
-        # They would go on with no deadline, and print into the next run.
+        # Tasks that the code left behind would have no deadline, and print into the next run.
         for task in asyncio.all_tasks() - earlier:
             task.cancel()
         self._waiting.clear()
@@ -146,7 +148,7 @@ class Notebook:
 
 
 def _tools(call: Callable[[str, dict[str, Any]], Awaitable[Any]]) -> object:
-    """It has every name, since only the host knows which tools the page has at that moment."""
+    """Build `tools`. It accepts any name, since only the host knows the page's current tools."""
 
     class Tools:
         def __getattr__(self, name: str) -> Callable[..., Awaitable[Any]]:
@@ -163,7 +165,7 @@ def _tools(call: Callable[[str, dict[str, Any]], Awaitable[Any]]) -> object:
 
 
 def _described(error: BaseException) -> str:
-    """The code's own lines come first, so that cutting a long message leaves them."""
+    """Format an error with the code's own lines first, so that truncation keeps them."""
     frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(_CODE)]
     if len(frames) > _FRAMES_SHOWN:
         frames = [frames[0], *frames[1 - _FRAMES_SHOWN :]]

@@ -1,4 +1,7 @@
-/** The worker in which the model's code runs. Once that has begun, nothing here can be trusted. */
+/**
+ * The worker in which the model's code runs. Once that code has started, nothing here can be
+ * trusted.
+ */
 
 import { onFatal } from "../../../page/python/internals.js";
 import { findParts } from "../../../page/python/parts.js";
@@ -18,7 +21,10 @@ let notebook;
 /** @type {(file: ArrayBuffer, name: string) => Promise<any>} */
 const load = (file, name) => import(moduleUrl(new TextDecoder().decode(file), name));
 
-/** @param {import("../runtime.js").Runtime} runtime */
+/**
+ * Starts Pyodide from the files that the page has sent, since this worker has no network.
+ * @param {import("../runtime.js").Runtime} runtime
+ */
 async function boot({ files, sdkPath, parts, lock }) {
   const wasm = new Uint8Array(files.wasm);
   capMemory(wasm, HEAP_BYTES);
@@ -51,7 +57,10 @@ async function boot({ files, sdkPath, parts, lock }) {
   stripGlobals();
 }
 
-/** @type {Record<string, (job: any) => unknown>} Each ends with the message "done". */
+/**
+ * The jobs that prepare for a run. Each is answered with the message "done".
+ * @type {Record<string, (job: any) => unknown>}
+ */
 const JOBS = {
   check: checkIsolation,
   boot,
@@ -70,7 +79,7 @@ addEventListener("message", async ({ data }) => {
   }
   post({ type: "done", output: "", error });
 });
-// `os._exit` unwinds the whole stack, past whatever would have said that the run is over.
+// `os._exit` unwinds the whole stack, skipping the code that would report the end of the run.
 addEventListener("unhandledrejection", (event) => {
   event.preventDefault();
   if (event.reason?.name === "Exit") post({ type: "crashed" });

@@ -1,9 +1,15 @@
+/** Starts workers and loads modules from source text, inside the sandbox. */
+
 /**
- * An opaque origin cannot load a module from a blob. The name keeps the whole source out of each stack trace.
+ * Returns a data URL for a module, because an opaque origin cannot load one from a blob. `name`
+ * stands for the module in stack traces, which would otherwise quote the whole URL.
  * @type {(source: string, name: string) => string}
  */
 export const moduleUrl = (source, name) =>
   `data:text/javascript,${encodeURIComponent(`${source}\n//# sourceURL=${name}`)}`;
 
-/** @type {(source: string, name: string) => Worker} */
+/**
+ * Starts a module worker from its source.
+ * @type {(source: string, name: string) => Worker}
+ */
 export const workerOf = (source, name) => new Worker(moduleUrl(source, name), { type: "module" });
