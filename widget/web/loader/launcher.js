@@ -31,7 +31,9 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
   note.role = "status";
   if (label) button.append(label);
   if (color && CSS.supports("color", color)) box.style.setProperty("--accent", color);
-  const seen = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && intent());
+  const visibility = new IntersectionObserver(
+    (entries) => entries.at(-1)?.isIntersecting && intent(),
+  );
   button.onpointerenter = button.onfocus = intent;
   button.onclick = toggle;
 
@@ -75,7 +77,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
       box.className = place ? "inline" : /left/i.test(position ?? "") ? "left" : "";
       (place || html).append(host);
       show("closed");
-      if (place) seen.observe(box);
+      if (place) visibility.observe(box);
     },
     unmount() {
       wanted = false;

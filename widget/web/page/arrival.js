@@ -68,12 +68,12 @@ export function followNavigation(core, host) {
   }).observe(launcher.box, { attributeFilter: ["data-look"] });
   // Once the visitor clicks or types in the page, the chat must no longer take the focus.
   for (const type of ["pointerdown", "keydown"]) {
-    const leave = (/** @type {Event} */ { target }) => {
+    const releaseFocus = (/** @type {Event} */ { target }) => {
       if (target === root.host) return;
       core.focusWanted = false;
       if (core.session.read().departure) core.session.write({ departure: undefined });
     };
-    addEventListener(type, leave, true);
+    addEventListener(type, releaseFocus, true);
   }
   onLoad();
 }

@@ -9,7 +9,7 @@
  * @param {any} items
  * @param {(item: any, index: number) => unknown} [change]
  */
-function soundFrom(items, change) {
+function safeFrom(items, change) {
   const all = items[Symbol.iterator]
     ? [...items]
     : [...Array(items.length ?? 0)].map((_, index) => items[index]);
@@ -23,10 +23,10 @@ function soundFrom(items, change) {
  * @param {any} [replacer]
  * @param {number} [space]
  */
-function soundStringify(data, replacer, space) {
+function safeStringify(data, replacer, space) {
   const { stringify } = JSON;
   /** @type {(this: any, key: string, value: unknown) => unknown} */
-  function sound(key, value) {
+  function ignoringToJson(key, value) {
     const given = this[key];
     value =
       given instanceof Date
@@ -38,7 +38,7 @@ function soundStringify(data, replacer, space) {
           : value;
     return replacer ? replacer.call(this, key, value) : value;
   }
-  return stringify(data, "toJSON" in [] ? sound : replacer, space);
+  return stringify(data, "toJSON" in [] ? ignoringToJson : replacer, space);
 }
 
-export { soundFrom as "Array.from", soundStringify as "JSON.stringify" };
+export { safeFrom as "Array.from", safeStringify as "JSON.stringify" };

@@ -16,7 +16,7 @@ const SILENCE_MS = 60000;
  */
 export function watchDownloads(folder, sizes, onProgress, onFailure) {
   const network = fetch.bind(self);
-  let [loaded, total, open, percent] = [0, 0, 0, -1];
+  let [loaded, total, unfinished, percent] = [0, 0, 0, -1];
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let silence;
 
@@ -24,7 +24,7 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
   function heard(bytes) {
     loaded += bytes;
     clearTimeout(silence);
-    if (open) silence = setTimeout(onFailure, SILENCE_MS, "The download has stalled.");
+    if (unfinished) silence = setTimeout(onFailure, SILENCE_MS, "The download has stalled.");
     if (total && percent !== (percent = Math.floor((100 * loaded) / total)))
       onProgress({ loaded, total });
   }
@@ -34,7 +34,7 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
    * @param {number} size
    */
   async function follow(answer, size) {
-    open++;
+    unfinished++;
     total += size;
     heard(0);
     const response = await answer;
@@ -46,7 +46,7 @@ export function watchDownloads(folder, sizes, onProgress, onFailure) {
       left -= counted;
       heard(counted);
     }
-    open--;
+    unfinished--;
     heard(left);
   }
 

@@ -11,10 +11,10 @@ const SECONDS = 15;
 
 /**
  * Builds the object that the page gets as `window.KookeeChat`.
- * @param {Window["__pagehand"]} core
+ * @param {Window["__pagehand"]} bridge
  * @param {Window["Pagehand"]} chat
  */
-export function createKookee(core, chat) {
+export function createKookee(bridge, chat) {
   /** @type {import("../../loader/tools.js").Tool[]} */
   let current = [];
 
@@ -26,7 +26,7 @@ export function createKookee(core, chat) {
       atMost: SECONDS,
     }));
     const count = new Set(tools.map((tool) => tool.name)).size;
-    const limit = Number(core.state.tag.maxTools) || MAX_TOOLS;
+    const limit = Number(bridge.state.tag.maxTools) || MAX_TOOLS;
     if (count > limit) {
       throw new RangeError(
         `KookeeChat.init takes at most ${limit} tools, but got ${count}; ` +
@@ -42,12 +42,12 @@ export function createKookee(core, chat) {
      * @param {import("../../loader/api.js").Options} [options]
      */
     init({ apiKey, tools, builtInTools, onNavigate } = {}) {
-      if (!apiKey && !core.state.key) throw new TypeError("KookeeChat.init needs an apiKey.");
+      if (!apiKey && !bridge.state.key) throw new TypeError("KookeeChat.init needs an apiKey.");
       const checked = tools && check(tools);
       chat.init({ apiKey, builtInTools, onNavigate });
       if (checked) {
-        for (const tool of current) core.removeTool(tool);
-        for (const tool of (current = checked)) core.addTool(tool);
+        for (const tool of current) bridge.removeTool(tool);
+        for (const tool of (current = checked)) bridge.addTool(tool);
       }
       return chat;
     },

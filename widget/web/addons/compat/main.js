@@ -7,11 +7,11 @@ import { install } from "../../loader/install.js";
 import { createKookee } from "./kookee.js";
 import { createTeamAI } from "./teamai.js";
 
-const core = install();
+const bridge = install();
 // The script tag's key wins, so that the site's code can keep passing the key from its old product.
 const { init, getInstance } = window.Pagehand;
 window.Pagehand.init = (options) =>
-  init({ ...options, apiKey: core.state.tag.key || options?.apiKey });
-window.Pagehand.getInstance = (key) => getInstance(core.state.tag.key || key);
-window.KookeeChat ??= createKookee(core, window.Pagehand);
-window.tai ??= createTeamAI(core, window.Pagehand);
+  init({ ...options, apiKey: bridge.state.tag.key || options?.apiKey });
+window.Pagehand.getInstance = (key) => getInstance(bridge.state.tag.key || key);
+window.KookeeChat ??= createKookee(bridge, window.Pagehand);
+window.tai ??= createTeamAI(bridge, window.Pagehand);

@@ -6,13 +6,13 @@ import { checkHostedTool } from "./tools.js";
 
 /**
  * Builds the object that the page gets as `window.tai`.
- * @param {Window["__pagehand"]} core
+ * @param {Window["__pagehand"]} bridge
  * @param {Window["Pagehand"]} chat
  */
-export function createTeamAI(core, chat) {
+export function createTeamAI(bridge, chat) {
   const { unregisterTool, getRegisteredTools, sendMessage } = chat;
   /** @type {typeof chat.registerTool} */
-  const registerTool = (definition) => core.addTool(checkHostedTool(definition));
+  const registerTool = (definition) => bridge.addTool(checkHostedTool(definition));
   const parsed = whenParsed();
   const instance = { registerTool, unregisterTool, getRegisteredTools, sendMessage };
   /**
@@ -20,14 +20,16 @@ export function createTeamAI(core, chat) {
    * one.
    * @type {string | undefined}
    */
-  let asked;
+  let requestedKey;
 
   // A framework may render the element at any time.
   const observer = new MutationObserver(findKey);
   function findKey() {
     const element = document.querySelector('[data-chatbot-id]:not([data-chatbot-id=""])');
-    chat.getInstance(core.state.key || element?.getAttribute("data-chatbot-id")?.trim() || asked);
-    if (core.state.key) observer.disconnect();
+    chat.getInstance(
+      bridge.state.key || element?.getAttribute("data-chatbot-id")?.trim() || requestedKey,
+    );
+    if (bridge.state.key) observer.disconnect();
   }
   parsed.then(() => {
     observer.observe(document, {
@@ -53,8 +55,8 @@ export function createTeamAI(core, chat) {
      * @param {string} [id]
      */
     getInstance(id) {
-      asked ||= id;
-      if (!core.state.key) parsed.then(findKey);
+      requestedKey ||= id;
+      if (!bridge.state.key) parsed.then(findKey);
       return instance;
     },
   };

@@ -14,9 +14,9 @@ const TICK_MS = 250;
  * Resolves to the sandbox's provider, after testing an empty sandbox. Rejects if the browser does
  * not isolate that sandbox. Python itself starts on first use.
  * @param {import("../../page/main.js").Page} page
- * @param {import("../../page/analysis.js").Analysis} link
+ * @param {import("../../page/analysis.js").Analysis} analysis
  */
-export async function start(page, link) {
+export async function start(page, analysis) {
   const { base, state } = page.core;
   const trial = new Sandbox();
   let left = CHECK_MS;
@@ -31,7 +31,7 @@ export async function start(page, link) {
       trial.ended,
       Promise.all([fetchManifest(base, state.key), trial.open(base, state.key ?? "")]),
     );
-    const provider = new SandboxProvider(page, link, manifest);
+    const provider = new SandboxProvider(page, analysis, manifest);
     // End the sandbox with the page. In the back/forward cache it would be frozen, and come back to
     // a conversation that has moved on.
     addEventListener("pagehide", () => provider.end());

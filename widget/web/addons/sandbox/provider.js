@@ -29,17 +29,17 @@ export class SandboxProvider {
   /** Aborted when the conversation ends, so that its waiting runs never start. */
   #conversation = new AbortController();
   #page;
-  #link;
+  #analysis;
   #manifest;
 
   /**
    * @param {import("../../page/main.js").Page} page
-   * @param {import("../../page/analysis.js").Analysis} link
+   * @param {import("../../page/analysis.js").Analysis} analysis
    * @param {import("../../page/python/wheels.js").Manifest} manifest
    */
-  constructor(page, link, manifest) {
+  constructor(page, analysis, manifest) {
     this.#page = page;
-    this.#link = link;
+    this.#analysis = analysis;
     this.#manifest = manifest;
   }
 
@@ -50,7 +50,7 @@ export class SandboxProvider {
 
   /** @param {string} name */
   async find(name) {
-    if (name !== NAME || !this.#link.offered) return;
+    if (name !== NAME || !this.#analysis.offered) return;
     const { providers, settings } = this.#page.host;
     const { python, javascript } = providers;
     const tools = [...(await python.list()), ...(await javascript.list())].filter(isCallable);
@@ -62,7 +62,7 @@ export class SandboxProvider {
       shapes,
       seconds,
       modules,
-      files: this.#link.files,
+      files: this.#analysis.files,
       gone: this.#gone,
     });
   }
@@ -121,7 +121,7 @@ export class SandboxProvider {
 
   /** Whether the conversation has run code whose variables have since been lost. */
   get #gone() {
-    return this.#current?.used ? this.#current.sandbox.ended.aborted : this.#link.analysed;
+    return this.#current?.used ? this.#current.sandbox.ended.aborted : this.#analysis.analysed;
   }
 
   #start() {
@@ -197,9 +197,11 @@ export class SandboxProvider {
       );
     for (const { name } of files) sandbox.has.add(name);
 
-    for (const { id, name, size } of this.#link.files.filter(({ id }) => !sandbox.has.has(id))) {
+    for (const { id, name, size } of this.#analysis.files.filter(
+      ({ id }) => !sandbox.has.has(id),
+    )) {
       for (let start = 0; !start || start < size; start += PART_BYTES) {
-        const data = await this.#link.read(id, start, start + PART_BYTES);
+        const data = await this.#analysis.read(id, start, start + PART_BYTES);
         await sandbox.prepare({ type: "file", name, data, first: !start });
       }
       sandbox.has.add(id);

@@ -22,8 +22,10 @@ export function start(page) {
   direct.watchTools(async (tools) => {
     // Leave out tools that take a file, which only the visitor can choose, and the sandbox, which
     // holds the chat's data.
-    const open = tools.filter(({ options, language }) => !options.files && language !== "sandbox");
-    const wanted = new Map(open.map((tool) => [JSON.stringify(tool), tool]));
+    const publishable = tools.filter(
+      ({ options, language }) => !options.files && language !== "sandbox",
+    );
+    const wanted = new Map(publishable.map((tool) => [JSON.stringify(tool), tool]));
     for (const [json, registration] of published) {
       if (wanted.has(json)) continue;
       registration.abort();

@@ -86,7 +86,7 @@ export function plot(canvas, data, swatches, signal) {
 function configOf({ type, x, y, rows }, colors, ink, rule) {
   const labels = rows.map(([label]) => `${label ?? ""}`);
   // Numeric x values are spaced by their value. Other values, and all bars, are spaced evenly.
-  const measured =
+  const isNumericAxis =
     type !== "bar" &&
     rows.every(
       ([at]) => typeof at === "number" || (type === "scatter" && (at === null || isNumeral(at))),
@@ -95,7 +95,7 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
   const placeOf = new Map(places.map((label, at) => [label, at]));
   const datasets = y.map((label, series) => {
     const points = rows.map((row, at) => ({
-      x: measured
+      x: isNumericAxis
         ? Number(row[0] ?? NaN)
         : type === "scatter"
           ? (placeOf.get(labels[at]) ?? at)
@@ -106,7 +106,7 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
     const color = colors[series];
     return {
       label,
-      data: measured
+      data: isNumericAxis
         ? points.filter((point) => !Number.isNaN(point.x)).sort((a, b) => a.x - b.x)
         : points,
       ...{
@@ -128,15 +128,15 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
    * @param {number} at
    */
   const tick = (at) =>
-    measured
+    isNumericAxis
       ? `${+at.toPrecision(12)}`
       : places[at].length > LABEL_CHARS
         ? `${places[at].slice(0, LABEL_CHARS - 1)}…`
         : places[at];
-  const whole = measured && rows.every(([at]) => Number.isInteger(Number(at)));
+  const isIntegerAxis = isNumericAxis && rows.every(([at]) => Number.isInteger(Number(at)));
   return {
     type,
-    data: { labels: measured ? undefined : places, datasets },
+    data: { labels: isNumericAxis ? undefined : places, datasets },
     options: {
       animation: false,
       parsing: false,
@@ -144,18 +144,18 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
       interaction: { mode: type === "scatter" ? "nearest" : "index", intersect: false },
       scales: {
         x: {
-          type: measured ? "linear" : "category",
+          type: isNumericAxis ? "linear" : "category",
           bounds: type === "line" ? "data" : "ticks",
-          offset: type === "bar" || (type === "scatter" && !measured),
+          offset: type === "bar" || (type === "scatter" && !isNumericAxis),
           grid: { display: false },
           border: { color: rule },
-          title: { display: measured, text: x, color: ink },
+          title: { display: isNumericAxis, text: x, color: ink },
           ticks: {
             color: ink,
             callback: tick,
             sampleSize: 20,
             maxRotation: 45,
-            precision: whole ? 0 : undefined,
+            precision: isIntegerAxis ? 0 : undefined,
           },
         },
         y: {

@@ -60,7 +60,7 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
     ),
   );
   const body = element("tbody", {});
-  const whole = element(
+  const tableElement = element(
     "table",
     { ariaLabel: name },
     element("thead", {}, element("tr", {}, ...heads)),
@@ -69,7 +69,7 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
   const scroller = element(
     "div",
     { className: "rows", tabIndex: 0, role: "group", ariaLabel: name },
-    whole,
+    tableElement,
   );
   const range = element("span", { className: "range", ariaLive: "polite" });
   const previous = iconButton("previous", strings.previous_page, () => turn(first - size));
@@ -111,11 +111,11 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
   async function sort(column) {
     const direction = order?.column === column && order.direction === 1 ? -1 : 1;
     const asked = (order = { column, direction });
-    whole.ariaBusy = "true";
+    tableElement.ariaBusy = "true";
     const found = await sortedBy(given, column, direction);
     if (order !== asked) return;
     rows = found;
-    whole.ariaBusy = null;
+    tableElement.ariaBusy = null;
     heads.forEach(
       (head, at) =>
         (head.ariaSort = at !== column ? null : direction === 1 ? "ascending" : "descending"),

@@ -41,7 +41,7 @@ export async function deliver(conversation, signal) {
 export async function load(conversation, signal) {
   const { state } = conversation;
   const user = userOf(state.visitor.identity);
-  await look(conversation, signal);
+  await fetchSnapshot(conversation, signal);
   await takeOver(conversation, signal);
   state.user = user;
   // If the page named its user during these requests, the conversation must be fetched again.
@@ -58,7 +58,7 @@ export async function watch(conversation, signal) {
   const shortest = ownsTurn(state) ? ASKING_PAUSE_MS : WATCHING_PAUSE_MS;
   const silence = Date.now() - state.changedAt;
   await pause(Math.min(shortest + silence * SLOWING, LONGEST_PAUSE_MS), signal);
-  if (!signal.aborted && wantsNews(state)) await look(conversation, signal);
+  if (!signal.aborted && wantsNews(state)) await fetchSnapshot(conversation, signal);
 }
 
 /**
@@ -133,7 +133,7 @@ function onEvent(conversation, { type, messageId, delta, snapshot, name, value }
  * Fetches the part of the conversation that the frame does not have yet.
  * @type {Perform}
  */
-async function look(conversation, signal) {
+async function fetchSnapshot(conversation, signal) {
   const known = since(conversation.state);
   const path = known ? `conversation?${new URLSearchParams({ since: known })}` : "conversation";
   conversation.adopt(await conversation.server.json(path, undefined, signal));

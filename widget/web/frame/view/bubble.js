@@ -55,9 +55,9 @@ export function bubble(role, siteKey, pageUrl, server) {
   let last = [];
   /** @type {(message: Message, streaming: boolean) => void} */
   function show({ text, sources }, streaming) {
-    const look = [text, sources?.length, streaming];
-    if (look.every((part, index) => part === last[index])) return;
-    last = look;
+    const content = [text, sources?.length, streaming];
+    if (content.every((part, index) => part === last[index])) return;
+    last = content;
     if (role === "user") return node.replaceChildren(text);
     list.remove();
     // The server removes citation markers only from a finished message, so hide them until then.

@@ -52,7 +52,7 @@ function load(language) {
  * Returns the text in lower case, with each run of punctuation and spaces as one space.
  * @param {string} text
  */
-const words = (text) =>
+const normalized = (text) =>
   text
     .toLowerCase()
     .replace(/[^\p{L}\p{N}👍]+/gu, " ")
@@ -63,8 +63,8 @@ const words = (text) =>
  * @param {string} text
  */
 export function isAssent(text) {
-  const phrases = `${english.assent},${strings.assent}`.split(",").map(words);
+  const phrases = `${english.assent},${strings.assent}`.split(",").map(normalized);
   const longestFirst = phrases.sort((a, b) => b.length - a.length).join("|");
-  const said = words(text);
+  const said = normalized(text);
   return !!said && !`${said} `.replace(RegExp(`(${longestFirst}) `, "gy"), "");
 }

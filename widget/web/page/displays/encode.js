@@ -30,14 +30,14 @@ const typeOf = (value) => Object.prototype.toString.call(value).slice(8, -1);
  * Throws a RangeError with the message `limit`, unless the condition holds.
  * @type {(holds: boolean, limit: string) => void}
  */
-function within(holds, limit) {
+function checkLimit(holds, limit) {
   if (!holds) throw new RangeError(limit);
 }
 
 /** @param {number} chars */
 function checkSize(chars) {
   const limit = `A display can have at most ${grouped(maxDisplayChars)} characters as JSON`;
-  within(
+  checkLimit(
     chars <= maxDisplayChars,
     `${limit}; this one has ${grouped(chars)} or more. Show fewer rows or columns.`,
   );
@@ -73,7 +73,7 @@ function records(rows, limit, owner) {
   const found = [];
   for (const row of rows) {
     if (found.length >= limit)
-      within(
+      checkLimit(
         false,
         `${owner} takes at most ${grouped(limit)} rows; got more. Filter or group them.`,
       );
@@ -128,7 +128,7 @@ function base64(data) {
       `A File's data is text, an ArrayBuffer or a typed array; got ${typeOf(data)}.`,
     );
   const bytes = new Uint8Array(given.buffer, given.byteOffset, given.byteLength);
-  within(
+  checkLimit(
     bytes.length <= maxFileBytes,
     `A file can have at most ${grouped(maxFileBytes)} bytes; got ${grouped(bytes.length)}.`,
   );
@@ -143,7 +143,7 @@ function base64(data) {
  * The encoder of each kind of display. The frame's parser expects `kind` first and `rows` last.
  * @type {Record<string, (...given: any[]) => object>}
  */
-const WIRES = {
+const ENCODERS = {
   Table(given, { title } = {}) {
     const rows = records(given, maxTableRows, "Table");
     const columns = keysOf(rows);
@@ -217,10 +217,10 @@ const WIRES = {
  */
 export function encode(made) {
   need(
-    Object.hasOwn(WIRES, made?.display),
+    Object.hasOwn(ENCODERS, made?.display),
     `show takes a Table, Chart, Cards or File, as Pagehand.Table(rows) makes one; got ${typeOf(made)}`,
   );
-  const json = JSON.stringify(WIRES[made.display](...made.args));
+  const json = JSON.stringify(ENCODERS[made.display](...made.args));
   checkSize(json.length);
   return json;
 }

@@ -24,7 +24,7 @@ const opened = new WeakMap();
 /** @type {(() => void)[]} */
 let restorers = [];
 // How many calls of `whileWrapped` are under way.
-let users = 0;
+let wrappingCount = 0;
 // True while `fetchForRead` sends a request that must not be recorded.
 let ignoring = false;
 
@@ -35,11 +35,11 @@ let ignoring = false;
  * @type {<T>(work: () => Promise<T>) => Promise<T>}
  */
 export async function whileWrapped(work) {
-  if (users++ === 0) restorers = wrapAll();
+  if (wrappingCount++ === 0) restorers = wrapAll();
   try {
     return await work();
   } finally {
-    if (--users === 0) for (const restore of restorers) restore();
+    if (--wrappingCount === 0) for (const restore of restorers) restore();
   }
 }
 

@@ -9,7 +9,7 @@
  */
 
 // At most this many results of reads are held in memory.
-const READS = 16;
+const MAX_READS = 16;
 
 /** The undelivered results of one session. */
 export class Undelivered {
@@ -71,7 +71,7 @@ export class Undelivered {
     // A read could simply run again on the next page. But a read that ends by navigating would then
     // repeat for ever, so its result is kept too.
     else if (result.state === "succeeded") this.#reads.set(id, kept);
-    if (this.#reads.size > READS) this.#reads.delete([...this.#reads.keys()][0]);
+    if (this.#reads.size > MAX_READS) this.#reads.delete([...this.#reads.keys()][0]);
   }
 
   /**

@@ -38,7 +38,7 @@ const canonical = (data) =>
  * Returns all of a declaration but its name, as text to compare.
  * @param {Declaration} tool
  */
-const whole = ({ description, parameters, options }) =>
+const comparable = ({ description, parameters, options }) =>
   canonical([description, parameters, options]);
 
 /**
@@ -181,7 +181,7 @@ export class Declarations {
       .map(({ name }) => `${name} was not registered`);
     for (const tool of listed) {
       const declared = file.tools.find(({ name }) => name === tool.name);
-      if (declared ? whole(declared) !== whole(tool) : !tool.options.builtIn) {
+      if (declared ? comparable(declared) !== comparable(tool) : !tool.options.builtIn) {
         differences.push(`${tool.name} ${declared ? "has changed" : "is not declared"}`);
       }
     }
@@ -204,8 +204,12 @@ async function read(url) {
     if (!response.ok) throw new Error(`It answered ${response.status}.`);
     const file = parseExact(await response.text());
     /** @param {Declaration} tool */
-    const sound = (tool) => tool?.name && tool.parameters?.type === "object" && tool.options;
-    if (!FORMATS.includes(file?.format) || !file.builtInTools || !file.tools?.every?.(sound)) {
+    const isWellFormed = (tool) => tool?.name && tool.parameters?.type === "object" && tool.options;
+    if (
+      !FORMATS.includes(file?.format) ||
+      !file.builtInTools ||
+      !file.tools?.every?.(isWellFormed)
+    ) {
       throw new Error("It is not what `pagehand check --declarations` writes.");
     }
     const tools = /** @type {Declaration[]} */ (file.tools).map((tool) => ({

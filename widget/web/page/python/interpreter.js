@@ -22,7 +22,7 @@ gc.freeze()
 gc.enable()`;
 // The slow imports of the start: Pyodide's, and then the SDK's. Each module comes after those that
 // it imports, so that every step is short and the page can respond between steps.
-const PYODIDES = [
+const PYODIDE_IMPORTS = [
   "typing",
   "inspect",
   "traceback",
@@ -34,7 +34,7 @@ const PYODIDES = [
   "zipfile",
   "tempfile",
 ];
-const OURS = [
+const SDK_IMPORTS = [
   "dataclasses",
   "pagehand._contract.declaration",
   "pagehand._runtime.tool",
@@ -96,7 +96,7 @@ async function start() {
   /** @param {string} source */
   const run = (source) => pyodide.pyimport("builtins").exec(source, pyodide.toPy({}));
   run(FIND_SDK);
-  await inSteps(OURS, (name) => run(`import ${name}`));
+  await inSteps(SDK_IMPORTS, (name) => run(`import ${name}`));
   findParts(pyodide, LAYOUT.parts, (index) => parts.take(index));
   run(FINISH);
   await breathe();
@@ -119,7 +119,7 @@ async function boot() {
         // Python is up, and Pyodide's own imports come next.
         await breathe();
         prepareStart(module);
-        await inSteps(PYODIDES, (name) => importEarly(module, name));
+        await inSteps(PYODIDE_IMPORTS, (name) => importEarly(module, name));
         await breathe();
         return module;
       },

@@ -50,7 +50,7 @@ export function watchScripts(onFailure, prepare) {
   /** @type {(() => unknown) | undefined} Runs the script that is under way once more. */
   let rerun;
   /** @type {Wrap["io"] | undefined} */
-  let watched;
+  let hookedIo;
 
   /** @type {(wrap: Wrap, tag: Element) => void} */
   return (wrap, tag) => {
@@ -67,9 +67,9 @@ export function watchScripts(onFailure, prepare) {
         : run(tag.textContent);
     };
     rerun = again;
-    if (watched) return;
-    const { stderr } = (watched = wrap.io);
-    watched.stderr = (error) => {
+    if (hookedIo) return;
+    const { stderr } = (hookedIo = wrap.io);
+    hookedIo.stderr = (error) => {
       // Python's own output to stderr arrives as text. Only an Error means that the script failed.
       if (error instanceof Error && rerun) onFailure(error.message, rerun);
       stderr(error);

@@ -135,11 +135,11 @@ export class Runtime {
         const url = chunkUrl(INTERPRETER, this.#core.base);
         chunk(INTERPRETER, this.#core.base).then(
           (module) => {
-            const watch = () =>
+            const tryToStart = () =>
               void module
                 .attempt()
-                .catch((/** @type {unknown} */ error) => this.#failToLoad(error, watch));
-            watch();
+                .catch((/** @type {unknown} */ error) => this.#failToLoad(error, tryToStart));
+            tryToStart();
             resolve({ ...module, url });
           },
           (error) => this.#failToLoad(error, load),

@@ -4,7 +4,7 @@
  */
 
 // The names of PyScript's databases begin with this.
-const PYSCRIPTS = "IDBMap/";
+const PYSCRIPT_PREFIX = "IDBMap/";
 
 /**
  * Imitates an IndexedDB request that succeeds with this result.
@@ -36,7 +36,7 @@ export async function standInForBlockedStorage() {
     const value = Object.assign(real ?? {}, {
       /** @type {(name: string, version?: number) => unknown} */
       open(name, version) {
-        if (String(name).startsWith(PYSCRIPTS)) return answered(empty);
+        if (String(name).startsWith(PYSCRIPT_PREFIX)) return answered(empty);
         if (!open) throw new DOMException("IndexedDB is blocked.", "SecurityError");
         return open(name, version);
       },

@@ -17,7 +17,7 @@ export function runScriptsOnce() {
   const seen = new WeakSet();
 
   /** @param {boolean} swapped */
-  function look(swapped) {
+  function scan(swapped) {
     for (const tag of [...document.scripts]) {
       if (tag.type !== "py" || seen.has(tag)) continue;
       seen.add(tag);
@@ -32,6 +32,6 @@ export function runScriptsOnce() {
     }
   }
 
-  look(false);
-  new MutationObserver(() => look(true)).observe(document, { childList: true, subtree: true });
+  scan(false);
+  new MutationObserver(() => scan(true)).observe(document, { childList: true, subtree: true });
 }

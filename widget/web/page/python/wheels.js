@@ -80,8 +80,9 @@ export async function installPackages(pyodide, files) {
  */
 async function download(url, cache, count) {
   const controller = new AbortController();
-  const watch = () => setTimeout(() => controller.abort(new Error("It has stalled.")), STALL_MS);
-  let timer = watch();
+  const startStallTimer = () =>
+    setTimeout(() => controller.abort(new Error("It has stalled.")), STALL_MS);
+  let timer = startStallTimer();
   try {
     const response = await fetch(url, { cache, signal: controller.signal });
     if (!response.ok || !response.body) throw new Error(`It answered ${response.status}.`);
@@ -89,7 +90,7 @@ async function download(url, cache, count) {
     const chunks = [];
     for (let read; !(read = await reader.read()).done;) {
       clearTimeout(timer);
-      timer = watch();
+      timer = startStallTimer();
       chunks.push(read.value);
       count?.(read.value.length);
     }
