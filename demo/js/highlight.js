@@ -2,11 +2,19 @@
 
 import { h } from "./dom.js";
 
+// Python's strings: triple-quoted, formatted, double-quoted and single-quoted.
+const STRINGS = [
+  /"""[^]*?"""/,
+  /\bf"(?:\{[^}\n]*\}|\\.|[^"\\\n])*"/,
+  /"(?:\\.|[^"\\\n])*"/,
+  /'(?:\\.|[^'\\\n])*'/,
+];
+
 // This covers only the Python that tools.py uses. Each group's name is a class in panel.css.
 const TOKEN = new RegExp(
   [
     /(?<comment>#.*)/,
-    /(?<string>"""[^]*?"""|\bf"(?:\{[^}\n]*\}|\\.|[^"\\\n])*"|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/,
+    new RegExp(`(?<string>${STRINGS.map((form) => form.source).join("|")})`),
     /(?<decorator>@[\w.]+)/,
     /\b(?<keyword>async|await|def|else|for|from|if|import|in|is|not|or|raise|return|None|True)\b/,
     /(?<=\bdef )(?<definition>\w+)/,

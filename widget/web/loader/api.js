@@ -55,7 +55,8 @@ export function createApi(core) {
         const known = name in state.builtInTools && typeof on === "boolean";
         need(
           known,
-          `builtInTools must be ${Object.keys(state.builtInTools).join(", ")}, each true or false, not ${name}: ${on}`,
+          `builtInTools must be ${Object.keys(state.builtInTools).join(", ")}, ` +
+            `each true or false, not ${name}: ${on}`,
         );
       }
       need(!onNavigate || typeof onNavigate === "function", "onNavigate must be a function");

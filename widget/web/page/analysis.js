@@ -80,7 +80,8 @@ export class Analysis {
       core.registry.changed();
     } catch (error) {
       const advice =
-        "The page's CSP must allow the assistant in connect-src, and sandbox.html must keep its own.";
+        "The page's CSP must allow the assistant in connect-src, " +
+        "and sandbox.html must keep its own.";
       console.error(
         "Pagehand: run_python is not offered, since no isolated sandbox could be had. %s",
         advice,

@@ -31,7 +31,10 @@ export function createRoom(chat) {
       chat.dataset.look === "open" &&
       chat.className !== "inline" &&
       innerWidth - width - CHAT_PX >= PAGE_PX;
-    return `margin-${near}: ${width}px !important; ${between ? `margin-${far}: ${CHAT_PX}px !important` : ""}`;
+    return (
+      `margin-${near}: ${width}px !important; ` +
+      `${between ? `margin-${far}: ${CHAT_PX}px !important` : ""}`
+    );
   }
 
   const update = () => sheet.replaceSync(`@media screen { :root { ${room()} } }`);

@@ -61,7 +61,8 @@ export function callerFor(host, { session, signal }) {
     if (ending.result.length <= RESULT_CHARS) return ending;
     return refuse(
       "raised",
-      `its result has ${ending.result.length} characters, and code can take ${RESULT_CHARS}; ask for less`,
+      `its result has ${ending.result.length} characters, ` +
+        `and code can take ${RESULT_CHARS}; ask for less`,
     );
   }
 

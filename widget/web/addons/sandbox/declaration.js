@@ -12,13 +12,17 @@ export const GONE =
 // server's `limits.schema_chars`.
 const TOOL_CHARS = 12000;
 
-const USE = `Run Python 3 in the visitor's browser, to calculate, or to analyse data that is too large to read: \
-tools' results and attached files. You get only what the code prints, cut to a few thousand characters, so print \
-totals and small samples, not the data. An exception comes back with its line. Variables last from call to call.
-There is no network, no pip and no access to the page. The heap is ${HEAP_BYTES / 2 ** 20} MB. Use top-level await, not asyncio.run.
-These names need no import. show(Table(rows, title=)), show(Chart(rows, x=, y=, kind="bar"|"line"|"scatter", title=)) and \
-show(File(name, data)) show the visitor a table, a chart or a download; rows are a list of dicts or a data frame.
-await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raises ToolError; at most ${CALLS} calls each time.`;
+const USE = `Run Python 3 in the visitor's browser, to calculate, or to analyse data that is too \
+large to read: tools' results and attached files. You get only what the code prints, cut to a few \
+thousand characters, so print totals and small samples, not the data. An exception comes back with \
+its line. Variables last from call to call.
+There is no network, no pip and no access to the page. The heap is ${HEAP_BYTES / 2 ** 20} MB. Use \
+top-level await, not asyncio.run.
+These names need no import. show(Table(rows, title=)), show(Chart(rows, x=, y=, \
+kind="bar"|"line"|"scatter", title=)) and show(File(name, data)) show the visitor a table, a chart \
+or a download; rows are a list of dicts or a data frame.
+await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raises ToolError; at \
+most ${CALLS} calls each time.`;
 
 /**
  * Lists the callable tools with the shapes of their results, within `TOOL_CHARS`. The longest
@@ -56,8 +60,10 @@ export function declaration({ tools, shapes, seconds, modules, files, gone }) {
     USE,
     `The code has ${seconds} seconds.`,
     `Tools that the code can call:${listed(tools, shapes) || " none."}`,
-    `Packages: ${["the standard library", ...modules].join(", ")}.${modules.length ? " One is there once your code has named it." : ""}`,
-    `Attached files (data, as JSON; the visitor must attach any other again): ${JSON.stringify(attached)}`,
+    `Packages: ${["the standard library", ...modules].join(", ")}.` +
+      `${modules.length ? " One is there once your code has named it." : ""}`,
+    `Attached files (data, as JSON; the visitor must attach any other again): ` +
+      `${JSON.stringify(attached)}`,
     gone && GONE,
   ];
   return {

@@ -94,7 +94,9 @@ export class SandboxProvider {
       outcome = await this.#turns(() => this.#take(call, signal, onStart));
     } catch (error) {
       call.signal?.throwIfAborted();
-      const text = `The code did not finish: ${/** @type {Error} */ (error).message}. ${this.#gone ? GONE : ""}`;
+      const text =
+        `The code did not finish: ${/** @type {Error} */ (error).message}. ` +
+        `${this.#gone ? GONE : ""}`;
       outcome = {
         state: "failed",
         reason: late.signal.aborted ? "timedOut" : "raised",

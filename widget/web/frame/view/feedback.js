@@ -11,7 +11,9 @@ import css from "./feedback.css";
 // The server has the same limit on a comment.
 const COMMENT_CHARS = 1000;
 const THUMB =
-  '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="M8 10v10M8 10l4-7a2.6 2.6 0 0 1 2.5 3.2L14 9h4.6a2 2 0 0 1 2 2.4l-1.4 7a2 2 0 0 1-2 1.6H5a1 1 0 0 1-1-1v-8a1 1 0 0 1 1-1z"/></svg>';
+  '<svg viewBox="0 0 24 24" aria-hidden="true">' +
+  '<path d="M8 10v10M8 10l4-7a2.6 2.6 0 0 1 2.5 3.2L14 9' +
+  'h4.6a2 2 0 0 1 2 2.4l-1.4 7a2 2 0 0 1-2 1.6H5a1 1 0 0 1-1-1v-8a1 1 0 0 1 1-1z"/></svg>';
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);

@@ -17,7 +17,9 @@ import css from "./history.css";
  */
 
 const BIN =
-  '<svg viewBox="0 0 24 24" aria-hidden="true"><path d="M4 7h16M10 4h4M6.5 7l.8 11.2a2 2 0 0 0 2 1.8h5.4a2 2 0 0 0 2-1.8L17.5 7M10 11v5M14 11v5"/></svg>';
+  '<svg viewBox="0 0 24 24" aria-hidden="true">' +
+  '<path d="M4 7h16M10 4h4M6.5 7l.8 11.2a2 2 0 0 0 2 1.8h5.4a2 2 0 0 0 2-1.8' +
+  'L17.5 7M10 11v5M14 11v5"/></svg>';
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);

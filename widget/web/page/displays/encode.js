@@ -175,7 +175,8 @@ const ENCODERS = {
       );
       need(
         !wrong,
-        `A Chart's y must hold numbers, but '${key}' has ${JSON.stringify(wrong?.[at + 1])?.slice(0, 60)}`,
+        `A Chart's y must hold numbers, but '${key}' has ` +
+          `${JSON.stringify(wrong?.[at + 1])?.slice(0, 60)}`,
       );
     });
     return { kind: "chart", title: titled(title), type, x, y, columns, rows };
@@ -218,7 +219,8 @@ const ENCODERS = {
 export function encode(made) {
   need(
     Object.hasOwn(ENCODERS, made?.display),
-    `show takes a Table, Chart, Cards or File, as Pagehand.Table(rows) makes one; got ${typeOf(made)}`,
+    `show takes a Table, Chart, Cards or File, as Pagehand.Table(rows) makes one; ` +
+      `got ${typeOf(made)}`,
   );
   const json = JSON.stringify(ENCODERS[made.display](...made.args));
   checkSize(json.length);

@@ -99,7 +99,8 @@ export class Packages {
       if (problem) console.error("Pagehand: %s.", problem);
     } catch (error) {
       console.error("Pagehand: a tool's packages could not load.", error);
-      problem = `its packages (${named.join(", ")}) could not be loaded; calling it again tries again`;
+      problem =
+        `its packages (${named.join(", ")}) could not be loaded; ` + `calling it again tries again`;
     }
     this.#problems.set(`${named}`, problem);
   }

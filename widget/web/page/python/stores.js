@@ -8,7 +8,8 @@
  */
 
 const WOOCOMMERCE_MARKERS =
-  'meta[name=generator][content^="WooCommerce" i], body.woocommerce-js, body.woocommerce-no-js, body.woocommerce-page';
+  'meta[name=generator][content^="WooCommerce" i], ' +
+  "body.woocommerce-js, body.woocommerce-no-js, body.woocommerce-page";
 
 /**
  * Returns the store that this page belongs to, if any.

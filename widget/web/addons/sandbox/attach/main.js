@@ -18,7 +18,8 @@ import { FILES, FILES_BYTES } from "../limits.js";
  */
 
 const CLIP =
-  "M19 11.5l-7.1 7.1a4.6 4.6 0 0 1-6.5-6.5l7.3-7.3a3.1 3.1 0 0 1 4.4 4.4l-7.2 7.2a1.6 1.6 0 0 1-2.3-2.3L14 7.7";
+  "M19 11.5l-7.1 7.1a4.6 4.6 0 0 1-6.5-6.5l7.3-7.3a3.1 3.1 0 0 1 4.4 4.4" +
+  "l-7.2 7.2a1.6 1.6 0 0 1-2.3-2.3L14 7.7";
 const NAME_CHARS = 150;
 
 /** @type {Attachments | undefined} */

@@ -6,13 +6,14 @@
 // The globals that stay: the language's own, and those that Pyodide needs once it has started. Any
 // API that browsers add later is removed, since it is not listed.
 const KEPT = new Set(
-  `globalThis self undefined NaN Infinity Object Function Array Number Boolean String Symbol BigInt Date RegExp Promise
-  Proxy Reflect JSON Math Intl Iterator Map Set WeakMap WeakSet WeakRef FinalizationRegistry Error AggregateError
-  EvalError RangeError ReferenceError SyntaxError TypeError URIError ArrayBuffer DataView Int8Array Int16Array
-  Int32Array Uint8Array Uint8ClampedArray Uint16Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array
-  BigUint64Array isFinite isNaN parseFloat parseInt decodeURIComponent encodeURIComponent WebAssembly TextDecoder
-  TextEncoder MessageChannel AbortController AbortSignal setTimeout clearTimeout queueMicrotask performance crypto
-  console`.split(/\s+/),
+  `globalThis self undefined NaN Infinity Object Function Array Number Boolean String Symbol BigInt
+  Date RegExp Promise Proxy Reflect JSON Math Intl Iterator Map Set WeakMap WeakSet WeakRef
+  FinalizationRegistry Error AggregateError EvalError RangeError ReferenceError SyntaxError
+  TypeError URIError ArrayBuffer DataView Int8Array Int16Array Int32Array Uint8Array
+  Uint8ClampedArray Uint16Array Uint32Array Float16Array Float32Array Float64Array BigInt64Array
+  BigUint64Array isFinite isNaN parseFloat parseInt decodeURIComponent encodeURIComponent
+  WebAssembly TextDecoder TextEncoder MessageChannel AbortController AbortSignal setTimeout
+  clearTimeout queueMicrotask performance crypto console`.split(/\s+/),
 );
 const MEMORY_SECTION = 5;
 const PAGE_BYTES = 65536;
