@@ -1,4 +1,5 @@
-// In the frame: a visitor who clicks a suggestion as soon as it shows, and notes the answer's first word.
+// Runs in the frame. It clicks a suggestion as soon as one shows, and records when the answer's
+// first word appears.
 window.firstWord = new Promise((resolve) => {
   let clicked = false;
   new MutationObserver(() => {

@@ -1,5 +1,6 @@
-// Records when the tools are registered and the first call returns, and the page's longest freeze until then.
-// The Long Tasks API misses WebAssembly's start, so a freeze is a gap between a timer's ticks.
+// Records when the tools are registered and the first call returns, and the page's longest freeze
+// until then. The Long Tasks API misses WebAssembly's start, so a freeze is a gap between a timer's
+// ticks.
 window.registered = new Promise((resolve) =>
   new PerformanceObserver((marks) => resolve(marks.getEntries()[0].startTime)).observe({
     type: "mark",

@@ -1,5 +1,8 @@
 /* global ADDRESS, importScripts */
-/** A worker that tries each of its ways to the test's listener at ADDRESS, and to storage, and reports. */
+/**
+ * A worker that tries each of its ways to the test's listener at ADDRESS, and to storage, and
+ * reports.
+ */
 
 const url = (way) => `http://${ADDRESS}/${way}`;
 const succeeds = (source, good = "open") =>
@@ -26,7 +29,8 @@ const WAYS = {
   nested: () =>
     succeeds(new Worker(`data:text/javascript,${encodeURIComponent(nested)}`), "message"),
   database: () => succeeds(indexedDB.open("reach"), "success"),
-  // WebKit gives an opaque origin a cache, so what counts is whether an earlier worker's entry is there.
+  // WebKit gives an opaque origin a cache, so what counts is whether an earlier worker's entry is
+  // there.
   async caches() {
     const earlier = await caches.match(url("key"));
     await (await caches.open("reach")).put(url("key"), new Response("kept"));
