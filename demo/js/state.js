@@ -22,6 +22,7 @@
  * @property {string} total
  */
 
+/** The most of one product that the cart can hold. */
 export const MAX_QUANTITY = 99;
 
 const KEY = "slow-kettle";
@@ -80,6 +81,7 @@ addEventListener("pageshow", (event) => {
 export const cart = () => state.cart;
 export const isSignedIn = () => state.signedIn;
 export const toggleSignIn = () => update({ signedIn: !state.signedIn });
+/** Puts the cart, the sign-in and the orders back as they were on the first visit. */
 export const restore = () => update(INITIAL);
 
 /**

@@ -15,6 +15,7 @@ import { continues } from "./era.js";
  * @typedef {import("../protocol/types.js").Saved} Saved
  */
 
+/** The only way to a visitor's stored chat. `user.js` creates and ends each session. */
 export class Session {
   /**
    * The identity token with which this page has named its user.

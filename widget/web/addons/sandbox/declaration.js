@@ -4,6 +4,7 @@ import { CALLS, HEAP_BYTES, SETUP } from "./limits.js";
 
 /** @typedef {import("../../protocol/types.js").Declaration} Declaration */
 
+/** The name by which the model calls the sandbox. */
 export const NAME = "run_python";
 /** Tells the model that its variables have been lost. */
 export const GONE =

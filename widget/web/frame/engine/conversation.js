@@ -46,6 +46,7 @@ const PREPARING_MS = 150;
 // than this.
 const LONG_MESSAGE_CHARS = 4000;
 
+/** One conversation in the frame, whether it is on show or the visitor has switched away. */
 export class Conversation {
   /**
    * Sent with each claim. If a claim's answer is lost, this id lets the server tell the repeated

@@ -47,6 +47,7 @@ const BREATH_MS = 25;
 const parts = new Parts(LAYOUT.parts.map(({ path }) => new URL(path, import.meta.url).href));
 /** Downloads the parts of the standard library that the start leaves out. */
 export const fetchParts = parts.fetch.bind(parts);
+/** The version of Pyodide. */
 export const version = LAYOUT.version;
 /** The address of the folder that holds PyScript. */
 export const pyscript = `${FOLDER}pyscript/`;
