@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from .._contract.addresses import bare_address
 from .._contract.errors import ToolError
 from .._contract.outcome import returned
 from .._contract.rules import MAX_RESULT_CHARS
@@ -60,7 +61,10 @@ DECLARATION = {
 
 async def navigate(page: Page, arguments: dict[str, Any], call: Call) -> dict[str, str]:
     url, path = destination(page, arguments)
-    result = {"opened": path}
+    bare = bare_address(path)
+    # A query that the model wrote is no secret from it. One from a link or from this page may be.
+    is_models_own = arguments["path"].strip().endswith(path.removeprefix(bare))
+    result = {"opened": path if is_models_own else bare}
     # The result is set in advance, because a router may load a new page and never return.
     page.presume(call.id, returned(result).text(MAX_RESULT_CHARS))
     await page.go(url, path)
@@ -120,12 +124,17 @@ def _linked(page: Page, name: str) -> str:
     if paths := list(dict.fromkeys(by_text or by_path)):
         # If several links have that text, one whose address also has the name is preferred.
         paths = [path for path in paths if path in by_path] or paths
+        choices = list(dict.fromkeys(map(bare_address, paths)))
+        if len(choices) > 1:
+            raise ToolError(f"Which page: {' or '.join(choices[:MAX_SUGGESTIONS])}?")
         if len(paths) > 1:
-            raise ToolError(f"Which page: {' or '.join(paths[:MAX_SUGGESTIONS])}?")
+            raise ToolError(f'Several links are called "{name}". Ask the visitor to click one.')
         return paths[0]
     if _same(wanted, _naming("home")) or _same(wanted, _naming("homepage")):
         return _home(page)
-    texts = dict.fromkeys(text for text, _ in links if 0 < len(text) <= MAX_NAME_CHARS)
+    # A link in a closed menu can be opened by its name, but the model is told no hidden text.
+    visible = (text for text, href in page.visible_links() if _place(page, href))
+    texts = dict.fromkeys(text for text in visible if 0 < len(text) <= MAX_NAME_CHARS)
     near = sorted(texts, key=lambda text: not any(a & b for a in wanted for b in _naming(text)))
     hint = f"Its links include: {', '.join(near[:MAX_SUGGESTIONS])}." if near else "Give a path."
     raise ToolError(f'This page has no link called "{name}". {hint}')

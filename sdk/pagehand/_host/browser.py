@@ -22,6 +22,8 @@ from .._runtime.page import Page, Response, Send
 from .._runtime.running import in_read
 from .._runtime.timers import Timers
 
+_LINKS = "a[href]:not([href='#'], [href=''], [download])"
+
 
 class BrowserPage(Page):
     def __init__(self) -> None:
@@ -149,8 +151,13 @@ class BrowserPage(Page):
         return parsed.href, same
 
     def links(self) -> list[tuple[str, str]]:
-        found = js.document.querySelectorAll("a[href]:not([href='#'], [href=''], [download])")
+        found = js.document.querySelectorAll(_LINKS)
         named = ((a.textContent.strip() or a.ariaLabel or "", a) for a in found)
+        return [(" ".join(text.split()), a.getAttribute("href")) for text, a in named]
+
+    def visible_links(self) -> list[tuple[str, str]]:
+        found = js.document.querySelectorAll(_LINKS)
+        named = zip(self._helpers.visibleLinkTexts(found), found, strict=True)
         return [(" ".join(text.split()), a.getAttribute("href")) for text, a in named]
 
     def load(self, url: str) -> None:

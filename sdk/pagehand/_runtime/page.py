@@ -128,6 +128,10 @@ class Page:
         """Returns the text and the address of each link in the page."""
         return []
 
+    def visible_links(self) -> list[tuple[str, str]]:
+        """As `links`, with only the text that the visitor can read and the site does not ignore."""
+        return self.links()
+
     async def go(self, url: str, path: str) -> None:
         """Opens a page of the site, through the site's router if it has one."""
         if not self.on_navigate:

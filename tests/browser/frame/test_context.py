@@ -1,9 +1,12 @@
 """The page's text, the site's context, cited sources, and whose conversation is shown."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from pagehand_server import sign_identity
+from support.manual import block
 from support.script import calling
 from support.stage import staged
 
@@ -27,14 +30,26 @@ def stage(tmp_path_factory):
 
 def test_the_model_gets_the_pages_visible_text_and_no_form_value(visitor, stage):
     head = stage.loader() + '<meta name="description" content="A mug for tea">'
-    visitor.open(stage.publish(head=head, body=BODY) + "?colour=blue#token=unseen")
+    sent = []
+    visitor.page.on("request", lambda request: sent.append(request.post_data or ""))
+    visitor.open(stage.publish(head=head, body=BODY) + "?reset=unseen#access_token=unseen")
     visitor.page.evaluate("Pagehand.setContext({first: 1}); Pagehand.setContext({plan: 'pro'})")
     visitor.ask("Hello")
     told = stage.model.requests[-1].aside
-    assert f'{stage.origin}/?colour=blue","title":"A shop","description":"A mug for tea"' in told
+    assert f'{stage.origin}/","title":"A shop","description":"A mug for tea"' in told
     assert r'"excerpt":"Blue mug\nHolds 350 ml.\nPrice $14"' in told
     assert told.endswith('{"plan":"pro"}')
     assert "typed" not in told and "unseen" not in told
+    assert "Blue mug" in "".join(sent) and "unseen" not in "".join(sent)
+
+
+def test_the_manuals_page_is_described_as_the_manual_says(visitor, stage):
+    body = block("page-context.md", "html", "<main>")
+    visitor.open(stage.publish(block("page-context.md", "python", "set_context"), body=body))
+    visitor.ask("Hello")
+    told = stage.model.requests[-1].aside
+    assert f'"excerpt":{json.dumps(block("page-context.md", "text", "Order").strip())}' in told
+    assert told.endswith('{"plan":"pro","currency":"EUR"}')
 
 
 def test_sources_are_links_that_work(visitor, stage):

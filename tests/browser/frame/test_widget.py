@@ -24,7 +24,7 @@ def test_markdown_is_rendered_and_links_belong_to_the_site(opened, stage):
     expect(answer.get_by_role("link", name="cart")).to_have_attribute(
         "href", f"{stage.origin}/cart.html"
     )
-    expect(answer.get_by_role("link", name="out")).to_have_attribute("target", "_blank")
+    expect(answer.get_by_role("link", name="out")).to_have_text("out (example.com)")
     expect(opened.log.locator(".user strong")).to_have_count(0)
 
 

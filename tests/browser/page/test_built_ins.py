@@ -110,12 +110,14 @@ def test_navigate_turned_on_late_and_its_result_on_the_next_page(visitor, stage)
     page = visitor.page
     stage.publish(path="/next")
     headless = "<script>Shopify = {shop: 'shop'}</script><a href='/next?a=1#b'>Next</a>"
+    headless += "<a href=/a hidden>Hidden</a><p data-pagehand-ignore><a href=/b>Ignored</a></p>"
     visitor.open(stage.publish(body=headless))
     assert not {"navigate", "search_products"} & set(visitor.offered())
     assert pythons(visitor) == 0
 
     page.evaluate("void Pagehand.init({builtInTools: {navigate: true}})")
     assert "Only pages of this site" in visitor.call("navigate", path="javascript:0")["error"]
+    assert visitor.call("navigate", path="nowhere")["error"].endswith("links include: Next.")
     visitor.button("New conversation").click()
 
     # The first page's frame never gets the result through, so the second page must.
@@ -124,7 +126,7 @@ def test_navigate_turned_on_late_and_its_result_on_the_next_page(visitor, stage)
     allow(visitor, "the next page")
     expect(page).to_have_url(f"{stage.origin}/next?a=1#b")
     expect(visitor.log).to_contain_text(DONE)
-    assert stage.results == [{"opened": "/next?a=1#b"}]
+    assert stage.results == [{"opened": "/next"}]
 
 
 def test_routers_in_both_languages_and_the_url_standards_cases(visitor, stage):

@@ -25,7 +25,10 @@ class SitePage(StorePage):
             ("Get in touch", "/contact-us/"),
             ("Blog", "https://blog.example/"),
             ("More", "/tea"),
-            ("More", "/cups"),
+            ("More", "/cups?token=secret"),
+            ("Invoice", "/invoice?token=secret#key"),
+            ("Download", "/file?token=1"),
+            ("Download", "/file?token=2"),
         ]
 
 
@@ -59,6 +62,7 @@ def test_a_path_or_the_name_of_a_link(target, path):
         ("empty", 'no link called "empty". Its links include: Empty cart, Cart 2'),
         ("blog", "no link called"),
         ("more", "Which page: /tea or /cups?"),
+        ("download", 'Several links are called "download".'),
         (" ", "Say which page"),
     ],
 )
@@ -67,6 +71,12 @@ def test_a_bad_target_is_refused(target, cause):
     state, result = go(page, target)
     assert (state, page.loaded) == ("failed", [])
     assert cause in result["error"]
+
+
+def test_a_links_query_is_opened_but_not_told_to_the_model():
+    page = SitePage()
+    assert go(page, "invoice") == ("succeeded", {"opened": "/invoice"})
+    assert page.loaded == ["https://shop.example/invoice?token=secret#key"]
 
 
 def test_the_router_is_awaited_and_the_result_is_presumed_before_it_runs():

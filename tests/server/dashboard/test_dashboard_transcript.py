@@ -1,3 +1,5 @@
+from bs4 import BeautifulSoup
+
 from pagehand_server.core.calls import TRANSITIONS
 from support.history import PRIVATE, call, conversation, write
 
@@ -70,6 +72,31 @@ def test_an_answer_loads_nothing_and_links_only_to_the_web(operator, database):
     )
     shown_answer = shown(operator, database, "q", answer=answer).select_one(".answer")
     assert shown_answer.select("img, h1, [style]") == []
-    assert [link.text for link in shown_answer.select("[href]")] == ["https://shop.example/"]
+    [link] = shown_answer.select("[href]")
+    assert link.text == "https://shop.example/ (shop.example)"
     assert "a chart" in shown_answer.text
     assert shown_answer.select_one("td.number").text == "1"
+
+
+def test_a_link_names_its_host_and_leads_to_a_question_with_the_whole_address(operator, database):
+    answer = (
+        "[https://shop.example/account](https://a.example/c?d=1&e=2) [own](/cart)\n\n"
+        "- <https://shop.example@b.example/>\n- [odd](https:///c.example) [odd](https://%63.example)"
+        " [c](https://shop.example\\\\@c.example)"
+    )
+    found = shown(operator, database, "q", answer=answer).select(".answer [href]")
+    hosts = ["a.example", "b.example", "c.example"]
+    assert [link.select_one(".host").text for link in found] == [f"({host})" for host in hosts]
+    addresses = [
+        "https://a.example/c?d=1&e=2",
+        "https://shop.example@b.example/",
+        "https://shop.example%5C@c.example",
+    ]
+    for link, host, address in zip(found, hosts, addresses, strict=True):
+        path = link["href"].removeprefix("../")
+        question = BeautifulSoup(operator.get(path).text, "html.parser").main
+        assert (question.strong.text, question.code.text) == (host, address)
+        assert question.find("a", string="Open link")["href"] == address
+    assert operator.get(path + "9").status_code == 404
+    operator.cookies.clear()
+    assert operator.get(path, follow_redirects=False).is_redirect

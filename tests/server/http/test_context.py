@@ -70,3 +70,18 @@ def test_only_sources_that_this_conversation_retrieved_are_shown(start, tmp_path
     assert "source:" not in server.seen.results[0]
     assert other.ask(cite).snapshot["messages"][-1]["sources"] == []
     assert "We wrap them" in server.http.get("/articles/shop/gifts.html").text
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://shop.example/@mug?reset_token=secret",
+        "https://shop.example/@mug#access_token=secret",
+        "https://shop.example/@mug#/route?token=secret",
+        "https://secret:se@cret@shop.example/@mug",
+        "https://shop.example/@mug;jsessionid=secret?a=b",
+    ],
+)
+def test_an_address_loses_the_parts_that_hold_tokens(server, client, url):
+    client.ask("Hello", context=entries(page={"url": url}))
+    assert '{"url":"https://shop.example/@mug"}' in server.seen.aside

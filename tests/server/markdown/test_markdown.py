@@ -1,10 +1,12 @@
 """Awkward Markdown, in the dashboard and on an article's page."""
 
+from functools import partial
+
 import pytest
 from bs4 import BeautifulSoup
 
 from pagehand_server.articles.search.library import Article
-from pagehand_server.dashboard.markdown import markdown
+from pagehand_server.dashboard.markdown import links, markdown
 from pagehand_server.http.articles import article_page
 from support.answers import EVERYWHERE
 
@@ -22,7 +24,7 @@ def shown(request):
     def page(text):
         return article_page(Article("a", "Title", None, text))
 
-    render = markdown if request.param == "dashboard" else page
+    render = partial(markdown, question="?") if request.param == "dashboard" else page
     return lambda text: BeautifulSoup(render(text), "html.parser")
 
 
@@ -34,19 +36,21 @@ def test_it_shows_as_plain_text(shown, kind):
 
 def test_ordinary_nesting_is_rendered(shown):
     page = shown("> " + "- " * 6 + "**[a](https://shop.example/)**\n\n|a|b|\n|-|-|\n|1|")
-    assert page.select_one("blockquote li li li li li li strong a").text == "a"
+    assert page.select_one("blockquote li li li li li li strong a").contents[0].strip() == "a"
     assert len(page.select("td")) == 2
 
 
 @pytest.mark.parametrize(("text", "reads", "parts"), EVERYWHERE)
 def test_the_dashboard_reads_an_answer_as_the_chat_does(text, reads, parts):
-    page = BeautifulSoup(markdown(text), "html.parser")
+    page = BeautifulSoup(markdown(text, "?"), "html.parser")
     assert " ".join(page.text.split()) == reads
     for selector, expected in parts.items():
         assert [part.text.strip() for part in page.select(selector)] == expected
 
 
 def test_emphasis_beside_cjk_leaves_addresses_and_code_alone(shown):
-    page = shown("**送料：**無料[a](https://a.example/中*文)`中*文`")
+    text = "**送料：**無料[a](https://a.example/中*文)`中*文`"
+    page = shown(text)
     assert (page.strong.text, page.code.text) == ("送料：", "中*文")
-    assert page.a["href"] == "https://a.example/%E4%B8%AD*%E6%96%87"
+    address = links(text)[0].address if page.a["href"] == "?0" else page.a["href"]
+    assert address == "https://a.example/%E4%B8%AD*%E6%96%87"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from .citations import without_markers
-from .contract import dumps, truncate
+from .contract import bare_address, dumps, truncate
 from .intake import read_value
 from .text import storable
 
@@ -47,6 +47,9 @@ def read_context(
 
 
 def _page(given: dict[str, Any]) -> dict[str, str]:
+    # A page that was loaded before an upgrade, or another client, may send the whole address.
+    if isinstance(url := given.get("url"), str):
+        given = given | {"url": bare_address(url)}
     return {
         field: without_markers(storable(text[:chars]))
         for field, chars in _PAGE_CHARS.items()

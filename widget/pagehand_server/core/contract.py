@@ -4,6 +4,7 @@ The contract's `schema` module is left out: it is slow to import, and only `argu
 """
 # ruff: noqa: F401
 
+from pagehand._contract.addresses import bare_address
 from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare, upgraded
 from pagehand._contract.errors import ArgumentError, RegistrationError
 from pagehand._contract.json_data import dumps

@@ -12,6 +12,7 @@ from ..store.expiry import expire_overdue
 from ..store.retention import delete_conversation, delete_user
 from . import export, gaps, overview, transcripts, usage
 from .digests import catch_up
+from .markdown import links
 from .visit import Visit
 
 EXPORTS = {
@@ -80,6 +81,21 @@ class Views:
             raise Refusal(404, "no_conversation", gone)
         context = {"filters": filters, "place": visit.place, "back": _way_back(visit)}
         return visit.page("transcript.html", 200, transcript=found[0], **context)
+
+    def link(self, visit: Visit) -> Response:
+        """Shows the whole address of a link in an answer, and asks before it is opened.
+
+        The request names the link by its place, which keeps the address out of access logs.
+        """
+        query = visit.request.query_params
+        with self._database.reading() as connection:
+            found = transcripts.load(connection, [visit.id])
+        steps = (step for transcript in found for turn in transcript.turns for step in turn.steps)
+        for step in (step for step in steps if str(step.position) == query.get("message")):
+            for index, link in enumerate(links(step.text)):
+                if str(index) == query.get("index"):
+                    return visit.page("link.html", link=link, id=visit.id, position=step.position)
+        raise Refusal(404, "no_link", "There is no such link. It may have been deleted.")
 
     def questions(self, visit: Visit) -> Response:
         filters = visit.filters.only("site", "days", "unanswered", "unhelpful")

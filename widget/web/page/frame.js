@@ -44,6 +44,8 @@ export class Frame {
     // server's usual one, `credentialless`, so ask for another.
     const isolated = crossOriginIsolated && !("credentialless" in window) ? "&isolated" : "";
     frame.allow = "clipboard-write";
+    // By default a server on the page's own origin would get the page's query in `Referer`.
+    frame.referrerPolicy = "strict-origin";
     frame.src = `${base}frame.html?key=${key}${isolated}#${location.origin}`;
     // Hide the frame until it answers, since it may be showing the browser's error page.
     frame.style.visibility = "hidden";

@@ -2,6 +2,7 @@
 
 import { copy } from "./copy.js";
 import { element } from "./dom.js";
+import { askBeforeLeaving } from "./leave.js";
 import { link } from "./link.js";
 import { Markdown } from "./markdown.js";
 import { signed } from "./signed.js";
@@ -22,6 +23,7 @@ const MARKER = / ?\[source:[^\]]*(\]|$)| ?\[(s|so|sou|sour|sourc|source)?$/gi;
 export function bubble(role, siteKey, pageUrl, server) {
   const node = element("div", { className: `bubble ${role}`, dir: "auto" });
   const markdown = new Markdown(node, pageUrl);
+  askBeforeLeaving(node);
   const list = element("ul", { className: "sources", ariaLabel: strings.sources });
   node.onclick = ({ target }) => {
     const button = /** @type {Element} */ (target).closest("button");

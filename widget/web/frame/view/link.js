@@ -16,6 +16,13 @@ export function anchor(href, pageUrl) {
 }
 
 /**
+ * Whom an address leads to: a host, or the recipient of a mail or a call. The browser's parser
+ * leaves a user name out of the host, and spells letters outside ASCII as `xn--…`.
+ * @param {URL} url
+ */
+export const destination = (url) => url.host || url.pathname || url.protocol;
+
+/**
  * A link, if `href` is one that is safe to follow; else only its content.
  * @param {string | null} href
  * @param {string} pageUrl

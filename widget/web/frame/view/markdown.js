@@ -1,6 +1,6 @@
-/** Model text as DOM. It can run no script and load nothing: HTML stays text, images become links. */
+/** The model's text as DOM. It runs and loads nothing: HTML stays text, and an image is a link. */
 
-import { anchor } from "./link.js";
+import { anchor, destination } from "./link.js";
 import { patch } from "./markdown/patch.js";
 import { decoded, literal, parse, prepare } from "./markdown/syntax.js";
 import { finish } from "./markdown/unfinished.js";
@@ -58,7 +58,7 @@ export class Markdown {
     const shown = blocks.filter(({ type }) => type !== "space" && type !== "def");
     const shapes = /** @type {Shape[]} */ (partsOf(shown, inline, this.#pageUrl));
     shapes.forEach((shape, index) => {
-      // Each block runs in its own direction. The first gives the bubble its direction, so it has none.
+      // Each block has its own direction, except the first, from which the bubble takes its own.
       if (index + this.#settledBlocks) shape.attributes = { dir: "auto", ...shape.attributes };
     });
     patch(this.#root, shapes, !growing, this.#settledBlocks);
@@ -80,11 +80,12 @@ export class Markdown {
  * @param {Token[]} tokens
  * @param {(tokens: Token[]) => Token[]} inline
  * @param {string} pageUrl
+ * @param {boolean} [isInLink]
  * @returns {Part[]}
  */
-function partsOf(tokens, inline, pageUrl) {
+function partsOf(tokens, inline, pageUrl, isInLink = false) {
   /** @param {{tokens?: Token[]}} token */
-  const inside = (token) => partsOf(inline(token.tokens ?? []), inline, pageUrl);
+  const inside = (token) => partsOf(inline(token.tokens ?? []), inline, pageUrl, isInLink);
   /** @type {(tag: string, attributes: Shape["attributes"], ...children: Part[]) => Shape} */
   const shape = (tag, attributes, ...children) => ({ tag, attributes, children: () => children });
   /** @type {(tag: string) => (cells: import("marked").Tokens.TableCell[]) => Shape} */
@@ -149,13 +150,15 @@ function partsOf(tokens, inline, pageUrl) {
       case "link":
       case "image": {
         const href = token.autolink ? literal(token.href) : decoded(token.href);
-        const content = token.autolink
-          ? [literal(text)]
-          : type === "image"
-            ? [decoded(text)]
-            : inside(token);
-        const attributes = anchor(href, pageUrl);
-        return shape(attributes ? "a" : "span", attributes, ...(text ? content : [href]));
+        const content = !text
+          ? [href]
+          : token.autolink
+            ? [literal(text)]
+            : type === "image"
+              ? [decoded(text)]
+              : partsOf(inline(token.tokens ?? []), inline, pageUrl, true);
+        // An image inside a link is only that link's text, so that a click has one meaning.
+        return isInLink ? content : linkShape(href, pageUrl, content);
       }
       case "checkbox":
         return token.checked ? "☑ " : "☐ ";
@@ -169,7 +172,35 @@ function partsOf(tokens, inline, pageUrl) {
   });
 }
 
-/** @param {Token[]} [blocks] An item's. Its box goes on the first line of its text. */
+/**
+ * A link that the model wrote. One to another origin names its host, and `leave.js` opens it.
+ * @type {(href: string, pageUrl: string, content: Part[]) => Shape}
+ */
+function linkShape(href, pageUrl, content) {
+  const attributes = anchor(href, pageUrl);
+  if (attributes?.target !== "_blank")
+    return { tag: attributes ? "a" : "span", attributes, children: () => content };
+
+  const url = new URL(attributes.href);
+  const host = destination(url);
+  const [text] = content;
+  // A text that is the real address, with no user name before its host, already shows the host.
+  const plainTexts =
+    url.host && !url.username && !url.password ? [host, url.origin, url.href] : [host];
+  const showsHost = content.length === 1 && plainTexts.some((plain) => plain === text);
+  const label = {
+    tag: "span",
+    attributes: { class: "host", dir: "ltr" },
+    children: () => [`(${host})`],
+  };
+  return {
+    tag: "a",
+    attributes: { role: "link", tabindex: 0, "data-address": url.href },
+    children: () => (showsHost ? content : [...content, " ", label]),
+  };
+}
+
+/** @param {Token[]} [blocks] A list item's blocks. Its checkbox goes on its first line of text. */
 function ticked(blocks = []) {
   const [box, first, ...rest] = blocks;
   if (box?.type !== "checkbox" || first?.type !== "paragraph") return blocks;

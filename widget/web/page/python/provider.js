@@ -3,6 +3,7 @@
 import { upgraded } from "../../protocol/approval.js";
 import { fromMcp } from "../../protocol/mcp.js";
 import { Peer } from "../../protocol/rpc.js";
+import { visibleLinkTexts } from "../describe.js";
 import { fetchForRead, mayHaveWritten } from "../host/requests.js";
 import { failure, toResult } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
@@ -103,6 +104,7 @@ export const helpers = {
   serialize,
   mayHaveWritten,
   fetchForRead,
+  visibleLinkTexts,
 
   /**
    * Gives Python a port's messages on a stack that can be suspended, so that a handler can start
