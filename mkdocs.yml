@@ -81,6 +81,7 @@ nav:
           - history.md
           - appearance.md
           - chat.md
+          - page-context.md
           - host-pages.md
           - webmcp.md
           - moving-over.md

@@ -95,7 +95,11 @@ function hasLayerAt(line, view, holder) {
   knownLayers.set(view, layers);
   return layers.some(
     ({ child, box }) =>
-      (!child || child !== holder) && box.left < x && x < box.right && box.top < y && y < box.bottom,
+      (!child || child !== holder) &&
+      box.left < x &&
+      x < box.right &&
+      box.top < y &&
+      y < box.bottom,
   );
 }
 
