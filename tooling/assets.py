@@ -31,6 +31,7 @@ def build_assets() -> int:
     runtime, layout = runtime_files(node)
     bundles, more_sources = _bundles(node, "", json.dumps(layout))
     web = runtime | bundles | {"pagehand.zip": build_zip()}
+    web |= read_tree(ROOT / "widget" / "web" / "types")
     web |= compressed_copies(node, web)
     web |= {
         f"licenses/{name}": text for name, text in license_files(sources | more_sources).items()

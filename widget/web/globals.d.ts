@@ -1,5 +1,5 @@
 interface Window {
-  Pagehand: ReturnType<typeof import("./loader/api.js").createApi>;
+  Pagehand: import("./types/pagehand.js").Chat;
   /** The private bridge for the Python SDK and compat.js. */
   __pagehand: ReturnType<typeof import("./loader/install.js").createBridge>;
   /** compat.js defines this global and the next. */

@@ -3,22 +3,13 @@
 import { newId } from "../protocol/id.js";
 import { checkTool, isText, need } from "./tools.js";
 
-/**
- * @typedef {import("./tools.js").Definition} Definition
- * @typedef {object} Options
- * @property {string} [apiKey]
- * @property {Definition[]} [tools]
- * @property {{catalog?: boolean, navigate?: boolean, analysis?: boolean}} [builtInTools]
- * @property {boolean} [maskErrors]
- * @property {((path: string) => unknown) | null} [onNavigate] With null, the page has no router.
- */
-
+/** @type {(keyof import("../types/pagehand.js").Events)[]} */
 const EVENTS = ["ready", "status", "message", "call", "error"];
 
 /**
  * Makes a constructor such as `Pagehand.Table`. It only records its arguments: `call.show` checks
  * them in page.js, which keeps the loader small.
- * @type {(kind: string) => (...args: unknown[]) => object}
+ * @type {(kind: string) => (...args: unknown[]) => import("../types/pagehand.js").Display}
  */
 const display =
   (display) =>
@@ -38,18 +29,20 @@ export function createApi(core) {
     core.setKey(String(key));
   }
 
+  /**
+   * The published declarations are this object's type, so tsc fails where the two disagree.
+   * @type {import("../types/pagehand.js").Chat}
+   */
   const api = {
     get status() {
       return state.status;
     },
 
-    /** @param {string} [key] */
     getInstance(key) {
       setKey(key);
       return api;
     },
 
-    /** @param {Options} [options] */
     init({ apiKey, tools = [], builtInTools = {}, onNavigate, maskErrors } = {}) {
       for (const [name, on] of Object.entries(builtInTools)) {
         const known = name in state.builtInTools && typeof on === "boolean";
@@ -71,7 +64,6 @@ export function createApi(core) {
       return api;
     },
 
-    /** @returns {Options} */
     getOptions: () => ({
       apiKey: state.key,
       builtInTools: { ...state.builtInTools },
@@ -79,18 +71,12 @@ export function createApi(core) {
       maskErrors: core.maskErrors,
     }),
 
-    /** @param {Definition} definition */
     registerTool: (definition) => registry.add(checkTool(definition)),
 
-    /** @param {string} name */
     unregisterTool: (name) => registry.release(String(name).trim()),
 
     getRegisteredTools: () => registry.javascript().map((tool) => ({ ...tool.definition })),
 
-    /**
-     * @param {string} text
-     * @returns {"sent" | "busy"}
-     */
     sendMessage(text) {
       need(isText(text), "A message needs text");
       // Read the session before the status: reading it may detect a change of user, which resets
@@ -105,31 +91,22 @@ export function createApi(core) {
       return "sent";
     },
 
-    /**
-     * @param {string} event
-     * @param {(payload: any) => void} callback
-     */
     on(event, callback) {
       need(
         EVENTS.includes(event) && typeof callback === "function",
         `on() takes one of ${EVENTS.join(", ")}, and a function`,
       );
-      /** @type {(name: string, payload: unknown) => void} */
+      /** @type {(name: string, payload: any) => void} */
       const listener = (name, payload) => name === event && callback(payload);
       core.listeners.add(listener);
-      if (event === "ready" && state.ready) callback(undefined);
+      if (event === "ready" && state.ready) listener(event, undefined);
       return () => void core.listeners.delete(listener);
     },
 
-    /** @param {unknown} context Anything that has a JSON form. */
     setContext(context) {
       core.session.context = JSON.stringify(context ?? undefined);
     },
 
-    /**
-     * @param {string | null | (() => unknown)} token An identity token, null for a sign-out, or a
-     *   function that returns a fresh token or a promise of one.
-     */
     identify(token) {
       const isSource = typeof token === "function";
       core.session.source = isSource ? token : undefined;

@@ -25,7 +25,7 @@ import { User } from "./user.js";
  * @property {() => void} update Brings the frame and Python in line with the state.
  * @property {() => void} reset Replaces the frame with a new one, discarding all that it holds.
  * @property {() => void} tellSession Tells the frame what the session now knows of its user.
- * @property {() => object[]} messages Returns the messages of the conversation so far.
+ * @property {() => import("../types/pagehand.js").Message[]} messages Returns the conversation.
  * @property {(method: string, params?: object) => void} notify Tells the frame, if there is one.
  */
 

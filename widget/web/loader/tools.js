@@ -3,7 +3,9 @@
 import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rules.json";
 
 /**
- * @typedef {Record<string, any>} Definition
+ * @typedef {import("../types/pagehand.js").Tool} Definition
+ * @typedef {{[Field in keyof Definition | "inputSchema"]?: any}} Unchecked A definition whose
+ *   values may be anything. tsc fails if a field is read that the published declarations lack.
  * @typedef {object} Tool A JavaScript tool that has passed the checks.
  * @property {Definition} definition The definition as the site gave it.
  * @property {string} name
@@ -11,7 +13,7 @@ import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rule
  * @property {object} parameters
  * @property {number} [atMost] A cap, in seconds, on the site's default time limit. It does not
  *   apply to a tool that sets its own `timeout`.
- * @property {(args: any, call: object) => unknown} handler
+ * @property {import("../types/pagehand.js").Handler} handler
  * @property {import("../protocol/types.js").ToolOptions} options
  */
 
@@ -65,7 +67,7 @@ export function checkTool(definition, pattern = namePattern) {
     timeout,
     examples,
     ...spellings
-  } = definition ?? {};
+  } = /** @type {Unchecked} */ (definition ?? {});
   const {
     execute,
     handler: run,

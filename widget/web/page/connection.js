@@ -38,7 +38,7 @@ export class Connection {
   #tab = new Tab();
   /**
    * The conversation's messages, for `getMessages()`.
-   * @type {{id: string, role: string, text: string}[]}
+   * @type {import("../types/pagehand.js").Message[]}
    */
   #messages = [];
   /** Whether the tab's conversation was hidden when the frame last heard of the session. */

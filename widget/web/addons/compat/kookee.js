@@ -39,7 +39,7 @@ export function createKookee(bridge, chat) {
   return {
     /**
      * A single-page app calls this on every route, so `tools` replaces the list given before.
-     * @param {import("../../loader/api.js").Options} [options]
+     * @param {import("../../types/pagehand.js").Options} [options]
      */
     init({ apiKey, tools, builtInTools, onNavigate } = {}) {
       if (!apiKey && !bridge.state.key) throw new TypeError("KookeeChat.init needs an apiKey.");

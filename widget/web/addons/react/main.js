@@ -7,22 +7,19 @@ import { createElement, useEffect, useLayoutEffect, useState } from "react";
 import { Mount } from "./mount.js";
 import { findChat, loadChat } from "./tag.js";
 
-/**
- * @typedef {Omit<import("../../loader/api.js").Options, "apiKey">
- *   & {clientOptions?: {apiKey?: string}}} Props
- */
+/** @typedef {import("../../types/react.js").Props} Props */
 
 /**
  * Adds the chat to the page. The component renders nothing itself: the launcher goes in the corner
  * of the window.
- * @param {Props} props
+ * @type {typeof import("../../types/react.js").PagehandWidget}
  */
 export const PagehandWidget = (props) => createElement(Widget, { ...props, isHosted: false });
 
 /**
  * The same component under Kookee's name. As in that product, a tool without `confirm` runs without
  * asking.
- * @param {Props} props
+ * @type {typeof import("../../types/react.js").KookeeChatWidget}
  */
 export const KookeeChatWidget = (props) => createElement(Widget, { ...props, isHosted: true });
 

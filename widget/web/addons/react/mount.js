@@ -4,7 +4,7 @@
 
 /**
  * @typedef {import("../../loader/tools.js").Definition} Definition
- * @typedef {import("../../loader/api.js").Options} Options
+ * @typedef {import("../../types/pagehand.js").Options} Options
  */
 
 /** @type {Set<Mount>} */

@@ -6,6 +6,8 @@
 import { parseExact } from "../../protocol/json.js";
 import { isOpen } from "../../protocol/types.js";
 
+/** @typedef {import("../../types/pagehand.js").Events} Payloads */
+
 /** Turns the changes in one conversation into events for the page. */
 export class Events {
   /**
@@ -85,7 +87,7 @@ export class Events {
     this.#emit("call", { id, name, arguments: args, state, result, durationMs });
   }
 
-  /** @type {(event: string, payload: object) => void} */
+  /** @type {<Name extends keyof Payloads>(event: Name, payload: Payloads[Name]) => void} */
   #emit(event, payload) {
     this.#tell("event", { event, payload });
   }

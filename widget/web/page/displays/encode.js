@@ -140,8 +140,15 @@ function base64(data) {
 }
 
 /**
- * The encoder of each kind of display. The frame's parser expects `kind` first and `rows` last.
- * @type {Record<string, (...given: any[]) => object>}
+ * @typedef {import("../../types/pagehand.js").Chat} Chat
+ * @typedef {import("../../types/pagehand.js").ChartOptions} ChartOptions
+ * @typedef {"Table" | "Chart" | "Cards" | "File"} Kind
+ */
+
+/**
+ * Writes each kind of display for the frame, which expects `kind` first and `rows` last. Each
+ * takes the arguments that the published declarations give its constructor.
+ * @type {{[Name in Kind]: (...given: Parameters<Chat[Name]>) => object}}
  */
 const ENCODERS = {
   Table(given, { title } = {}) {
@@ -150,7 +157,7 @@ const ENCODERS = {
     return { kind: "table", title: titled(title), columns, rows: cells(rows, columns) };
   },
 
-  Chart(given, { x, y: named, kind: type = "bar", title } = {}) {
+  Chart(given, { x, y: named, kind: type = "bar", title } = /** @type {ChartOptions} */ ({})) {
     need(
       CHART_KINDS.includes(type),
       `A Chart's kind is one of ${CHART_KINDS.join(", ")}; got ${type}`,
@@ -222,7 +229,9 @@ export function encode(made) {
     `show takes a Table, Chart, Cards or File, as Pagehand.Table(rows) makes one; ` +
       `got ${typeOf(made)}`,
   );
-  const json = JSON.stringify(ENCODERS[made.display](...made.args));
+  /** @type {(...given: any[]) => object} */
+  const write = ENCODERS[/** @type {Kind} */ (made.display)];
+  const json = JSON.stringify(write(...made.args));
   checkSize(json.length);
   return json;
 }

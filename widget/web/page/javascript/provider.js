@@ -118,7 +118,8 @@ function execute(
 
 /**
  * Calls the handler, and turns what it returns or throws into an outcome.
- * @type {(tool: Tool, args: unknown, call: object, masked: boolean) => Promise<Outcome>}
+ * @type {(tool: Tool, args: unknown, call: import("../../types/pagehand.js").Call,
+ *   masked: boolean) => Promise<Outcome>}
  */
 async function run(tool, args, call, masked) {
   /** @type {(reason: "raised" | "unserializable", error: unknown) => Outcome} */
