@@ -1,4 +1,8 @@
-"""Lets a site's chat assistant call Python functions that run in the visitor's own page."""
+"""Lets a site's chat assistant call Python functions that run in the visitor's own page.
+
+Import it in the file that your page's `<script type="py">` names. `get_instance` gives the page's
+chat, `Chat.tool` offers a function to the assistant, and `request` calls your site's API.
+"""
 
 import functools
 import sys
@@ -65,7 +69,21 @@ def _chat() -> Chat:
 
 
 def get_instance(key: str | None = None) -> Chat:
-    """The page's chat. `key` is needed only where the script tag has no `data-key`."""
+    """Return the page's chat. A page has one, so every call returns the same object.
+
+    `getInstance` is another name for this function.
+
+    Args:
+        key: The site's key in `pagehand.toml`. It is needed only where the script tag has no
+            `data-key`.
+
+    Examples:
+        ```python
+        import pagehand
+
+        chat = pagehand.get_instance()
+        ```
+    """
     if key is not None:
         _page().command("init", {"apiKey": key})
     return _chat()
@@ -76,15 +94,29 @@ getInstance = get_instance
 
 @spelled_out(InitOptions)
 def init(options: Mapping[str, Any] | None = None, /, **keywords: Unpack[InitOptions]) -> Chat:
-    """Set up the page's chat in one call, from one dict or keywords.
+    """Set up the page's chat in one call, and return it. A second call adds to the first.
 
-    Options:
-        key: The site's public key.
-        tools: Dicts for `register_tool`, or functions for `tool`.
-        built_in_tools: Switches for "catalog", which is on by default, "navigate" and "analysis".
-        on_navigate: A single-page app's router, sync or async. `navigate` calls it with the path,
-            query and fragment instead of loading the page.
-        mask_errors: Let only the message of a ToolError leave the page, not any exception's.
+    Args:
+        options: The keywords below as one dict. Each may also be written in camelCase, with
+            `apiKey` for `key`.
+
+    Keyword Args:
+        key (str): The site's key, if the script tag has no `data-key`.
+        tools (list): Functions, as for `Chat.tool`, or dicts, as for `Chat.register_tool`.
+        built_in_tools (dict[str, bool]): Switches for `"catalog"`, which is on by default, and for
+            `"navigate"` and `"analysis"`, which are off.
+        on_navigate (Callable): A single-page app's router, sync or async. The tool `navigate` calls
+            it with the path, query and fragment, instead of loading the page.
+        mask_errors (bool): If true, only the message of a `ToolError` leaves the page. By default
+            the model also gets the message of any other exception.
+
+    Raises:
+        TypeError: An option is unknown, or has the wrong type.
+
+    Examples:
+        ```python
+        chat = pagehand.init(built_in_tools={"navigate": True}, mask_errors=True)
+        ```
     """
     given = unmirrored({**(options or {}), **keywords}, _MIRRORS)
     if unknown := [name for name in given if name not in _OPTIONS]:
@@ -107,11 +139,33 @@ async def request(
     headers: Mapping[str, str] | None = None,
     returns: Literal["json", "text", "bytes"] = "json",
 ) -> Any:
-    """Call the page's own site with the visitor's cookies and CSRF token.
+    """Call the page's own site, with the visitor's cookies and CSRF token.
 
-    The body is `json`, or a form of `data` and `files`. The answer comes as `returns` says; empty
-    JSON is None. Raises a RequestError, whose `status` is the HTTP status, for a bad status or a
-    redirect to the login page.
+    For another host, use `pyscript.fetch`.
+
+    Args:
+        method: The HTTP method, such as `"GET"` or `"POST"`.
+        path: A path on the page's own origin, such as `"/api/orders"`.
+        params: The query. A list repeats its name, and `None` leaves it out.
+        json: A JSON body, made from anything that a tool could return.
+        data: The fields of a form, written as in `params`.
+        files: A `File`, or a list of them, for each name. The form is then sent as multipart.
+        headers: Headers such as a bearer token. They replace the usual ones of the same name.
+        returns: How to read the answer. Use `"text"` for a view that answers with a page.
+
+    Returns:
+        The parsed JSON, which is `None` for an empty answer; or the text; or the bytes.
+
+    Raises:
+        RequestError: The site answered with a bad status, redirected to its login page, or did not
+            answer.
+        ValueError: The path has `.` or `..` as a segment. Nothing is sent.
+
+    Examples:
+        ```python
+        order = await pagehand.request("GET", "/api/order", params={"id": "1042"})
+        await pagehand.request("POST", "/api/cancel", json={"id": order["id"]})
+        ```
     """
     from ._host import bodies
     from ._host.request import send

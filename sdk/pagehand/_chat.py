@@ -18,7 +18,11 @@ Token = str | None
 
 
 class Chat:
-    """Get it from `pagehand.get_instance()`. Every method works before the frame is ready."""
+    """The page's chat. Get it from `pagehand.get_instance()` or `pagehand.init()`.
+
+    Every method works before the chat has loaded. A method whose name has several words also has
+    the camelCase name that JavaScript uses, such as `registerTool`.
+    """
 
     def __init__(self, page: Page) -> None:
         self._page = page
@@ -30,10 +34,33 @@ class Chat:
     def register_tool(
         self, definition: Definition | None = None, /, **fields: Unpack[ToolFields]
     ) -> None:
-        """Offer a tool to the assistant, replacing any of the same name.
+        """Offer a tool whose JSON Schema you write yourself. It replaces any tool of that name.
 
-        Give one dict or keywords: `name`, `description`, `parameters` (a JSON Schema), `handler`
-        (or `execute`), which gets the arguments as one dict, and any option of `tool`.
+        For a function with type hints, `tool` is shorter. Every option of `tool` works here too.
+
+        Args:
+            definition: The keywords as one dict.
+
+        Keyword Args:
+            name (str): Up to 64 letters, digits and underscores, not starting with a digit.
+            description (str): What the tool does, and when the model should use it.
+            parameters (dict): A JSON Schema of type `"object"`. Leave it out for no arguments.
+            handler (Callable): A function, sync or async, that gets the arguments as one dict. It
+                gets the `Call` too if it has a parameter named `call`. `execute` means the same.
+
+        Raises:
+            RegistrationError: The definition is wrong. The message names the field.
+
+        Examples:
+            ```python
+            chat.register_tool(
+                name="get_order",
+                description="Return one of the customer's orders.",
+                parameters={"type": "object", "properties": {"id": {"type": "string"}}},
+                handler=lambda arguments: pagehand.request("GET", "/api/order", params=arguments),
+                read_only=True,
+            )
+            ```
         """
         check_keywords(fields)
         if definition is not None and not isinstance(definition, Mapping):
@@ -49,19 +76,40 @@ class Chat:
     def tool(self, /, **options: Unpack[ToolOptions]) -> Callable[[Function], Function]: ...
     @spelled_out(ToolOptions)
     def tool(self, function: Function | None = None, /, **options: Unpack[ToolOptions]) -> Any:
-        """Register a function as a tool, with a schema from its hints and docstring.
+        """Offer a function to the assistant. It replaces any tool of that name.
 
-        Options:
-            name: Instead of the function's name.
-            description: Instead of its docstring.
-            parameters: A JSON Schema, instead of the one from its hints.
-            label: What the chat shows while the tool runs.
-            read_only: The tool changes nothing, so it may run beside others and be retried.
-            confirm: The card's question, such as "Cancel order {order_id}?". A write asks even
-                without one, unless this is False. True makes a read ask too.
-            timeout: Seconds that the handler may take.
-            examples: Questions that the tool answers, which guide the `basic` model.
-            packages: Those of the site's packages to load before the first call.
+        Use it as a decorator, with or without options. The function may be sync or async, and is
+        returned unchanged. Its docstring tells the model what it does, and its type hints become
+        the schema of its arguments. A tool that is not `read_only` is a write, and waits for the
+        visitor's approval.
+
+        Args:
+            function: The tool's handler. Every parameter needs a type hint.
+
+        Keyword Args:
+            name (str): The tool's name, instead of the function's.
+            description (str): What the model is told, instead of the docstring.
+            parameters (dict): A JSON Schema, instead of the one from the hints.
+            label (str): What the chat shows while the tool runs. By default, its name.
+            read_only (bool): The tool changes nothing, so it runs without approval, may run beside
+                others, and may be retried.
+            confirm (str | bool): The question on the approval card, such as
+                `"Cancel order {order_id}?"`. `True` asks a general question, even for a read.
+                `False` lets a write run without asking, except on the `basic` model.
+            timeout (float): Seconds that the handler may take. By default, the site's `timeout`.
+            examples (list[str]): Questions that the tool answers, which guide the `basic` model.
+            packages (list[str]): Those of the site's packages to load before the first call.
+
+        Raises:
+            RegistrationError: An option or a hint is wrong. The message names it.
+
+        Examples:
+            ```python
+            @chat.tool(confirm="Cancel order {order_id}?")
+            async def cancel_order(order_id: str) -> dict:
+                '''Cancel an order that has not shipped.'''
+                return await pagehand.request("POST", "/api/cancel", json={"id": order_id})
+            ```
         """
         check_keywords(options)
 
@@ -72,44 +120,123 @@ class Chat:
         return register if function is None else register(function)
 
     def unregister_tool(self, name: str) -> bool:
-        """Withdraw a tool. Returns whether it existed."""
+        """Withdraw a tool. The change counts from the model's next step.
+
+        Args:
+            name: The tool's name.
+
+        Returns:
+            Whether there was such a tool.
+
+        Examples:
+            ```python
+            chat.unregister_tool("cancel_order")
+            ```
+        """
         if not isinstance(name, str):
             raise TypeError(f"unregister_tool takes the tool's name; got {name!r}.")
         return self._registry.remove(name.strip())
 
     def get_registered_tools(self) -> list[dict[str, Any]]:
-        """The tools registered from Python, as dicts that `register_tool` accepts."""
+        """Return the tools registered from Python, as dicts that `register_tool` accepts.
+
+        Examples:
+            ```python
+            names = [tool["name"] for tool in chat.get_registered_tools()]
+            ```
+        """
         return [dict(tool.definition) for tool in self._registry.tools()]
 
     @property
     def status(self) -> str:
-        """One of "loading", "idle", "thinking" and "answering"."""
+        """What the chat is doing: `"loading"`, `"idle"`, `"thinking"` or `"answering"`.
+
+        It is `"idle"` while a card waits for the visitor.
+        """
         return str(self._page.state()["status"])
 
     def send_message(self, text: str) -> str:
-        """Ask as the visitor. Returns "sent", or "busy" while an answer is under way."""
+        """Open the chat, and send a message as if the visitor had typed it.
+
+        Args:
+            text: The message.
+
+        Returns:
+            `"sent"`, or `"busy"` if an answer is under way. Then nothing is sent.
+
+        Examples:
+            ```python
+            chat.send_message("Where is my order?")
+            ```
+        """
         return str(self._page.command("sendMessage", text))
 
     def get_messages(self) -> list[dict[str, str]]:
-        """The conversation so far, each message with `id`, `role` and `text`. Empty until ready."""
+        """Return the conversation so far, including what was said before the page loaded.
+
+        Returns:
+            A dict with `id`, `role` and `text` for each message. It is empty before `"ready"`.
+
+        Examples:
+            ```python
+            transcript = [f"{said['role']}: {said['text']}" for said in chat.get_messages()]
+            ```
+        """
         return self._page.conversation()
 
     def on(self, event: str, callback: Callback) -> Callable[[], None]:
-        """Follow "ready", "status", "message", "call" or "error". Returns what unsubscribes."""
+        """Call a function each time that something happens in the chat.
+
+        | Event | The callback gets |
+        |---|---|
+        | `"ready"` | Nothing. If the chat is ready already, it is called at once |
+        | `"status"` | The new `status` |
+        | `"message"` | A dict with `id`, `role` and `text`, once a message is whole |
+        | `"call"` | A dict with `id`, `name`, `arguments` and `state` |
+        | `"error"` | A dict with `code` and `message`, when a turn or Python's start fails |
+
+        A call's `state` is first `"running"`, if this page runs it. A second event says how it
+        ended, and adds `result` and `durationMs`.
+
+        Args:
+            event: One of the names above.
+            callback: A function, sync or async, with one parameter or none. If it raises, the
+                traceback goes to the browser's console.
+
+        Returns:
+            A function that ends the subscription.
+
+        Examples:
+            ```python
+            unsubscribe = chat.on("message", lambda message: print(message["text"]))
+            ```
+        """
         return self._events.on(event, callback)
 
     def open(self) -> None:
-        """Show the chat."""
+        """Show the chat, as a click on the launcher does."""
         self._page.command("open")
 
     def close(self) -> None:
-        """Hide the chat."""
+        """Hide the chat. The conversation stays."""
         self._page.command("close")
 
     def set_context(self, value: object) -> None:
         """Tell the assistant about the page or the visitor, replacing what it was told before.
 
-        `value` is anything that a tool could return. None clears it.
+        The context lasts until the user changes or the page unloads. A visitor can forge it, and
+        the model may quote it, so put no secret in it and base no permission on it.
+
+        Args:
+            value: Anything that a tool could return. `None` clears the context.
+
+        Raises:
+            TypeError: The value has no JSON form.
+
+        Examples:
+            ```python
+            chat.set_context({"plan": "pro"})
+            ```
         """
         try:
             context = plain(value, self._page.foreign)
@@ -118,10 +245,21 @@ class Chat:
         self._page.command("setContext", context)
 
     def identify(self, token: Token | Callable[[], Token | Awaitable[Token]]) -> None:
-        """Name the signed-in user, with a token from `pagehand_server.sign_identity`.
+        """Name the signed-in user, so that their conversation opens only for them.
 
-        Or give a function, sync or async, that returns one. It is called now, and again whenever
-        the token has expired. None is a sign-out.
+        Args:
+            token: A token that your server made with `pagehand_server.sign_identity`, or `None`
+                for a sign-out. Or a function, sync or async, that returns one of those. It is
+                called now, and again whenever the token has expired.
+
+        Examples:
+            ```python
+            async def fresh_token():
+                return (await pagehand.request("GET", "/api/identity"))["identity"]
+
+
+            chat.identify(fresh_token)
+            ```
         """
         if not callable(token):
             self._page.command("identify", _token(token))
@@ -134,7 +272,10 @@ class Chat:
         self._page.identify_by(fresh)
 
     def reset(self) -> None:
-        """Forget the conversation, the identity and the context, as on a log-out."""
+        """Forget the conversation, the identity and the context, in every tab.
+
+        A single-page app calls this when the user signs out.
+        """
         self._page.command("reset")
 
     registerTool = register_tool

@@ -17,7 +17,21 @@ _PNG = b"\x89PNG\r\n\x1a\n"
 
 
 class Table:
-    """Rows to sort, page through and download: mappings, dataclasses, models or a data frame."""
+    """A table for `Call.show`. The visitor can sort it, page through it and download it as CSV.
+
+    Args:
+        rows: Up to 200,000 mappings, dataclasses, named tuples or pydantic models; or a data frame
+            or a structured numpy array. Columns come in the order of their first use.
+        title: A heading above the table.
+
+    Raises:
+        ValueError: There are too many rows or cells.
+
+    Examples:
+        ```python
+        table = pagehand.Table([{"Order": "1042", "Status": "Shipped"}], title="Orders")
+        ```
+    """
 
     def __init__(self, rows: Any, *, title: str | None = None) -> None:
         keys, found = records(rows, MAX_TABLE_ROWS, "Table")
@@ -33,7 +47,25 @@ class Table:
 
 
 class Chart:
-    """The column `y`, or several, drawn against the column `x`. Rows are as for a Table."""
+    """A chart for `Call.show`. The visitor can also open its data as a table.
+
+    Args:
+        rows: Up to 10,000 rows, of any kind that `Table` takes.
+        x: The column along the horizontal axis.
+        y: The column of numbers to draw, or a list of such columns.
+        kind: How to draw them.
+        title: A heading above the chart.
+
+    Raises:
+        ValueError: A column is missing, `y` holds something other than numbers, or there are too
+            many rows.
+
+    Examples:
+        ```python
+        rows = [{"month": "May", "total": 80}, {"month": "June", "total": 32}]
+        chart = pagehand.Chart(rows, x="month", y="total", kind="line", title="Spending")
+        ```
+    """
 
     def __init__(
         self,
@@ -65,7 +97,20 @@ class Chart:
 
 
 class Cards:
-    """A card for each item, from its `title` and, if it has them, `text`, `url` and `image`."""
+    """Cards for `Call.show`, such as one for each product that a search found.
+
+    Args:
+        items: Up to 50 rows, each with a `title` and any of `text`, `url` and `image`. Other keys
+            are ignored. An image loads only from the site's `origins` and `image_origins`.
+
+    Raises:
+        ValueError: An item has no title, or there are too many.
+
+    Examples:
+        ```python
+        cards = pagehand.Cards([{"title": "Mug", "text": "$19", "url": "/mug", "image": "/m.png"}])
+        ```
+    """
 
     def __init__(self, items: Any) -> None:
         _, found = records(items, MAX_CARDS, "Cards")
@@ -81,9 +126,28 @@ class Cards:
 
 
 class File:
-    """A file to hand to the visitor or to `request`, or, as a parameter's hint, to ask for.
+    """A file that passes between a tool and the visitor, and that the model never sees.
 
-    Text is stored as UTF-8. Without `type`, the name's extension decides the media type.
+    Give one to `Call.show` for the visitor to download, or to `request` to upload it to your site.
+    As a parameter's type hint, it asks the visitor to choose a file on the approval card. A file
+    that is shown or chosen can have up to 20 MB. Each argument is also an attribute, where `data`
+    is always bytes.
+
+    Args:
+        name: The file's name, such as `"invoice.pdf"`.
+        data: Its content. Text is stored as UTF-8.
+        type: Its media type. By default, the name's extension decides.
+
+    Examples:
+        ```python
+        note = pagehand.File("note.txt", "Thank you for your order.")
+
+
+        @chat.tool
+        def count_lines(sheet: pagehand.File) -> int:
+            '''Count the lines of a file that the visitor chooses.'''
+            return len(sheet.data.splitlines())
+        ```
     """
 
     def __init__(self, name: str, data: bytes | str, type: str | None = None) -> None:

@@ -7,7 +7,21 @@ from .._contract.rules import MAX_DISPLAYS
 
 
 class Call:
-    """One call of a tool. Give a handler a `call: pagehand.Call` parameter to receive it."""
+    """One call of a tool. Give a handler a parameter with this type hint to receive it.
+
+    The model does not see that parameter.
+
+    Examples:
+        ```python
+        @chat.tool(read_only=True)
+        async def list_orders(call: pagehand.Call) -> dict:
+            '''Show the customer's orders.'''
+            call.progress("Looking up your orders")
+            orders = await pagehand.request("GET", "/api/orders")
+            call.show(pagehand.Table(orders))
+            return {"orders": len(orders)}
+        ```
+    """
 
     def __init__(
         self,
@@ -17,21 +31,34 @@ class Call:
         _display: Callable[[str], None] | None = None,
         _files: Mapping[str, Any] | None = None,
     ) -> None:
-        #: Minted by the server and the same on a retry, so it serves as an idempotency key.
-        self.id = id
+        self.id: str = id
+        """The call's id. It stays the same on a retry, so it serves as an idempotency key."""
         self._report, self._display = report, _display
         self._files = _files or {}
         self._shown = 0
 
     def progress(self, text: str) -> None:
-        """Show `text` in the chat's activity line."""
+        """Tell the visitor what the tool is doing, on its line in the chat.
+
+        Args:
+            text: A few words, which replace the last ones.
+        """
         if self._report:
             self._report(str(text))
 
     def show(self, display: object) -> None:
-        """Show the visitor a Table, Chart, Cards or File, a data frame, a figure or an image.
+        """Show the visitor something in the chat, at once.
 
-        It goes to the chat alone: the server and the model learn only its kind.
+        The server and the model learn only what kind of display it is, so return the figures that
+        the model's answer needs.
+
+        Args:
+            display: A `Table`, `Chart`, `Cards` or `File`; a pandas or polars frame, which becomes
+                a table; or a matplotlib figure or a Pillow image, which becomes a PNG.
+
+        Raises:
+            TypeError: It is none of those.
+            ValueError: It is too large, or the call has already shown 10 displays.
         """
         from .._contract.displays import encode
 

@@ -1,4 +1,8 @@
-"""Runs a tools.py on plain CPython, with no browser, for a site's own tests."""
+"""Runs a tools.py on plain CPython, with no browser, server or model, for a site's own tests.
+
+Installing Pagehand also gives pytest the fixture `load_tools`. It takes the arguments of `load`,
+starts paths at pytest's rootdir, and closes its pages when the test ends.
+"""
 
 import os
 from collections.abc import Mapping
@@ -26,16 +30,33 @@ def load(
     max_result_chars: int = MAX_RESULT_CHARS,
     max_tools: int = MAX_TOOLS,
 ) -> FakePage:
-    """Run the file in a new page, which shares nothing with any other.
+    """Run a file of tools in a new page, which shares nothing with any other.
+
+    The file runs as PyScript runs it: as `__main__`, with top-level `await`. An error in it is
+    raised as it is.
 
     Args:
-        api: Answers by route, as in {"GET /api/order": {"status": "Shipped"}}. An answer is JSON
-            data, bytes, a `Response`, `ConnectionError`, or a function from the `Request` to one
-            of those.
-        js: JavaScript globals, as in {"shop": FakeShop(), "document.title": "Cart"}.
-        url: The page's address, by default on https://site.example.
+        path: The file, such as `"static/tools.py"`.
+        api: Your site's answers, by route, such as `"GET /api/order"`. In a route, `*` matches any
+            text. An answer is JSON data, bytes, a `Response`, `ConnectionError`, or a function from
+            the `Request` to one of those. A request with no route fails the test.
+        js: JavaScript globals, as in `{"shop": FakeShop(), "document.title": "Cart"}`.
+        url: The page's address. A path alone is on `https://site.example`.
         cookies: The visitor's cookies, where `pagehand.request` looks for a CSRF token.
-        timeout, max_result_chars, max_tools: As in the site's table in pagehand.toml.
+        timeout: Seconds for a handler that sets none, as in `pagehand.toml`.
+        max_result_chars: The length at which a result is cut, as in `pagehand.toml`.
+        max_tools: How many tools the page may register, as in `pagehand.toml`.
+
+    Returns:
+        The page. Use it in a `with` block, or call its `close`.
+
+    Examples:
+        ```python
+        from pagehand.testing import load
+
+        with load("tools.py", api={"GET /api/order": {"status": "Shipped"}}) as page:
+            assert page.call("get_order_status", order_id="1042").value == {"status": "Shipped"}
+        ```
     """
     if not timeout > 0:
         raise ValueError(f"timeout must be above 0; got {timeout!r}.")

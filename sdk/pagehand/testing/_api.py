@@ -19,7 +19,23 @@ from .._runtime.running import in_read
 
 @dataclass(frozen=True)
 class Request:
-    """What a tool asked of the site. A repeated name has a list of values."""
+    """What a tool asked of the site.
+
+    `FakePage.requests` lists these, and a route's function gets one. In `params`, `data` and
+    `files`, a name that is repeated has a list of values.
+
+    Attributes:
+        method: The HTTP method, in capitals.
+        url: The whole address, with its query.
+        headers: The headers, including any CSRF token.
+        body: The body as it was sent.
+
+    Examples:
+        ```python
+        page.call("get_order_status", order_id="1042")
+        assert page.requests[-1].params == {"id": "1042"}
+        ```
+    """
 
     method: str
     url: str
@@ -28,23 +44,27 @@ class Request:
 
     @property
     def path(self) -> str:
+        """The address's path, without the query."""
         return urlsplit(self.url).path
 
     @property
     def params(self) -> dict[str, Any]:
+        """The query's fields."""
         return _grouped(parse_qsl(urlsplit(self.url).query, keep_blank_values=True))
 
     @property
     def json(self) -> Any:
+        """The body, parsed as JSON, or `None` if there is no body."""
         return json.loads(self.body) if self.body else None
 
     @property
     def data(self) -> dict[str, Any]:
-        """A form's fields."""
+        """A form's fields, other than its files."""
         return _grouped(pair for pair in self._form() if isinstance(pair[1], str))
 
     @property
     def files(self) -> dict[str, Any]:
+        """A form's files, each as a `pagehand.File`."""
         return _grouped(pair for pair in self._form() if isinstance(pair[1], File))
 
     def _form(self) -> Iterable[tuple[str, str | File]]:
@@ -80,7 +100,22 @@ def _is_json(text: str) -> bool:
 
 @dataclass(frozen=True)
 class Response:
-    """An answer other than 200 with JSON. `redirect` is the address where the request ended."""
+    """A route's answer, where that is something other than status 200 with JSON.
+
+    Attributes:
+        status: The HTTP status.
+        json: A JSON body.
+        text: A body of text, such as a page.
+        redirect: The address at which the request ended, if it was redirected.
+
+    Examples:
+        ```python
+        from pagehand.testing import Response
+
+        page.api["GET /api/order"] = Response(404, json={"detail": "No such order"})
+        assert page.call("get_order_status", order_id="7").state == "failed"
+        ```
+    """
 
     status: int = 200
     json: Any = field(default=None, kw_only=True)

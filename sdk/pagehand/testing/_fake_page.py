@@ -29,17 +29,26 @@ SCRIPT_SECONDS = TIMEOUT
 
 @dataclass(frozen=True)
 class Result:
-    """How a call ended: "succeeded", "failed" or "unknown". `text` is what the model gets."""
+    """How a call ended. `FakePage.call` returns one.
+
+    Attributes:
+        state: `"succeeded"`, `"failed"`, or `"unknown"` for a write that may have happened.
+        text: The message that the model gets, as JSON.
+        progress: Each text that the handler gave to `call.progress`.
+        call_id: The `call.id` that the handler saw.
+        displays: A dict for each `call.show`, whose `kind` is `"table"`, `"chart"`, `"cards"`,
+            `"file"` or `"image"`. A file's or an image's `data` is bytes.
+    """
 
     state: str
     text: str
     progress: list[str]
     call_id: str
-    #: What `call.show` sent to the chat, with a file's or an image's `data` as bytes.
     displays: list[dict[str, Any]] = field(default_factory=list)
 
     @property
     def value(self) -> Any:
+        """`text`, parsed: what the handler returned, or a dict with `error`."""
         return json.loads(self.text)
 
 
@@ -53,7 +62,10 @@ def _shown(text: str) -> dict[str, Any]:
 
 
 class FakePage:
-    """Get one from `load`. Its methods are plain functions, in an async test too."""
+    """A page in which your tools.py has run. Get one from `load`, or the fixture `load_tools`.
+
+    Its methods are plain functions, in an async test too, since each page has its own event loop.
+    """
 
     def __init__(
         self, path: Path, page: MemoryPage, api: Mapping[str, Any], limits: Mapping[str, float]
@@ -62,43 +74,70 @@ class FakePage:
         self._chat = Chat(page)
         page.api = Api(api, page.url, lambda: self._interpreter.outside())
         self._stand_ins = StandIns(page.url, page.api.send)
-        #: The file's globals. As under PyScript, it runs as `__main__`.
         self.module = ModuleType("__main__")
+        """The file's globals. Patch through this, since each page has its own modules."""
         modules = self._stand_ins.modules | {"__main__": self.module}
         self._interpreter: Interpreter = Interpreter(path.parent, page, self._chat, modules)
         self._interpreter.loop.set_exception_handler(self._task_failed)
         self.js = modules["js"]
+        """The `MagicMock` that stands in for `js` and `window`."""
         self.api: dict[str, Any] = page.api.routes
+        """The routes given to `load`. A test may change them between calls."""
         self.requests: list[Request] = page.api.requests
+        """Every request that the page has made, in order."""
         self.cookies = page.cookies
+        """The visitor's cookies, which a test may change."""
         self.messages = page.messages
+        """Each text that the file has given to `chat.send_message`."""
         self.errors = page.errors
+        """What the console would show: the tracebacks of handlers, listeners and tasks."""
 
     @property
     def tools(self) -> dict[str, Declaration]:
-        """What the model is offered now, by name."""
+        """The tools that the model is offered now, by name.
+
+        Each has `description`, `parameters`, its options, and `needs_approval`, which says whether
+        the visitor would be asked.
+        """
         return {tool.declaration.name: tool.declaration for tool in self._chat._registry.offered()}
 
     @property
     def url(self) -> str:
+        """The page's address, which the built-in tool `navigate` changes."""
         return self._page.url
 
     @property
     def context(self) -> Any:
+        """What the file last gave to `chat.set_context`."""
         return self._page.context
 
     @property
     def identity(self) -> Any:
-        """The token. If the file gave `identify` a function, each look calls it for a fresh one."""
+        """The token given to `chat.identify`. If that was a function, each look calls it."""
         given = self._page.identity
         return self.run(given) if callable(given) else given
 
     def call(
         self, name: str, arguments: Mapping[str, Any] | None = None, /, **keywords: Any
     ) -> Result:
-        """Call a tool as the model would, with the visitor's approval if it needs that.
+        """Call a tool as the model would, as if the visitor had allowed it.
 
-        A `pagehand.File` among the arguments is the file that the visitor chose.
+        The call is validated, timed and truncated by the code that does so in a browser.
+
+        Args:
+            name: The tool's name.
+            arguments: Its arguments as one dict.
+            **keywords: Or its arguments as keywords. A `pagehand.File` is the file that the visitor
+                chose.
+
+        Returns:
+            How the call ended. A handler that raises gives a result too, and no exception.
+
+        Examples:
+            ```python
+            result = page.call("get_order_status", order_id="1042")
+            assert result.state == "succeeded"
+            ```
         """
         call_id = f"call_{secrets.token_hex(12)}"
         given = {**(arguments or {}), **keywords}
@@ -141,7 +180,18 @@ class FakePage:
         return Result(state, result["content"][0]["text"], progress, call_id, displays)
 
     def dispatch(self, event: str, on: object = None, /, **fields: Any) -> None:
-        """Fire a DOM event at its listeners: all of them, or those `on` one object or selector."""
+        """Fire a DOM event at the listeners that the file has added.
+
+        Args:
+            event: The event's type, such as `"click"`.
+            on: The object or `@when` selector whose listeners get it. By default, all of them do.
+            **fields: Attributes of the event object.
+
+        Examples:
+            ```python
+            page.dispatch("keydown", "#search", key="Enter")
+            ```
+        """
         payload = SimpleNamespace(type=event, **fields)
 
         def fire() -> None:
@@ -151,7 +201,18 @@ class FakePage:
         self._checked(self._interpreter.soon, fire, SCRIPT_SECONDS)
 
     def emit(self, event: str, payload: Any = None) -> None:
-        """Fire one of the chat's events at the callbacks given to `chat.on`."""
+        """Fire one of the chat's events at the callbacks given to `chat.on`.
+
+        Args:
+            event: `"ready"`, `"status"`, `"message"`, `"call"` or `"error"`. A status also becomes
+                `chat.status`, and a message joins `chat.get_messages()`.
+            payload: What the callbacks get.
+
+        Examples:
+            ```python
+            page.emit("message", {"id": "1", "role": "user", "text": "Hello"})
+            ```
+        """
         if event not in EVENTS:
             raise ValueError(f"The chat has no event {event!r}; use one of {', '.join(EVENTS)}.")
         if event == "status":
@@ -163,13 +224,27 @@ class FakePage:
         )
 
     def run(self, function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
-        """Call a function, sync or async, within the page, and return its value."""
+        """Call any function within the page, where it can use `pagehand.request` and `js`.
+
+        Args:
+            function: A function, sync or async, such as one of `module`.
+            *arguments: Passed to the function.
+            **keywords: Passed to the function.
+
+        Returns:
+            What the function returns.
+
+        Examples:
+            ```python
+            assert page.run(page.module.get_order_status, "1042") == {"status": "Shipped"}
+            ```
+        """
         return self._checked(
             self._interpreter.run, lambda: function(*arguments, **keywords), SCRIPT_SECONDS
         )
 
     def close(self) -> None:
-        """Cancel the tasks that the page still has."""
+        """Cancel the tasks that the page still has. The fixture and `with` do this for you."""
         self._interpreter.close()
 
     def __enter__(self) -> Self:

@@ -32,13 +32,30 @@ def sign_identity(
     expires_in: float | timedelta = 3600,
     site: str | None = None,
 ) -> str:
-    """A token for `data-identity` or `identify()`. Make it on the site's server.
+    """Return a token that tells the assistant who is signed in.
+
+    Make it on your site's server, and give it to the script tag's `data-identity` or to
+    `chat.identify`. It cannot be revoked, so keep its life short.
 
     Args:
-        user_id: The user's key in the site, such as a number or a UUID.
-        secret: The assistant's PAGEHAND_IDENTITY_SECRET. By default, that variable here.
-        expires_in: Seconds, or a timedelta.
-        site: The key of the one site that takes the token. By default it names none.
+        user_id: The user's key in your site, such as a number or a UUID.
+        secret: The assistant's `PAGEHAND_IDENTITY_SECRET`. By default, that variable here.
+        expires_in: How long the token holds, in seconds or as a `timedelta`.
+        site: The key of the one site that takes the token. A server with several sites needs it
+            for those that have `require_identity` or `history`.
+
+    Returns:
+        An HS256 JWT with `sub`, `exp` and, if `site` is given, `aud`.
+
+    Raises:
+        ValueError: There is no user or no secret.
+
+    Examples:
+        ```python
+        from pagehand_server import sign_identity
+
+        token = sign_identity(42, site="shop", expires_in=600)
+        ```
     """
     import jwt  # This is imported late, since every command and the pytest plugin import this file.
 
