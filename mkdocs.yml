@@ -24,6 +24,7 @@ theme:
     - navigation.sections
     - navigation.tabs
     - toc.follow
+extra_css: [site.css]
 extra:
   generator: false
 
@@ -41,6 +42,16 @@ plugins:
       handlers:
         python:
           paths: [sdk, widget]
+          options:
+            docstring_section_style: list
+            filters: ["!^_", "!^[a-z]+[A-Z]"] # Private names, and the camelCase mirrors.
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_overloads: false
+            show_root_toc_entry: false
+            show_signature_annotations: true
+            show_source: false
   - pagehand:
       title: Ask the manual
       greeting: Ask how to do something, and I will find the passage.
@@ -106,11 +117,13 @@ nav:
       - model-requests.md
       - basic-model.md
   - Reference:
+      - Python:
+          - pagehand: reference/pagehand.md
+          - pagehand.testing: reference/testing.md
+          - pagehand_server: reference/server.md
       - javascript.md
       - configuration.md
-      - reference/articles.md
-      - reference/agents.md
-      - reference/dashboard.md
+      - command.md
       - protocol.md
       - Detailed rules:
           - reference/tool-calls.md
@@ -121,6 +134,9 @@ nav:
           - reference/markdown.md
           - reference/fake-page.md
           - reference/check-warnings.md
+          - reference/articles.md
+          - reference/agents.md
+          - reference/dashboard.md
   - Project:
       - repository/CHANGELOG.md
       - architecture.md

@@ -61,3 +61,10 @@ def test_the_way_of_a_call_names_real_files():
     names = re.findall(r"`(\S+\.(?:js|py))`", way)
     assert names
     assert [name for name in names if not any((part / name).exists() for part in parts)] == []
+
+
+def test_the_index_lists_every_page():
+    docs = ROOT / "docs"
+    listed = re.findall(r"\]\(([^)#]+)", (docs / "index.md").read_text(encoding="utf-8"))
+    pages = {page.relative_to(docs).as_posix() for page in docs.rglob("*.md")}
+    assert pages - {"index.md", *listed} == set()
