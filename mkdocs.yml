@@ -48,8 +48,10 @@ plugins:
             members_order: source
             merge_init_into_class: true
             separate_signature: true
+            show_attribute_values: false
             show_overloads: false
-            show_root_toc_entry: false
+            show_root_full_path: false
+            show_root_heading: true
             show_signature_annotations: true
             show_source: false
   - pagehand:
@@ -57,7 +59,7 @@ plugins:
       greeting: Ask how to do something, and I will find the passage.
       suggestions:
         - How do I test a tool?
-        - How do I use a hosted model?
+        - How do I add a write with an approval?
         - How do I deploy on PostgreSQL?
 
 # This hook gives a page under repository/ to each file outside docs/ that the manual links to.

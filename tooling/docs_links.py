@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.pages import Page
 
 FOLDER = "repository"
 
@@ -22,7 +23,7 @@ _CODE_OR_LINK = re.compile(
 )
 # Running an example leaves other files beside its sources, such as a database.
 _SOURCES = {".py", ".js", ".mjs", ".ts", ".html", ".css", ".json", ".toml", ".lock", ".md"}
-_NOT_SEARCHED = "---\nsearch: {exclude: true}\n---\n"
+_LISTING = "---\nlisting: true\nsearch: {exclude: true}\n---\n"
 
 
 def on_files(files: Files, config: MkDocsConfig) -> None:
@@ -43,6 +44,11 @@ def on_files(files: Files, config: MkDocsConfig) -> None:
                 waiting.append((page, target))
         if text != file.content_string:
             file.content_string = text
+
+
+def on_page_content(html: str, page: Page, **_: object) -> str:
+    """Marks a listing as source code, so that the assistant answers from the guides instead."""
+    return f'<div class="mkdocstrings-source">{html}</div>' if "listing" in page.meta else html
 
 
 def _with_site_links(text: str, source: Path, docs: Path) -> tuple[str, list[Path]]:
@@ -75,7 +81,7 @@ def _uri(path: Path, docs: Path) -> str:
 
 def _markdown(path: Path, root: Path) -> str:
     """A Markdown file as it is, another file as a block of code, and a folder as a list."""
-    heading = f"{_NOT_SEARCHED}# `{path.relative_to(root).as_posix()}`\n\n"
+    heading = f"{_LISTING}# `{path.relative_to(root).as_posix()}`\n\n"
     if path.is_dir():
         return heading + "".join(f"- [`{name}`]({quote(name)})\n" for name in _sources_in(path))
     text = path.read_text(encoding="utf-8")

@@ -61,7 +61,7 @@ def examples(*modules):
 @pytest.mark.parametrize("module", PAGES, ids=PAGES.values())
 def test_the_page_lists_every_public_name(module):
     text = (ROOT / "docs/reference" / PAGES[module]).read_text(encoding="utf-8")
-    listed = re.findall(r"^ +- (\w+)$", text, re.M)
+    listed = re.findall(rf"^::: {module.__name__}\.(\w+)$", text, re.M)
     assert sorted(listed) == sorted(name for name in module.__all__ if not is_mirror(name))
 
 

@@ -27,7 +27,7 @@ def take(browser, scene):
 
 
 def save(png, path):
-    """A palette of 256 colours makes the file a third of the size."""
+    """A palette of 256 colours keeps the file small."""
     picture = Image.open(io.BytesIO(png)).convert("RGB")
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE).save(
         path, optimize=True
