@@ -30,6 +30,8 @@ export default [
   {
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
+      // Prettier wraps code but not comments or strings, so this rule holds those to its width.
+      "max-len": ["error", { code: 100 }],
       "no-eval": "error",
       "no-implied-eval": "error",
       "no-new-func": "error",

@@ -103,7 +103,10 @@ async function runHandler(conversation, call, files, signal) {
   });
 }
 
-/** @type {(conversation: Conversation, id: string, result: object, signal: AbortSignal) => Promise<void>} */
+/**
+ * @type {(conversation: Conversation, id: string, result: object, signal: AbortSignal) =>
+ *   Promise<void>}
+ */
 export async function report(conversation, id, result, signal) {
   await post(conversation, id, "result", result, signal).catch((error) => {
     if (!UNDELIVERABLE.includes(error.code)) throw error;

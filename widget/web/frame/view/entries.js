@@ -7,10 +7,12 @@ import { element } from "./dom.js";
  * @property {string} key
  * @property {unknown} look Whatever `draw` depends on: it is drawn again only if this changes.
  * @property {(node: HTMLElement) => void} [update] Brings its node up to date, on every pass.
- * @property {(signal: AbortSignal) => HTMLElement} draw The signal is aborted once it has left the log.
+ * @property {(signal: AbortSignal) => HTMLElement} draw The signal is aborted once it has left the
+ *   log.
  */
 
-// The browser lays out and paints only the part that has changed, so a long chat costs no more than a short one.
+// The browser lays out and paints only the part that has changed, so a long chat costs no more than
+// a short one.
 const PART_ENTRIES = 32;
 
 export class Entries {
@@ -57,7 +59,8 @@ export class Entries {
   }
 
   /**
-   * A part begins only with a visitor's message: a screen reader would read out an answer that is still streaming.
+   * A part begins only with a visitor's message: a screen reader would read out an answer that is
+   * still streaming.
    * @param {HTMLElement} next
    */
   #lastPart(next) {

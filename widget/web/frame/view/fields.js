@@ -17,7 +17,8 @@ import { element } from "./dom.js";
  * @property {boolean} required
  * @typedef {object} Style
  * @property {(slot: Slot, types: string[]) => string} note What stands under a field's name.
- * @property {Record<"add" | "remove" | "yes" | "no", string>} [words] Without them, all is typed as JSON.
+ * @property {Record<"add" | "remove" | "yes" | "no", string>} [words] Without them, all is typed as
+ *   JSON.
  */
 
 // A schema may hold itself. What lies deeper is typed as JSON.
@@ -35,7 +36,10 @@ export const asText = (value) =>
  * @param {Style} style
  */
 export function createFields(parameters, values, { note, words }) {
-  /** @type {(schema: any, values: any, depth: number) => {nodes: Map<string, HTMLElement>, read: () => Record<string, unknown>}} */
+  /**
+   * @type {(schema: any, values: any, depth: number) => {nodes: Map<string, HTMLElement>, read: ()
+   *   => Record<string, unknown>}}
+   */
   function group({ properties = {}, required }, values, depth) {
     // What the schema does not name would run too, so it must be in view.
     const names = [...new Set([...Object.keys(properties), ...Object.keys(values)])];
@@ -230,7 +234,8 @@ function control({ name, schema, value, required }, types, words) {
 
 /**
  * A time is shown in the visitor's zone, and read with its offset.
- * @type {(format: string, text: string) => Field | undefined} Nothing, if the picker could not show `text`.
+ * @type {(format: string, text: string) => Field | undefined} Nothing, if the picker could not show
+ *   `text`.
  */
 function dateInput(format, text) {
   const node = document.createElement("input");
@@ -244,7 +249,10 @@ function dateInput(format, text) {
     if (format === "date" || !node.value) return node.value || undefined;
     const time = new Date(node.value);
     const minutes = -time.getTimezoneOffset();
-    return `${local(time)}${minutes < 0 ? "-" : "+"}${new Date(Math.abs(minutes) * 60000).toJSON().slice(11, 16)}`;
+    return (
+      `${local(time)}${minutes < 0 ? "-" : "+"}` +
+      `${new Date(Math.abs(minutes) * 60000).toJSON().slice(11, 16)}`
+    );
   }
   return { node, read };
 }

@@ -17,7 +17,10 @@ import { isOpen } from "../../protocol/types.js";
  */
 
 export class Log {
-  /** @type {{message: Message, end: number}[]} Messages that change only by being replaced, and where their entries end. */
+  /**
+   * Messages that change only by being replaced, and where their entries end.
+   * @type {{message: Message, end: number}[]}
+   */
   #settled = [];
   /** @type {WeakMap<HTMLElement, ReturnType<typeof bubble>["show"]>} */
   #bubbles = new WeakMap();
@@ -102,7 +105,10 @@ export class Log {
     this.#entries.reconcile(entries, start);
   }
 
-  /** @type {(message: Message, streaming: boolean, server: import("../engine/server.js").Server) => Entry} */
+  /**
+   * @type {(message: Message, streaming: boolean, server: import("../engine/server.js").Server) =>
+   *   Entry}
+   */
   #bubble(message, streaming, server) {
     const draw = () => {
       const { node, show } = bubble(message.role, this.#site.key, this.#pageUrl, server);

@@ -101,7 +101,8 @@ function partsOf(tokens, inline, pageUrl, isInLink = false) {
       case "paragraph":
       case "heading":
       case "list_item": {
-        // An item's text becomes a paragraph when its list gets a blank line. Here it always is one.
+        // An item's text becomes a paragraph when its list gets a blank line. Here it always is
+        // one.
         const blocks = () =>
           token.tokens?.map((each) =>
             each.type === "text" ? { ...each, type: "paragraph" } : each,

@@ -1,6 +1,7 @@
 /**
  * The one way to a handler. Python and JavaScript are its providers; the chat, the inspector and
- * WebMCP are its callers; the sandbox is both. It keeps all writes in one order, and answers only whoever asked.
+ * WebMCP are its callers; the sandbox is both. It keeps all writes in one order, and answers only
+ * whoever asked.
  */
 
 import { errors, timeout } from "../../../../sdk/pagehand/_contract/rules.json";
@@ -21,23 +22,28 @@ import { collectDisplays } from "./shown.js";
  * @property {Settings} [settings] In place of the site's.
  * @property {AbortSignal} [signal]
  * @property {(text: string) => void} [onProgress]
- * @property {import("./shown.js").OnDisplay} [onDisplay] Without it, what the handler shows is dropped.
+ * @property {import("./shown.js").OnDisplay} [onDisplay] Without it, what the handler shows is
+ *   dropped.
  * @property {import("../../protocol/types.js").Files} [files] For the tool's file parameters.
- * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still holds.
+ * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still
+ *   holds.
  * @property {import("../../loader/session.js").Session} session Of the visitor who asked. Once it
  *   has ended, the call does not start, and nobody hears any more of it.
  * @property {(ending: Ending, readOnly?: boolean) => void} [keep] Gets a result at once, and in the
  *   same task as the handler's end, for a caller that must not lose it to a page load.
- * @typedef {{timeout?: number, maxResultChars?: number, maxYieldedChars?: number, debug?: boolean, checkOnly?: boolean}} Settings
+ * @typedef {{timeout?: number, maxResultChars?: number, maxYieldedChars?: number, debug?: boolean,
+ *   checkOnly?: boolean}} Settings
  * @typedef {Asked & {show?: (json: string) => void}} Running A call, as a provider gets it.
  * @typedef {object} Provider
  * @property {() => Promise<Declaration[]>} list
  * @property {(name: string) => Promise<Declaration | undefined>} find
  * @property {() => Promise<Record<string, string>>} [shapes] By tool: a sketch of its result.
  * @property {() => void} [forget] The conversation has gone.
- * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare] Never rejects.
- * @property {(call: Running, settings: Settings, onLate: (ending: Ending) => void) => Promise<Ending>} run
- *   Rejects only if it is cancelled. A handler that succeeds all the same is told to `onLate`.
+ * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare]
+ *   Never rejects.
+ * @property {(call: Running, settings: Settings, onLate: (ending: Ending) => void) =>
+ *   Promise<Ending>} run Rejects only if it is cancelled. A handler that succeeds all the same is
+ *   told to `onLate`.
  */
 
 // Python that has crashed never answers, and must not hold up the other writes for good.
@@ -79,7 +85,10 @@ export class Host {
     );
   }
 
-  /** @type {(name: string, onProgress?: Asked["onProgress"]) => Promise<void>} Fetches what a tool needs. */
+  /**
+   * Fetches what a tool needs.
+   * @type {(name: string, onProgress?: Asked["onProgress"]) => Promise<void>}
+   */
   async prepare(name, onProgress) {
     const tool = await this.find(name);
     if (tool) await this.providers[tool.language]?.prepare?.(tool, onProgress);
@@ -115,7 +124,9 @@ export class Host {
     for (const call of this.#open) if (call.id === id) call.keep?.({ state: "succeeded", result });
   }
 
-  /** The visitor has left the conversation, and nothing that a provider holds may reach the next. */
+  /**
+   * The visitor has left the conversation, and nothing that a provider holds may reach the next.
+   */
   forget() {
     this.providers.sandbox?.forget?.();
   }

@@ -1,4 +1,7 @@
-/** Changes as little of the DOM as it can: a selection, a click or the focus ends with the node that it is in. */
+/**
+ * Changes as little of the DOM as it can: a selection, a click or the focus ends with the node that
+ * it is in.
+ */
 
 /**
  * @typedef {object} Shape An element to be.

@@ -35,7 +35,10 @@ class Dialect extends Tokenizer {
     return undefined;
   }
 
-  /** @param {string} source HTML stays text, but for a line break, which a table's cell has no other way to write. */
+  /**
+   * @param {string} source HTML stays text, but for a line break, which a table's cell has no other
+   *   way to write.
+   */
   tag(source) {
     const [raw] = /^<\/?br\s*\/?>\n?/i.exec(source) ?? [];
     return /** @type {any} */ (raw && { type: "br", raw });
@@ -66,7 +69,9 @@ class Dialect extends Tokenizer {
   }
 }
 
-/** @param {string} source A formula is shown as code, or its backslashes and stars would be lost. */
+/**
+ * @param {string} source A formula is shown as code, or its backslashes and stars would be lost.
+ */
 function formula(source) {
   const [raw, ...inner] = FORMULA.exec(source) ?? [];
   const text = inner.join("").trim();

@@ -1,7 +1,8 @@
 /** The end of an answer that is still being written, as it will most likely read. */
 
 const FENCE = /^[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})(.*)/;
-// These could yet be a list's bullet, a rule, a fence, or a line that makes a heading of the one above.
+// These could yet be a list's bullet, a rule, a fence, or a line that makes a heading of the one
+// above.
 const ONLY_MARKS = /^[-=*+_#>|:`~\s]*$/;
 const MARK = /\\.|(`+)(?:.*?\1|(.*))|\*+|~~/g;
 // Markup that is open for longer than this is not markup.
@@ -32,7 +33,10 @@ function inCode(lines) {
   return !!open;
 }
 
-/** @param {string} line A link shows as its text until its address is whole; emphasis and code are closed. */
+/**
+ * @param {string} line A link shows as its text until its address is whole; emphasis and code are
+ *   closed.
+ */
 function close(line) {
   const shown = line
     .replace(/!?\[([^[\]]*)(\]|\]\((?:[^()]|\([^()]*\)?)*)?$/, "$1")
