@@ -67,7 +67,7 @@ def _step(database: Database, file: Path) -> bool:
         # step must wait.
         if Path(f"{file}-wal").stat().st_size:
             return False
-        marks = dict(connection.execute(_MARKS).tuples().all())
+        marks = dict(connection.execute(_MARKS).all())
         if not marks:
             return False
         # A deletion during a pass waits for the next pass. Otherwise frequent deletions would keep
