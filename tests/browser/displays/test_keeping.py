@@ -17,6 +17,13 @@ def url(stage):
     return stage.publish(javascript=SOURCES["javascript"])
 
 
+def wait_a_day(page):
+    """Moves the next page's clock on by 25 hours, as if the tab had stayed open so long."""
+    page.add_init_script("const { now } = Date; Date.now = () => now() + 25 * 3600e3")
+    # This page must leave by the same clock, or the gap is a sign of a page without the chat.
+    page.evaluate("() => { const { now } = Date; Date.now = () => now() + 25 * 3600e3 }")
+
+
 @pytest.fixture
 def shown(visitor, url):
     show_unseen(visitor.open(url), TABLE)
@@ -38,7 +45,7 @@ def test_the_server_and_the_model_learn_only_the_kind(visitor, stage, url):
 def test_a_display_comes_back_after_a_page_load_until_it_is_a_day_old(shown):
     shown.page.reload()
     expect(shown.log.get_by_role("cell")).to_have_text(SECRET)
-    shown.page.add_init_script("const { now } = Date; Date.now = () => now() + 25 * 3600e3")
+    wait_a_day(shown.page)
     shown.page.reload()
     expect(shown.log).to_contain_text(GONE)
     shown.wait(lambda: SECRET not in stored(shown.page))
@@ -46,7 +53,7 @@ def test_a_display_comes_back_after_a_page_load_until_it_is_a_day_old(shown):
 
 def test_a_display_goes_after_a_day_though_the_chat_is_closed(shown):
     shown.button("Close").click()
-    shown.page.add_init_script("const { now } = Date; Date.now = () => now() + 25 * 3600e3")
+    wait_a_day(shown.page)
     before = len(shown.requests)
     shown.page.reload()
     shown.wait(lambda: SECRET not in stored(shown.page))

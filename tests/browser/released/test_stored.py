@@ -29,7 +29,11 @@ class Stored:
 
     def text(self, name):
         text = (self._folder / name).read_text(encoding="utf-8")
-        return re.sub(r"\b\d{10}(?=(\d{3})?\b)", self._renew, text) if self._written else text
+        if not self._written:
+            return text
+        # SQLite dumps a time as 1.7e+09, so write those out first.
+        text = re.sub(r"\b\d\.\d+e\+09\b", lambda match: repr(float(match[0])), text)
+        return re.sub(r"\b\d{10}(?=(\d{3})?\b)", self._renew, text)
 
     def json(self, name):
         return json.loads(self.text(name))
