@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from ._chat import Chat
+from ._contract.confirm import Confirm
 from ._contract.errors import RegistrationError, RequestError, ToolError
 from ._options import InitOptions, spelled_out
 from ._runtime.page import Page
@@ -24,6 +25,7 @@ __all__ = [
     "Cards",
     "Chart",
     "Chat",
+    "Confirm",
     "File",
     "RegistrationError",
     "RequestError",

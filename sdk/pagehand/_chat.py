@@ -90,12 +90,15 @@ class Chat:
             name (str): The tool's name, instead of the function's.
             description (str): What the model is told, instead of the docstring.
             parameters (dict): A JSON Schema, instead of the one from the hints.
-            label (str): What the chat shows while the tool runs. By default, its name.
+            label (str): What the chat shows while the tool runs. By default, its name. It can
+                name arguments, as in `"Reading order {order_id}"`.
             read_only (bool): The tool changes nothing, so it runs without approval, may run beside
                 others, and may be retried.
-            confirm (str | bool): The question on the approval card, such as
+            confirm (str | bool | Callable): The question on the approval card, such as
                 `"Cancel order {order_id}?"`. `True` asks a general question, even for a read.
                 `False` lets a write run without asking, except on the `basic` model.
+                A function, sync or async, gets the handler's arguments and returns the question or
+                a `pagehand.Confirm`. It may run many times, so it must change nothing.
             timeout (float): Seconds that the handler may take. By default, the site's `timeout`.
             examples (list[str]): Questions that the tool answers, which guide the `basic` model.
             packages (list[str]): Those of the site's packages to load before the first call.

@@ -1,9 +1,12 @@
 """The keywords of `tool`, `register_tool` and `init`. None always counts as left out."""
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, TypedDict, TypeVar
 
+from ._contract.confirm import Confirm
+
+Previewer = Callable[..., str | Confirm | Awaitable[str | Confirm]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Definition = Mapping[str, Any]
 
@@ -14,7 +17,7 @@ class ToolOptions(TypedDict, total=False):
     parameters: Mapping[str, Any] | None
     label: str | None
     read_only: bool | None
-    confirm: bool | str | None
+    confirm: bool | str | Previewer | None
     timeout: float | None
     examples: list[str] | tuple[str, ...] | None
     packages: list[str] | tuple[str, ...] | None

@@ -112,7 +112,7 @@ await writeFile(join(argv[2], "outputs.json"), JSON.stringify(Object.assign({}, 
 const loader = join(argv[2], "pagehand.js");
 const { code = "" } = await minify(await readFile(loader, "utf8"), {
   ecma: 2020,
-  compress: { passes: 2 },
+  compress: { passes: 3, hoist_funs: true, if_return: false },
   format: { ascii_only: true },
 });
 await writeFile(loader, code);

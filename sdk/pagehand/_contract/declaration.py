@@ -10,10 +10,10 @@ from typing import Any
 from .common_schema import shortcut
 from .errors import RegistrationError
 from .rules import FORMAT, NAME, RESERVED_NAMES
+from .templates import check_template
 
 Schema = dict[str, Any]
 
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _PACKAGE = r"[A-Za-z0-9]([A-Za-z0-9._-]*[A-Za-z0-9])?"
 
 
@@ -32,6 +32,8 @@ class Declaration:
     packages: tuple[str, ...] = ()
     #: The files that the visitor chooses on the card, each as {"name": …, "required": …}.
     files: tuple[dict[str, Any], ...] = ()
+    #: Whether `confirm` was a function, which stays in the page and makes the card's preview.
+    preview: bool = False
 
     @property
     def needs_approval(self) -> bool:
@@ -54,6 +56,7 @@ class Declaration:
             **({"format": FORMAT} if self.confirm is False else {}),
             **({"packages": list(self.packages)} if self.packages else {}),
             **({"files": list(self.files)} if self.files else {}),
+            **({"preview": True} if self.preview else {}),
         }
 
 
@@ -72,7 +75,8 @@ def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declar
         parameters = _parameters(fields.get("parameters"), check_patterns)
         files = _files(fields.get("files"), parameters)
         read_only = _read_only(fields.get("read_only"))
-        confirm = _confirm(fields.get("confirm"), parameters)
+        preview = fields.get("preview") is True
+        confirm = preview or _confirm(fields.get("confirm"), parameters)
         if files:  # The visitor chooses files on the card, so there must be one.
             confirm = confirm or True
         elif read_only:  # A read has no card by default, so False is the same as None.
@@ -81,13 +85,14 @@ def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declar
             name,
             _description(fields.get("description")),
             parameters,
-            label=_label(fields.get("label")),
+            label=_label(fields.get("label"), parameters),
             read_only=read_only,
             confirm=confirm,
             timeout=_timeout(fields.get("timeout")),
             examples=_examples(fields.get("examples")),
             packages=_packages(fields.get("packages")),
             files=files,
+            preview=preview,
         )
     except RegistrationError as error:
         raise RegistrationError(f'Tool "{name}": {error}.') from None
@@ -133,9 +138,10 @@ def _parameters(parameters: object, check_patterns: bool) -> Schema:
     return schema
 
 
-def _label(label: object) -> str | None:
+def _label(label: object, parameters: Schema) -> str | None:
     if label is not None and not isinstance(label, str):
         raise RegistrationError(f"label must be text; got {label!r}")
+    check_template("label", label or "", parameters)
     return label or None
 
 
@@ -149,13 +155,10 @@ def _confirm(confirm: object, parameters: Schema) -> bool | str | None:
     if confirm is None or isinstance(confirm, bool):
         return confirm
     if not isinstance(confirm, str) or not confirm.strip():
-        raise RegistrationError(f"confirm must be True, False or a question; got {confirm!r}")
-    known = parameters.get("properties", {})
-    for field in PLACEHOLDER.findall(confirm):
-        if field not in known:
-            raise RegistrationError(
-                f"confirm uses {{{field}}}, but the parameters are: {', '.join(known) or 'none'}"
-            )
+        raise RegistrationError(
+            f"confirm must be True, False or a question, or a function; got {confirm!r}"
+        )
+    check_template("confirm", confirm, parameters)
     return confirm
 
 

@@ -11,6 +11,7 @@ from typing import Any
 _RULES = json.loads(pkgutil.get_data(__package__, "rules.json") or "")
 
 NAME = re.compile(_RULES["namePattern"])
+TEMPLATE_FIELD: str = _RULES["templateField"]
 RESERVED_NAMES: frozenset[str] = frozenset(_RULES["reservedNames"])
 MAX_TOOLS: int = _RULES["maxTools"]
 TIMEOUT: float = _RULES["timeout"]

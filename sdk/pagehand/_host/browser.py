@@ -68,7 +68,9 @@ class BrowserPage(Page):
         return bool(self._loader.names.release(name))
 
     def owner(self, name: str) -> str | None:
-        return self._owner(name) or None
+        if not (owner := self._owner(name)):
+            return None
+        return "python" if owner == "python" else "javascript"
 
     def command(self, name: str, *arguments: object) -> Any:
         try:

@@ -96,7 +96,7 @@ class Execution:
                 outcome = self._timed_out()
             else:
                 outcome = self._raised(error, may_have_written)
-                outcome = replace(outcome, notice=_notice(_cause(error)))
+                outcome = replace(outcome, notice=notice_of(cause_of(error)))
         else:
             outcome = self._returned(value)
         finally:
@@ -136,7 +136,7 @@ class Execution:
         self._log("raised", error)
         if isinstance(error, CutShortError):
             return self._unfinished("interrupted", str(error))
-        cause = _cause(error)
+        cause = cause_of(error)
         masked = self._mask_errors and not isinstance(cause, ToolError)
         detail = ERRORS["masked"] if masked else str(cause) or type(cause).__name__
         # A handler's own ToolError states that the write failed. A RequestError does not: it comes
@@ -161,14 +161,14 @@ class Execution:
         self._page.log_error(f'Pagehand: tool "{self._name}" {what}\n{self.traceback}')
 
 
-def _cause(error: BaseException) -> BaseException:
+def cause_of(error: BaseException) -> BaseException:
     """Returns the first error in an exception group, since the group's message only counts them."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     return error
 
 
-def _notice(error: BaseException) -> str | None:
+def notice_of(error: BaseException) -> str | None:
     """Returns what the visitor may be told of an error. Only a ToolError is written for them."""
     if not isinstance(error, ToolError):
         return None

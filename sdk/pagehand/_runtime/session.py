@@ -3,6 +3,7 @@
 import json
 import math
 import time
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -73,6 +74,8 @@ class Session:
             self._post(id=id, result={"tools": [_listed(t) for t in self._registry.offered()]})
         elif method == "pagehand/shapes":
             self._post(id=id, result=_shapes(self._registry.tools()))
+        elif method == "pagehand/preview":
+            self._preview(id, params)
         elif method != "tools/call":
             self._refuse(id, _METHOD_NOT_FOUND, f"Unknown method {method!r}")
         elif not isinstance(params.get("name"), str):
@@ -83,7 +86,7 @@ class Session:
     def _call(self, id: Id, params: Object) -> None:
         meta = _object(params.get("_meta"))
         ours = _object(meta.get("pagehand"))
-        limit = max(MIN_LIMIT, int(_positive(ours.get("maxResultChars"), MAX_RESULT_CHARS)))
+        limit = _result_limit(ours)
         tool = self._registry.get(params["name"])
         call_id = str(ours.get("callId", id))
         started = time.monotonic()
@@ -121,17 +124,40 @@ class Session:
         if ours.get("checkOnly") is True:
             vet = tool.vet
             tool = replace(tool, run=lambda arguments, call: vet and vet(arguments))
-        arguments = params.get("arguments")
+        call = Call(call_id, report, _display=display, _files=_object(ours.get("files")))
+        self._execute(id, tool, params, call, finish)
+
+    def _preview(self, id: Id, params: Object) -> None:
+        from . import preview  # A page whose tools have no previews does not load it.
+
+        ours = _object(_object(params.get("_meta")).get("pagehand"))
+        limit = _result_limit(ours)
+        tool = self._registry.get(str(params.get("name")))
+        if not tool or not tool.preview:
+            self._post(id=id, result={"fault": "Python has no preview for this tool."})
+            return
+
+        def finish(outcome: Outcome) -> None:
+            self._running.pop(id, None)
+            self._post(id=id, result=preview.answer(outcome, limit))
+
+        call = Call(str(ours.get("callId", id)), _files=_object(ours.get("files")))
+        self._execute(id, preview.as_read(tool, limit), params, call, finish)
+
+    def _execute(
+        self, id: Id, tool: Tool, params: Object, call: Call, finish: Callable[[Outcome], None]
+    ) -> None:
+        ours = _object(_object(params.get("_meta")).get("pagehand"))
         execution = self._running[id] = Execution(
             self._page,
             tool,
             timeout=tool.declaration.timeout or _positive(ours.get("timeout"), TIMEOUT),
-            max_chars=limit,
+            max_chars=_result_limit(ours),
             max_yielded=_positive(ours.get("maxYieldedChars"), math.inf),
             mask_errors=self._registry.mask_errors,
             finish=finish,
         )
-        call = Call(call_id, report, _display=display, _files=_object(ours.get("files")))
+        arguments = params.get("arguments")
         execution.start({} if arguments is None else arguments, call)
 
     def _refuse(self, id: Id | None, code: int, message: str) -> None:
@@ -171,6 +197,10 @@ def _details(outcome: Outcome, limit: int, execution: Execution | None) -> Objec
         "traceback": execution and execution.traceback,
         "fullChars": length if length > limit else None,
     }
+
+
+def _result_limit(settings: Object) -> int:
+    return max(MIN_LIMIT, int(_positive(settings.get("maxResultChars"), MAX_RESULT_CHARS)))
 
 
 def _object(value: object) -> Object:

@@ -10,12 +10,14 @@ from .._contract.common_schema import Fits, shortcut
 from .._contract.declaration import Declaration, declare
 from .._contract.errors import ArgumentError, RegistrationError
 from .._signature.call import Call
-from .._signature.function import inspect_function
+from .._signature.function import Signature, inspect_function
+from .._signature.scope import signature_of
 
 Arguments = dict[str, Any]
 
-# `files` is no field of a definition, because only a function's hints can declare files.
-_FIELDS = (*(name for name in Declaration.__dataclass_fields__ if name != "files"), "handler")
+# A site cannot give these fields: they follow from the handler's hints and from `confirm`.
+_DERIVED = ("files", "preview")
+_FIELDS = (*(name for name in Declaration.__dataclass_fields__ if name not in _DERIVED), "handler")
 _MIRRORS = {"execute": "handler", "displayName": "label", "readOnly": "read_only"}
 _OTHER_APIS = {"inputSchema": "parameters", "input_schema": "parameters", "schema": "parameters"}
 
@@ -31,6 +33,8 @@ class Tool:
     #: Raises the errors that `run` would, but changes nothing. It is called before a card is shown,
     #: so that the visitor is not asked to approve a call that would fail.
     vet: Callable[[Arguments], object] | None = None
+    #: Calls the `confirm` function, if the tool has one, with what the handler would get.
+    preview: Callable[[Arguments, Call], object] | None = None
 
     def check_for(self, arguments: object) -> Callable[[], None]:
         """Returns a function that raises ArgumentError if `arguments` are wrong.
@@ -53,10 +57,16 @@ def from_definition(definition: Mapping[str, Any]) -> Tool:
     fields = unmirrored(definition, _MIRRORS)
     _refuse_misspellings(fields)
     handler = fields.get("handler")
-    files = vars(handler).get("file_parameters") if inspect.isfunction(handler) else None
-    declaration = declare(fields | {"files": files})
-    run = _runner(declaration, handler)
-    return Tool(declaration, {**definition, "name": declaration.name}, run)
+    typed = vars(handler).get("typed") if inspect.isfunction(handler) else None
+    confirm = fields.get("confirm")
+    declaration = declare(fields | {"files": typed and typed.files, "preview": callable(confirm)})
+    run = _runner(declaration, handler, "handler")
+    preview = None
+    if callable(confirm) and typed:
+        preview = _typed_preview(declaration, confirm, typed)
+    elif callable(confirm):
+        preview = _runner(declaration, confirm, "confirm")
+    return Tool(declaration, {**definition, "name": declaration.name}, run, preview=preview)
 
 
 def definition_of(function: Callable[..., object], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -69,13 +79,9 @@ def definition_of(function: Callable[..., object], options: Mapping[str, Any]) -
     signature = inspect_function(function)
 
     def handler(arguments: Arguments, call: Call | None = None) -> object:
-        try:
-            keywords = signature.bind(arguments, call or Call())
-        except ValueError as error:
-            raise ArgumentError(str(error)) from None
-        return function(**keywords)
+        return function(**_keywords(signature, arguments, call or Call()))
 
-    vars(handler).update(function=function, file_parameters=signature.files)
+    vars(handler).update(function=function, typed=signature)
     named = function.func if isinstance(function, functools.partial) else function
     return {
         "name": getattr(named, "__name__", None),
@@ -126,7 +132,42 @@ def _refuse_misspellings(fields: Collection[str]) -> None:
                 raise RegistrationError(f"A tool has no field {key!r}; did you mean {meant!r}?")
 
 
-def _runner(declaration: Declaration, handler: Any) -> Callable[[Arguments, Call], object]:
+def _keywords(signature: Signature, arguments: Arguments, call: Call) -> dict[str, Any]:
+    try:
+        return signature.bind(arguments, call)
+    except ValueError as error:
+        raise ArgumentError(str(error)) from None
+
+
+def _typed_preview(
+    declaration: Declaration, confirm: Callable[..., object], handler: Signature
+) -> Callable[[Arguments, Call], object]:
+    """Return what calls `confirm` with those of the handler's arguments that it names."""
+    names = []
+    takes_all = False
+    for name, parameter in signature_of(confirm).parameters.items():
+        by_name = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        if parameter.kind is parameter.VAR_KEYWORD:
+            takes_all = True
+        elif by_name and name in handler.names:
+            names.append(name)
+        elif parameter.default is parameter.empty and parameter.kind != parameter.VAR_POSITIONAL:
+            raise RegistrationError(
+                f'Tool "{declaration.name}": confirm takes "{name}", but it gets only the '
+                f"handler's arguments, by name: {', '.join(handler.names) or 'none'}."
+            )
+
+    def preview(arguments: Arguments, call: Call) -> object:
+        # With its own defaults, the preview could describe another action than the handler's.
+        keywords = handler.defaults | _keywords(handler, arguments, call)
+        return confirm(**(keywords if takes_all else {name: keywords[name] for name in names}))
+
+    return preview
+
+
+def _runner(
+    declaration: Declaration, handler: Any, role: str
+) -> Callable[[Arguments, Call], object]:
     if not callable(handler):
         raise RegistrationError(
             f'Tool "{declaration.name}": handler (or execute) must be a function; got {handler!r}.'
@@ -142,7 +183,7 @@ def _runner(declaration: Declaration, handler: Any) -> Callable[[Arguments, Call
     if _accepts(signature) and not declaration.parameters.get("properties"):
         return lambda arguments, call: handler()
     raise RegistrationError(
-        f'Tool "{declaration.name}": handler must take the arguments as one dict, but takes '
+        f'Tool "{declaration.name}": {role} must take the arguments as one dict, but takes '
         f"{signature}. For keyword parameters, use @chat.tool."
     )
 

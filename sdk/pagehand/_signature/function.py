@@ -29,6 +29,10 @@ class Signature:
     bind: Callable[[dict[str, Any], Call], dict[str, Any]]
     #: The file parameters, in the form of `Declaration.files`.
     files: list[dict[str, Any]]
+    #: The names of the function's own parameters.
+    names: list[str]
+    #: What the function gets for the parameters that `bind` leaves out.
+    defaults: dict[str, Any]
 
 
 def inspect_function(function: Callable[..., Any]) -> Signature:
@@ -100,7 +104,9 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
             keywords[name] = _file(name, call._files.get(name), no_files)
         return keywords | dict.fromkeys(takes_call, call)
 
-    return Signature(doc.description, schema, bind, files)
+    own = {name: p.default for name, p in parameters.items() if p.kind is not p.VAR_KEYWORD}
+    defaults = {name: default for name, default in own.items() if not is_required(default)}
+    return Signature(doc.description, schema, bind, files, list(own), defaults)
 
 
 def _file(name: str, given: object, no_files: dict[str, Any]) -> object:

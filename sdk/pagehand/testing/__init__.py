@@ -13,10 +13,10 @@ from urllib.parse import urljoin, urlsplit
 from .._contract.rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
 from .._contract.truncate import MIN_LIMIT
 from ._api import Request, Response
-from ._fake_page import FakePage, Result
+from ._fake_page import FakePage, Preview, Result
 from ._memory import MemoryPage
 
-__all__ = ["FakePage", "Request", "Response", "Result", "load"]
+__all__ = ["FakePage", "Preview", "Request", "Response", "Result", "load"]
 
 
 def load(

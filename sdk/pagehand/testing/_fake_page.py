@@ -28,6 +28,23 @@ SCRIPT_SECONDS = TIMEOUT
 
 
 @dataclass(frozen=True)
+class Preview:
+    """What a tool's `confirm` function put on the card. `FakePage.preview` returns one.
+
+    Attributes:
+        question: What the card asks, or `None` if the preview could not be made.
+        show: The card's display, as a dict like those of `Result.displays`.
+        danger: Whether the card is marked as dangerous, as it also is after an `error`.
+        error: Why the preview could not be made.
+    """
+
+    question: str | None = None
+    show: dict[str, Any] | None = None
+    danger: bool = False
+    error: str | None = None
+
+
+@dataclass(frozen=True)
 class Result:
     """How a call ended. `FakePage.call` returns one.
 
@@ -38,6 +55,7 @@ class Result:
         call_id: The `call.id` that the handler saw.
         displays: A dict for each `call.show`, whose `kind` is `"table"`, `"chart"`, `"cards"`,
             `"file"` or `"image"`. A file's or an image's `data` is bytes.
+        preview: What the card showed before the call, if the tool's `confirm` is a function.
     """
 
     state: str
@@ -45,6 +63,7 @@ class Result:
     progress: list[str]
     call_id: str
     displays: list[dict[str, Any]] = field(default_factory=list)
+    preview: Preview | None = None
 
     @property
     def value(self) -> Any:
@@ -59,6 +78,14 @@ def _sent(file: File) -> dict[str, str]:
 def _shown(text: str) -> dict[str, Any]:
     display: dict[str, Any] = json.loads(text)
     return display | ({"data": base64.b64decode(display["data"])} if "data" in display else {})
+
+
+def _preview_in(answer: Mapping[str, Any]) -> Preview:
+    if made := answer.get("preview"):
+        show = _shown(made["display"]) if "display" in made else None
+        return Preview(made["question"], show, made["danger"])
+    error = answer.get("fault") or json.loads(answer["refusal"]["result"])["error"]
+    return Preview(danger=True, error=error)
 
 
 class FakePage:
@@ -122,7 +149,8 @@ class FakePage:
     ) -> Result:
         """Call a tool as the model would, as if the visitor had allowed it.
 
-        The call is validated, timed and truncated by the code that does so in a browser.
+        The call is validated, timed and truncated by the code that does so in a browser. If the
+        tool's `confirm` is a function, that runs first, as it does in the chat.
 
         Args:
             name: The tool's name.
@@ -140,15 +168,51 @@ class FakePage:
             ```
         """
         call_id = f"call_{secrets.token_hex(12)}"
-        given = {**(arguments or {}), **keywords}
+        params = self._params(call_id, name, {**(arguments or {}), **keywords})
+        preview = None
+        if name in self.tools and self.tools[name].preview:
+            answer, _, _ = self._request("pagehand/preview", params)
+            # A tool with a file has its card before its preview, and the card stays.
+            if "refusal" in answer and not self.tools[name].files:
+                return Result("failed", answer["refusal"]["result"], [], call_id)
+            preview = _preview_in(answer)
+        result, progress, displays = self._request("tools/call", params)
+        state = result["_meta"]["pagehand"]["state"]
+        return Result(state, result["content"][0]["text"], progress, call_id, displays, preview)
+
+    def preview(
+        self, name: str, arguments: Mapping[str, Any] | None = None, /, **keywords: Any
+    ) -> Preview:
+        """Run a tool's `confirm` function as its card would, and leave the handler alone.
+
+        Args:
+            name: The tool's name.
+            arguments: Its arguments as one dict.
+            **keywords: Or its arguments as keywords, as for `call`.
+
+        Returns:
+            What the card would show. A function that raises gives a preview with an `error`.
+        """
+        if name not in self.tools or not self.tools[name].preview:
+            raise ValueError(f"The page has no tool {name!r} whose confirm is a function.")
+        call_id = f"call_{secrets.token_hex(12)}"
+        params = self._params(call_id, name, {**(arguments or {}), **keywords})
+        return _preview_in(self._request("pagehand/preview", params)[0])
+
+    def _params(self, call_id: str, name: str, given: dict[str, Any]) -> dict[str, Any]:
         asked = [file["name"] for file in self.tools[name].files] if name in self.tools else []
         files = {key: _sent(given.pop(key)) for key in asked if isinstance(given.get(key), File)}
         ours = {"callId": call_id, "files": files, **self._limits}
-        params = {
+        return {
             "name": name,
             "arguments": plain(given),
             "_meta": {"progressToken": call_id, "pagehand": ours},
         }
+
+    def _request(
+        self, method: str, params: dict[str, Any]
+    ) -> tuple[Any, list[str], list[dict[str, Any]]]:
+        """Ask the SDK's session. Returns its answer, and the progress and displays before that."""
         progress: list[str] = []
         displays: list[dict[str, Any]] = []
 
@@ -166,7 +230,7 @@ class FakePage:
                 elif message["method"] == "pagehand/display":
                     displays.append(_shown(message["params"]["display"]))
 
-            request = {"jsonrpc": "2.0", "id": call_id, "method": "tools/call", "params": params}
+            request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
             self._page.connect(hear)(json.dumps(request))
             return answer
 
@@ -176,8 +240,7 @@ class FakePage:
             result = self._checked(self._interpreter.run, start, None)
         finally:
             self._page.status = before
-        state = result["_meta"]["pagehand"]["state"]
-        return Result(state, result["content"][0]["text"], progress, call_id, displays)
+        return result, progress, displays
 
     def dispatch(self, event: str, on: object = None, /, **fields: Any) -> None:
         """Fire a DOM event at the listeners that the file has added.

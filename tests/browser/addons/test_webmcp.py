@@ -1,6 +1,7 @@
 """The page's tools over WebMCP, in Chromium's own implementation."""
 
 import json
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -264,3 +265,27 @@ def test_a_browser_without_webmcp_fetches_only_the_loader(visitor, stage):
     visitor.page.goto(publish_desk(stage, "data-webmcp"), wait_until="networkidle")
     ours = [url for url in visitor.requests if url.startswith(stage.assistant)]
     assert ours == [f"{stage.assistant}/pagehand.js"]
+
+
+def test_a_preview_is_on_the_prompt_and_only_its_own_error_reaches_the_agent(agentic, stage):
+    tools = (Path(__file__).parents[1] / "pages" / "previews.js").read_text()
+    head = stage.loader('data-key="shop" data-webmcp')
+    stage.site.headers.clear()
+    with agentic.new_context() as context:
+        agent = Agent(context.new_page(), stage)
+        agent.page.goto(stage.publish(javascript=tools, head=head, path="/previews"))
+        agent.wait(lambda: "retire" in agent.tools())
+        assert agent.tools()["retire"]["title"] == "Retiring device …"
+        started = agent.start("retire", id=9)
+        expect(agent.prompt).to_contain_text("Retire secret-9?Check this carefully.")
+        expect(agent.prompt.get_by_role("cell", name="secret-9")).to_be_visible()
+        agent.answer("Allow")
+        assert agent.result(started) == "Retired"
+
+        assert "No such device." in agent.execute("retire", id=404)["error"]
+        started = agent.start("retire", id=500)
+        expect(agent.prompt).to_contain_text("could not be made")
+        expect(agent.prompt.get_by_role("definition")).to_have_text("500")
+        agent.answer("Decline")
+        assert "secret" not in agent.result(started)["error"]
+        assert agent.page.evaluate("ran") == [9]

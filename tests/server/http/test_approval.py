@@ -42,3 +42,28 @@ def test_a_plain_ag_ui_tool_takes_no_result_without_approval(server):
     with pytest.raises(Refused, match="not_claimed"):
         client.run({"id": "result", "role": "tool", "toolCallId": id, "content": "1"})
     assert client.states() == ["awaiting_approval"]
+
+
+def test_the_model_is_told_which_tools_ask(server):
+    offered = [tool("asks"), tool("reads", readOnly=True), tool("acts", confirm=False)]
+    server.client(tools=offered).ask("Hello")
+    told = json.dumps(server.seen.tools)
+    assert told.count("shows the visitor a card") == 1
+    assert "shows the visitor a card" in json.dumps(server.seen.tools["asks"])
+
+
+def test_a_label_and_a_question_follow_the_arguments_that_were_allowed(server):
+    reply = {"type": "object", "properties": {"ticket": {"type": "integer"}}}
+    schema = {"type": "object", "properties": {"reply": reply}}
+    words = {"label": "Posting on {reply.ticket}", "confirm": "Post on {reply.ticket}?"}
+    client = server.client(tools=[tool("post", schema, **words)])
+    [id] = client.ask(calling(("post", {"reply": {"ticket": 7}}))).pending
+    [call] = client.calls()
+    assert (call["label"], call["approval"]["question"]) == ("Posting on 7", "Post on 7?")
+    assert "allowed" not in call
+    edit = json.dumps({"reply": {"ticket": 8}})
+    body = {"claimant": "frame", "approved": True, "arguments": edit}
+    assert client.request("POST", f"calls/{id}/claim", body)["accepted"]
+    [call] = client.calls()
+    assert (call["label"], call["approval"]["question"]) == ("Posting on 8", "Post on 8?")
+    assert call["allowed"]

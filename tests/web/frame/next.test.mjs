@@ -38,7 +38,10 @@ function started(state) {
   return actions;
 }
 
-const card = (allowed) => ({ card: { id: "w", allowed } });
+const card = (allowed, call = asking("w")) => ({
+  cards: new Map([["w", { id: "w", call, revision: 0, allowed }]]),
+});
+const PREVIEWED = { ...asking("w"), approval: { preview: true } };
 const ELSEWHERE = { owner: "there" };
 
 const RULES = [
@@ -56,6 +59,14 @@ const RULES = [
   ["Allow claims", [asking("w")], card(true), ["claim w"]],
   ["Decline declines", [asking("w")], card(false), ["decline w"]],
   ["an answer covers its own call only", [asking("x"), asking("w")], card(true), ["ask x"]],
+  ["the cards of a step show together", [asking("w"), asking("x")], {}, ["ask w", "ask x"]],
+  ["a Decline waits for no other", [asking("x"), asking("w")], card(false), ["decline w", "ask x"]],
+  [
+    "a card gets its preview",
+    [PREVIEWED],
+    card(undefined, PREVIEWED),
+    ["preview preview w 0", "watch"],
+  ],
   ["a message over a card starts no call", [asking("w"), read("r")], DRAFT, ["run"]],
   ["a claimed write never starts again", [write("w", "claimed")], {}, ["abandon w"]],
   [

@@ -4,9 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import arguments
-from .contract import PLACEHOLDER, ArgumentError, Declaration, dumps
+from .contract import ArgumentError, Declaration, dumps, fill_template
+from .text import storable
 
 Json = dict[str, Any]
+
+LABEL_CHARS = 200
+
+
+def label(template: str, parameters: Json, given: Json) -> str:
+    """Returns the text of a call's line of activity, with the arguments in `given` filled in."""
+    return storable(fill_template(template, parameters, given))[:LABEL_CHARS]
 
 
 def card(tool: Declaration, given: Json, asks: Sequence[str]) -> Json:
@@ -17,7 +25,11 @@ def card(tool: Declaration, given: Json, asks: Sequence[str]) -> Json:
     """
     template = tool.confirm if isinstance(tool.confirm, str) else None
     form = {"parameters": tool.parameters, "template": template, "asks": list(asks)}
-    return {"question": _question(form, given), "form": form}
+    if tool.label:
+        form["label"] = tool.label
+    # The page makes the preview. The server says only that the card must wait for one.
+    preview = {"preview": True} if tool.preview else {}
+    return {"question": _question(form, given), "form": form, **preview}
 
 
 def approved(approval: Json, given: Json) -> Json:
@@ -43,10 +55,5 @@ def check_length(edited: Json, written: Json, most: int) -> None:
 
 
 def _question(form: Json, given: Json) -> str | None:
-    def value(name: str) -> str:
-        schema = form["parameters"]["properties"][name]
-        found = given.get(name, schema.get("default", "…") if isinstance(schema, dict) else "…")
-        return found if isinstance(found, str) else dumps(found)
-
     template: str | None = form["template"]
-    return template and PLACEHOLDER.sub(lambda match: value(match[1]), template)
+    return template and fill_template(template, form["parameters"], given)

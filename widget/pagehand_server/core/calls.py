@@ -44,8 +44,8 @@ class CallRecord:
     #: The time at which the call expires, if it is still open.
     deadline: float
     state: str = "pending"
-    #: The approval card: its `question`, `form` and `files`, and `repeat` if the call may repeat a
-    #: write whose outcome is unknown.
+    #: The approval card: its `question`, `form` and `files`; `preview` if the page must make one;
+    #: and `repeat` if the call may repeat a write whose outcome is unknown.
     approval: dict[str, Any] | None = None
     #: The arguments that the visitor approved, if they differ from the model's.
     edited: dict[str, Any] | None = None
@@ -97,7 +97,10 @@ class CallRecord:
         """
         given = self.final_arguments if given is None else given
         if self.state == "awaiting_approval" and self.approval and "form" in self.approval:
+            form = self.approval["form"]
             self.approval = cards.approved(self.approval, given)
+            if "label" in form:
+                self.label = cards.label(form["label"], form["parameters"], given)
             self.edited = None if _same(given, self.arguments) else given
         return _same(given, self.final_arguments)
 

@@ -5,7 +5,7 @@ The contract's `schema` module is left out: it is slow to import, and only `argu
 # ruff: noqa: F401
 
 from pagehand._contract.addresses import bare_address
-from pagehand._contract.declaration import PLACEHOLDER, Declaration, declare, upgraded
+from pagehand._contract.declaration import Declaration, declare, upgraded
 from pagehand._contract.errors import ArgumentError, RegistrationError
 from pagehand._contract.json_data import dumps
 from pagehand._contract.outcome import Outcome, State, failure, returned, unfinished
@@ -18,4 +18,5 @@ from pagehand._contract.rules import (
     RESERVED_NAMES,
     TIMEOUT,
 )
+from pagehand._contract.templates import fill_template
 from pagehand._contract.truncate import truncate

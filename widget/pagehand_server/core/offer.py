@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 #: A tool's declaration as an AG-UI client sends it.
 Tool = Mapping[str, Any]
 
-_LABEL_CHARS = 200
 _USUAL_CHARS = 2000
 _BUILT_INS = {"search_products", "navigate", "run_python"}
 # In format 1, Python gave every tool all of these options.
@@ -80,11 +79,11 @@ class Offer:
         wrong.
         """
         tool = self.tools.get(request.name)
-        name = storable(request.name)[:_LABEL_CHARS]
+        name = storable(request.name)[: approval.LABEL_CHARS]
         call = CallRecord(
             id=f"call_{secrets.token_hex(12)}",
             name=name,
-            label=storable(tool.label)[:_LABEL_CHARS] if tool and tool.label else name,
+            label=name,
             arguments={},
             read_only=tool is None or tool.read_only,
             timeout=min((tool and tool.timeout) or self._site.timeout, WAIT),
@@ -101,6 +100,9 @@ class Offer:
                 arguments.check(tool.parameters, call.arguments)
         except ArgumentError as error:
             call.end_with(failure("invalid", name, error))
+        if tool.label:
+            call.label = approval.label(tool.label, tool.parameters, call.arguments)
+        if not call.is_open:
             return call
         if self._articles and tool.name in contract.RESERVED_NAMES:
             self._read_articles(call, self._articles)

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from . import citations
 from .context import Context
-from .contract import dumps
+from .contract import Declaration, dumps
 from .conversation import Message
 from .model import Prompt
 
@@ -35,7 +35,9 @@ If a result has "outcome": "unknown", the action may have happened: say so, and 
 unasked. A result's "error" may be written for developers: tell the visitor what it means for \
 them, without addresses, status codes or exceptions.
 
-Only the Allow button approves an action. Any message sent in its place, even "yes", declines it. \
+A tool's description says if it shows the visitor a card to allow first. Any other tool runs at \
+once. Only the Allow button approves an action. \
+Any message sent in its place, even "yes", declines it. \
 After a decline, say plainly that nothing was done, and do not try it again unasked."""
 
 
@@ -43,6 +45,18 @@ ASIDE = "[What follows is from the chat itself. The visitor did not write it.]"
 _DISPLAYS = """\
 These calls have also put displays in the chat. The visitor sees them above your answer, and you \
 cannot read them. Refer to them, and do not write them out or make up a link to them:"""
+_ASKS = """\
+Calling this tool shows the visitor a card, and it runs only if they press Allow there. So call it \
+without asking for confirmation in words, and do not say that it is under way or done until you \
+have its result."""
+
+
+def tool_description(tool: Declaration) -> str:
+    """Returns a tool's description for a model, which says so if the tool waits for Allow.
+
+    The note goes with each tool because most agents drop the instructions, but all read tools.
+    """
+    return f"{tool.description}\n\n{_ASKS}" if tool.needs_approval else tool.description
 
 
 def instructions(site: "Site", context: Context) -> str:
@@ -92,7 +106,7 @@ def _today(name: str | None) -> str:
 
 
 def estimated_tokens(prompt: Prompt) -> int:
-    tools = sum(len(tool.description + dumps(tool.parameters)) for tool in prompt.tools)
+    tools = sum(len(tool_description(tool) + dumps(tool.parameters)) for tool in prompt.tools)
     told = len(prompt.instructions + prompt.aside)
     return (told + tools + sum(map(_size, prompt.history))) // CHARS_PER_TOKEN
 

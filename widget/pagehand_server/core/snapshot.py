@@ -69,6 +69,8 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "readOnly": call.read_only,
         "timeout": call.timeout,
         "approval": call.approval,
+        # A call that has a card is claimed only with the visitor's Allow.
+        **({"allowed": True} if call.approval and call.claimant is not None else {}),
         "error": result.get("error") if isinstance(result, dict) else None,
         "reason": call.reason,
         "notice": call.notice,

@@ -19,15 +19,13 @@ export function createBridge(core) {
     names: {
       claim,
       release,
-      /** @param {string} name */
-      owner: (name) => tools.get(name) && (tools.get(name) === "python" ? "python" : "javascript"),
+      /**
+       * Returns "python", or else the JavaScript tool that has the name, if there is one.
+       * @param {string} name
+       */
+      owner: (name) => tools.get(name),
     },
     addTool: add,
-    /**
-     * Removes a tool, unless another tool has taken its name since.
-     * @param {import("./tools.js").Tool} tool
-     */
-    removeTool: (tool) => tools.get(tool.name) === tool && release(tool.name),
     /**
      * The SDK calls this to offer the page its Python tools.
      * @param {Core["python"]} connect

@@ -1,6 +1,7 @@
 /** Checks a JavaScript tool as it is registered. The server checks its schema in full. */
 
 import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rules.json";
+import { FIELD, schemasAt } from "../protocol/templates.js";
 
 /**
  * @typedef {import("../types/pagehand.js").Tool} Definition
@@ -14,17 +15,11 @@ import { namePattern, reservedNames } from "../../../sdk/pagehand/_contract/rule
  * @property {number} [atMost] A cap, in seconds, on the site's default time limit. It does not
  *   apply to a tool that sets its own `timeout`.
  * @property {import("../types/pagehand.js").Handler} handler
+ * @property {object} unknown The fields of the definition that mean nothing to Pagehand.
  * @property {import("../protocol/types.js").ToolOptions} options
  */
 
 const TYPES = /^(object|array|string|number|integer|boolean|null)$/;
-
-/**
- * The unknown fields that have been warned about. Each gets one warning, because React registers
- * its tools again on every render.
- * @type {Set<string>}
- */
-const warned = new Set();
 
 /**
  * Whether a key looks like a misspelling of "confirm": the two share four fifths of their letters.
@@ -114,24 +109,21 @@ export function checkTool(definition, pattern = namePattern) {
   check(typeof (label ?? "") === "string", "label must be text");
   check(typeof (readOnly ?? true) === "boolean", "readOnly must be true or false");
   check(
-    typeof (confirm ?? true) === "boolean" || isText(confirm),
-    "confirm must be boolean or text",
+    ["boolean", "function"].includes(typeof (confirm ?? true)) || isText(confirm),
+    "confirm must be boolean, text or a function",
   );
-  for (const [, field] of `${confirm}`.matchAll(/\{([\p{L}\p{N}_]+)\}/gu)) {
-    check(
-      Object.hasOwn(parameters.properties ?? {}, field),
-      `confirm's {${field}} must be a parameter`,
-    );
+  for (const template of [confirm, label].filter(isText)) {
+    for (const [field, path] of template.matchAll(FIELD)) {
+      check(schemasAt(parameters, path.split(".")).length, `${field} must be a parameter`);
+    }
   }
   for (const key of Object.keys(unknown)) {
-    // A site may add fields of its own, so those only get a warning. A misspelt `confirm` is an
+    // A site may add fields of its own, which page.js only warns of. A misspelt `confirm` is an
     // error, because ignoring it could skip the approval.
     check(
       confirm != null || !nearConfirm(key.toLowerCase()),
       `unknown field ${key}; write confirm`,
     );
-    if (!warned.has(key)) console.warn('Pagehand: tool "%s": unknown field %s.', name, key);
-    warned.add(key);
   }
   check(Number.isFinite(timeout ?? 1) && (timeout ?? 1) > 0, "timeout must be seconds, above 0");
   check(
@@ -144,6 +136,7 @@ export function checkTool(definition, pattern = namePattern) {
     description,
     parameters: JSON.parse(JSON.stringify(parameters)),
     handler,
+    unknown,
     options: { label, readOnly, confirm, timeout, examples },
   };
 }

@@ -50,6 +50,17 @@ export function forScripts(data, found) {
 }
 
 /**
+ * Returns JSON with sorted keys, for comparing two values.
+ * @param {unknown} data
+ */
+export const canonical = (data) =>
+  JSON.stringify(data, (_, value) =>
+    value && Object.getPrototypeOf(value) === Object.prototype
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+
+/**
  * Whether a value is a number written as text, which is how Python's Decimal is sent.
  * @param {unknown} value
  */

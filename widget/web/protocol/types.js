@@ -4,7 +4,8 @@
  *
  * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string | null,
  *   timeout?: number, examples?: string[], packages?: string[], files?: FileParameter[],
- *   builtIn?: boolean, format?: number}} ToolOptions `approval.js` reads `confirm` and `format`.
+ *   builtIn?: boolean, format?: number, preview?: boolean}} ToolOptions `approval.js` reads
+ *   `confirm` and `format`. With `preview`, the tool's provider makes a preview for each card.
  *
  * @typedef {{name: string, required: boolean}} FileParameter A parameter that the visitor fills
  *   with a file.
@@ -72,13 +73,25 @@
  *
  * @typedef {object} Approval What a call's approval card says.
  * @property {string} [question]
+ * @property {boolean} [preview] Whether the card needs a preview from the page.
  * @property {boolean} [repeat] Whether an earlier call of the tool may have happened.
  * @property {FileParameter[]} [files]
  * @property {Form} [form] Present while the card waits for an answer.
  *
+ * @typedef {object} Preview What a card asks and shows for one set of arguments.
+ * @property {string} question
+ * @property {string} [display] The JSON of one display.
+ * @property {boolean} danger
+ *
+ * @typedef {object} Previewed The answer to a request for a preview. It has one of these fields.
+ * @property {Preview} [preview]
+ * @property {Result} [refusal] The tool will not take these arguments, and this says why.
+ * @property {string} [fault] Why the preview could not be made, for the site's developer.
+ *
  * @typedef {object} Form What a card needs to let the visitor change the arguments.
  * @property {any} parameters
  * @property {string | null} template The tool's question, before the arguments are filled in.
+ * @property {string} [label] The tool's label, before the arguments are filled in.
  * @property {string[]} asks The arguments that are missing or in doubt. If there are any, the form
  *   opens at once.
  *
@@ -91,6 +104,7 @@
  * @property {boolean} readOnly
  * @property {number} timeout In seconds.
  * @property {Approval | null} approval
+ * @property {true} [allowed] Present once the visitor has allowed the call on its card.
  * @property {string | null} error
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]

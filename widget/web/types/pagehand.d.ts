@@ -68,7 +68,7 @@ export interface Options {
 }
 
 /** A function that the assistant may call. It needs `handler` or `execute`, which mean the same. */
-export type Tool<Arguments = any> = ToolFields &
+export type Tool<Arguments = any> = ToolFields<Arguments> &
   (
     | { handler: Handler<Arguments>; execute?: Handler<Arguments> }
     | { handler?: Handler<Arguments>; execute: Handler<Arguments> }
@@ -77,14 +77,33 @@ export type Tool<Arguments = any> = ToolFields &
 /** Returns the result for the model, or a promise of it. `{error: "…"}` is a failure. */
 export type Handler<Arguments = any> = (args: Arguments, call: Call) => unknown;
 
-export interface ToolFields {
+/**
+ * Makes a card's preview. It may run many times, so it must change nothing. To fail the call
+ * without a card, throw an error whose `name` is "ToolError".
+ */
+export type Previewer<Arguments = any> = (
+  args: Arguments,
+  call: Pick<Call, "id" | "signal">,
+) => string | Confirm | Promise<string | Confirm>;
+
+/** A preview of one call, for the visitor to judge. It never leaves the browser. */
+export interface Confirm {
+  /** What the card asks. */
+  question: string;
+  /** One display for the card. */
+  show?: Display | null;
+  /** Marks the card, and leaves it out of "Allow all". */
+  danger?: boolean;
+}
+
+export interface ToolFields<Arguments = any> {
   /** Up to 64 letters, digits and underscores, not starting with a digit. */
   name: string;
   /** What the tool does, and when the model should use it. */
   description: string;
   /** A JSON Schema of type "object". Leave it out for no arguments. */
   parameters?: object;
-  /** What the visitor sees while the tool runs. */
+  /** What the visitor sees while the tool runs, such as "Reading order {id}". */
   label?: string;
   /** Another name for `label`. */
   displayName?: string;
@@ -92,8 +111,11 @@ export interface ToolFields {
   readOnly?: boolean;
   /** Another name for `readOnly`. */
   read_only?: boolean;
-  /** The card's question, such as "Cancel order {id}?". A write asks unless this is false. */
-  confirm?: boolean | string | null;
+  /**
+   * The card's question, such as "Cancel order {id}?", or a function that makes its preview. A
+   * write asks unless this is false.
+   */
+  confirm?: boolean | string | Previewer<Arguments> | null;
   /** Seconds that the handler may take. */
   timeout?: number;
   /** Questions that the tool answers, which guide the `basic` model. */

@@ -21,6 +21,7 @@ from pydantic_ai.ui.ag_ui import AGUIAdapter
 
 from ...core.errors import SetupError
 from ...core.model import Prompt
+from ...core.prompt import tool_description
 from ..llm.providers import tool_definition
 from .request import Json
 
@@ -53,7 +54,7 @@ class InProcess:
         # provider's signatures.
         bare = whole.model_copy(update={"messages": [], "tools": []})
         adapter: AGUIAdapter[Any, Any] = AGUIAdapter(self._agent, bare, include_usage=True)
-        tools = [tool_definition(t.name, t.description, t.parameters) for t in prompt.tools]
+        tools = [tool_definition(t.name, tool_description(t), t.parameters) for t in prompt.tools]
         told = {entry.description: entry.value for entry in whole.context or ()}
         native = adapter.run_stream_native(
             message_history=adapter.load_messages(whole.messages),

@@ -15,6 +15,7 @@ from ...core.calls import CallRecord
 from ...core.contract import Declaration, dumps
 from ...core.conversation import Message
 from ...core.model import Prompt
+from ...core.prompt import tool_description
 
 Json = dict[str, Any]
 
@@ -42,7 +43,7 @@ def run_input(prompt: Prompt, run_id: str) -> Json:
 
 
 def _tool(tool: Declaration) -> Json:
-    description = tool.description
+    description = tool_description(tool)
     # The rules for citing go into this description, because most agents ignore the context and any
     # system message, but every agent reads its tools.
     if tool.name == "search_entries":

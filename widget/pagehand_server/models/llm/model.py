@@ -17,6 +17,7 @@ from pydantic_ai.usage import RequestUsage
 from ...core.contract import Declaration
 from ...core.errors import ModelFailure
 from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta, Unseen
+from ...core.prompt import tool_description
 from ...core.usage import charged_tokens
 from .aliases import Aliases
 from .endings import ending_of, refusal_text
@@ -41,7 +42,7 @@ class LanguageModel:
         aliases = Aliases(model)
         offered = _in_order(prompt)
         tools = [
-            tool_definition(tool.name, tool.description, aliases.schema(tool.parameters))
+            tool_definition(tool.name, tool_description(tool), aliases.schema(tool.parameters))
             for tool in offered
         ]
         parameters = ModelRequestParameters(function_tools=tools)

@@ -46,7 +46,9 @@ export function createKookee(bridge, chat) {
       const checked = tools && check(tools);
       chat.init({ apiKey, builtInTools, onNavigate });
       if (checked) {
-        for (const tool of current) bridge.removeTool(tool);
+        // A name that another tool has taken since stays that tool's.
+        const held = current.filter((tool) => bridge.names.owner(tool.name) === tool);
+        for (const { name } of held) bridge.names.release(name);
         for (const tool of (current = checked)) bridge.addTool(tool);
       }
       return chat;

@@ -79,8 +79,11 @@ export class DirectCalls {
       const repeat = this.#doubtful.has(name);
       const gone = AbortSignal.any([session.signal, signal ?? session.signal]);
       if ((asks || repeat) && !gone.aborted) {
+        const previewed = tool.options.preview ? await host.preview(call) : undefined;
+        if (previewed?.refusal) return host.tell(call, previewed.refusal);
         host.tell(call, { state: "awaiting_approval" });
-        if (!(await ask(tool, call, repeat, gone)) && !gone.aborted) {
+        const allowed = await ask(this.#page, { tool, call, repeat, previewed }, gone);
+        if (!allowed && !gone.aborted) {
           return host.tell(
             call,
             toResult(failure("notRun", name, "the visitor declined it", "declined")),

@@ -1,89 +1,110 @@
 /** Asks the visitor about a call that does not come from the chat, and so has no card there. */
 
-import * as ar from "../../../pagehand_server/strings/ar.json";
-import * as de from "../../../pagehand_server/strings/de.json";
-import * as en from "../../../pagehand_server/strings/en.json";
-import * as es from "../../../pagehand_server/strings/es.json";
-import * as fr from "../../../pagehand_server/strings/fr.json";
-import * as ja from "../../../pagehand_server/strings/ja.json";
+import { drawArguments } from "../../frame/view/arguments.js";
 import { element } from "../../frame/view/dom.js";
+import { fillTemplate } from "../../protocol/templates.js";
+import { drawDisplay } from "./display.js";
 import css from "./prompt.css";
 import { createSurface } from "./surface.js";
+import { promptWords } from "./words.js";
 
 /**
- * Key by key, so that only these strings are bundled. All but English are model-translated.
- * @type {Record<string, string[]>}
+ * @typedef {object} Asking What the prompt is about. Nothing of it changes while it is open.
+ * @property {import("./calls.js").Declaration} tool
+ * @property {import("./calls.js").Asked} call
+ * @property {boolean} repeat Whether an earlier call of the tool may have happened.
+ * @property {import("../../protocol/types.js").Previewed} [previewed] If the tool makes previews.
  */
-const WORDS = {
-  en: [en.allow, en.decline, en.confirm, en.repeat, "An agent in your browser is asking"],
-  es: [es.allow, es.decline, es.confirm, es.repeat, "Lo solicita un agente de tu navegador"],
-  fr: [fr.allow, fr.decline, fr.confirm, fr.repeat, "Demande d’un agent de votre navigateur"],
-  de: [de.allow, de.decline, de.confirm, de.repeat, "Anfrage eines Agenten im Browser"],
-  ja: [ja.allow, ja.decline, ja.confirm, ja.repeat, "ブラウザのエージェントからのリクエスト"],
-  ar: [ar.allow, ar.decline, ar.confirm, ar.repeat, "طلب من وكيل في متصفحك"],
-};
-
-/** @param {unknown} value */
-const shown = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 /**
- * @param {import("./calls.js").Declaration} tool
- * @param {import("./calls.js").Asked} call
- * @param {boolean} repeat Whether an earlier call of the tool may have happened.
- * @param {AbortSignal} signal Takes the prompt away.
+ * Opens a modal dialog, and resolves to whether the visitor pressed Allow.
+ * @param {import("./calls.js").Page} page
+ * @param {Asking} asking
+ * @param {AbortSignal} signal Closes the dialog without an Allow.
  * @returns {Promise<boolean>}
  */
-export function ask({ name, parameters, options }, call, repeat, signal) {
-  const [tag] = document.documentElement.lang.toLowerCase().split(/[-_]/);
-  const lang = Object.hasOwn(WORDS, tag) ? tag : "en";
-  const [allow, decline, generic, caution, asker] = WORDS[lang];
-  const { confirm, label } = options;
-  const given = new Map(Object.entries(call.arguments ?? {}));
-  const question =
-    typeof confirm === "string"
-      ? confirm.replace(/\{([\p{L}\p{N}_]+)\}/gu, (_, key) =>
-          shown(given.has(key) ? given.get(key) : (parameters.properties?.[key]?.default ?? "…")),
-        )
-      : generic.replace("{label}", () => label || name);
-  const fields = [...given].flatMap(([key, value]) => [
-    element("dt", {}, key.replaceAll("_", " ")),
-    element("dd", { dir: "auto" }, shown(value)),
-  ]);
-
-  const dialog = element("dialog", {
-    lang,
-    dir: lang === "ar" ? "rtl" : "ltr",
-    role: "alertdialog",
-  });
-  // The visitor may be typing as it opens, so a stray key must not allow anything.
-  const safe = element("button", { autofocus: true, onclick: () => dialog.close() }, decline);
-  /** @param {MouseEvent} event The second click of two could land on the next call's prompt. */
-  const confirmed = (event) => event.detail < 2 && dialog.close("allow");
-  const risky = element("button", { className: "primary", onclick: confirmed }, allow);
-  dialog.append(
-    call.caller === "webmcp" ? element("p", { className: "asker" }, asker) : "",
-    element("h2", { id: "question", dir: "auto" }, question),
-    element(
-      "div",
-      { id: "details" },
-      repeat ? element("p", { className: "caution" }, caution) : "",
-      fields.length ? element("dl", {}, ...fields) : "",
-    ),
-    element("div", { className: "choices" }, safe, risky),
-  );
-  dialog.setAttribute("aria-labelledby", "question");
-  dialog.setAttribute("aria-describedby", "details");
+export async function ask(page, asking, signal) {
+  const words = promptWords();
   const { host, root } = createSurface("pagehand-prompt", css);
+  const closed = new AbortController();
+  let { previewed } = asking;
+  let display;
+  try {
+    const json = previewed?.preview?.display;
+    const place = { root, signal: closed.signal, lang: words.lang };
+    if (json) display = await drawDisplay(page, json, place);
+  } catch (error) {
+    console.error("Pagehand: a preview could not be drawn.", error);
+    previewed = { fault: `${error}` };
+  }
+  if (signal.aborted) {
+    closed.abort();
+    return false;
+  }
+
+  const dialog = createDialog({ ...asking, previewed }, display, words);
   root.append(dialog);
-  // Beside <body>, so that it outlives a swap of the body.
+  // The prompt goes beside <body>, so that it outlives a router's swap of the body.
   document.documentElement.append(host);
   dialog.showModal();
   dialog.scrollTop = 0;
   signal.addEventListener("abort", () => dialog.close());
   return new Promise((answer) => {
     dialog.onclose = () => {
+      closed.abort();
       host.remove();
       answer(dialog.returnValue === "allow");
     };
   });
+}
+
+/**
+ * @param {Asking} asking
+ * @param {HTMLElement | undefined} display The preview's display, already drawn.
+ * @param {ReturnType<typeof promptWords>} words
+ */
+function createDialog({ tool, call, repeat, previewed }, display, words) {
+  const { confirm, label } = tool.options;
+  const args = /** @type {Record<string, unknown>} */ (call.arguments ?? {});
+  /** @param {string} template */
+  const filled = (template) => fillTemplate(template, tool.parameters, args);
+  const preview = previewed?.preview;
+  const question =
+    preview?.question ??
+    (typeof confirm === "string"
+      ? filled(confirm)
+      : words.confirm.replace("{label}", () => filled(label || tool.name)));
+  const isDangerous = !!previewed && (preview?.danger ?? true);
+  const list = drawArguments(args);
+  const isFolded = preview && !list.hidden;
+
+  const dialog = element("dialog", {
+    lang: words.lang,
+    dir: words.lang === "ar" ? "rtl" : "ltr",
+    role: "alertdialog",
+    className: isDangerous ? "prompt dangerous" : "prompt",
+  });
+  // The visitor may be typing as the dialog opens, so Decline has the focus.
+  const decline = element("button", { autofocus: true }, words.decline);
+  decline.onclick = () => dialog.close();
+  const allow = element("button", { className: "primary" }, words.allow);
+  // The second click of a double click could land on the next call's prompt.
+  allow.onclick = (event) => event.detail < 2 && dialog.close("allow");
+  dialog.append(
+    call.caller === "webmcp" ? element("p", { className: "asker" }, words.asker) : "",
+    element("h2", { id: "question", dir: "auto" }, question),
+    element(
+      "div",
+      { id: "details" },
+      isDangerous ? element("p", { className: "warning" }, words.dangerous) : "",
+      repeat ? element("p", { className: "caution" }, words.repeat) : "",
+      previewed && !preview ? element("p", { className: "caution" }, words.previewFailed) : "",
+      display ?? "",
+      isFolded ? element("details", {}, element("summary", {}, words.details), list) : list,
+    ),
+    element("div", { className: "choices" }, decline, allow),
+  );
+  dialog.setAttribute("aria-labelledby", "question");
+  dialog.setAttribute("aria-describedby", "details");
+  return dialog;
 }

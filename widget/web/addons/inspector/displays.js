@@ -4,8 +4,8 @@
  */
 
 import strings from "../../../pagehand_server/strings/en.json";
-import { chunk } from "../../protocol/chunk.js";
 import { element } from "../../frame/view/dom.js";
+import { drawDisplay } from "../direct/display.js";
 import { note } from "./parts.js";
 
 /**
@@ -16,21 +16,6 @@ export function createDisplays(page) {
   const { core } = page;
   const place = element("div", { className: "shown" });
   let latest = new AbortController();
-
-  /** @type {(json: string, signal: AbortSignal) => Promise<HTMLElement>} */
-  async function load(json, signal) {
-    /** @type {typeof import("../../frame/displays/main.js")} */
-    const { draw, sheet } = await chunk("displays.js", core.base);
-    const root = place.getRootNode();
-    if (root instanceof ShadowRoot && !root.adoptedStyleSheets.includes(sheet))
-      root.adoptedStyleSheets.push(sheet);
-    return draw(json, {
-      strings,
-      pageUrl: location.href,
-      imageOrigins: page.imageOrigins ?? [],
-      signal,
-    });
-  }
 
   return {
     place,
@@ -46,7 +31,9 @@ export function createDisplays(page) {
       return async (json) => {
         const slot = place.appendChild(element("div", {}));
         slot.append(
-          await load(json, signal).catch((error) => note(`${strings.display_failed} ${error}`)),
+          await drawDisplay(page, json, { root: place.getRootNode(), signal }).catch((error) =>
+            note(`${strings.display_failed} ${error}`),
+          ),
         );
       };
     },

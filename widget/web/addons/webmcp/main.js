@@ -5,6 +5,7 @@
 
 import { needsApproval } from "../../protocol/approval.js";
 import { parseExact } from "../../protocol/json.js";
+import { fillTemplate } from "../../protocol/templates.js";
 import { directCalls } from "../direct/calls.js";
 
 /**
@@ -47,6 +48,8 @@ export function start(page) {
  */
 async function publish(direct, { name, description, parameters, options }, signal) {
   const { label, readOnly } = options;
+  // A title is for the tool, not for one call, so a label's fields have no values.
+  const title = label && fillTemplate(label, {}, {});
   /**
    * Runs the tool for an agent. A failure is returned as a result, because the browser hides the
    * message of anything thrown.
@@ -66,7 +69,7 @@ async function publish(direct, { name, description, parameters, options }, signa
   };
   try {
     await Reflect.get(document, "modelContext").registerTool(
-      { name, title: label, description, inputSchema: parameters, annotations: hints, execute },
+      { name, title, description, inputSchema: parameters, annotations: hints, execute },
       { signal },
     );
   } catch (error) {

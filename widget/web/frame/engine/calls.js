@@ -1,6 +1,6 @@
 /** The actions on one call: its card, its claim, its handler and its result. */
 
-import { newId } from "../../protocol/id.js";
+import { openCard, turnDown } from "./cards.js";
 import { openCalls, ownsTurn, since } from "./state.js";
 
 /**
@@ -26,13 +26,14 @@ export async function ask(conversation, signal, id) {
     const { refusal } = await page.ask("vet", asked, signal);
     if (refusal) return void (await post(conversation, id, "refuse", refusal, signal));
   }
-  state.card = { id, key: newId(), files: {} };
+  const stillOpen = openCall(conversation, id);
+  if (stillOpen) openCard(state, stillOpen);
 }
 
 /** @type {Perform} */
 export async function decline(conversation, signal, id) {
   await post(conversation, id, "decline", {}, signal);
-  conversation.state.card = undefined;
+  conversation.state.cards.delete(id);
 }
 
 /** @type {Perform} */
@@ -43,21 +44,26 @@ export async function abandon(conversation, signal, id) {
 /** @type {Perform} Asks the server for leave to start the call, and runs it if that is given. */
 export async function claim(conversation, signal, id) {
   const { state } = conversation;
-  const card = state.card?.id === id ? state.card : undefined;
   await conversation.waitForPage(signal, openCall(conversation, id));
   if (!state.visitor.knowsUser) return;
+  const card = state.cards.get(id)?.allowed ? state.cards.get(id) : undefined;
+  // The Allow may have been withdrawn during the wait.
+  if (!card && openCall(conversation, id)?.state === "awaiting_approval") return;
   const body = {
     claimant: conversation.claimant,
     approved: card?.allowed,
     arguments: JSON.stringify(card?.edited),
   };
   state.unstarted.add(id);
+  /** @type {string | undefined} */
+  let refused;
   const accepted = await post(conversation, id, "claim", body, signal).catch((error) => {
     if (!card || error.code !== "bad_arguments") throw error;
-    state.card = { ...card, key: newId(), allowed: undefined, refused: error.message };
+    refused = error.message;
   });
   state.unstarted.delete(id);
-  if (state.card === card) state.card = undefined;
+  if (card && !accepted) turnDown(state, card, refused);
+  else state.cards.delete(id);
   // The handler gets the arguments that the server has stored.
   const claimed = accepted && openCall(conversation, id);
   if (claimed) await runHandler(conversation, claimed, card?.files, signal);
@@ -122,7 +128,7 @@ export async function report(conversation, id, result, signal) {
  * @param {AbortSignal} signal
  * @returns {Promise<boolean>} Whether the server accepted it.
  */
-async function post(conversation, id, route, body, signal) {
+export async function post(conversation, id, route, body, signal) {
   const { server, state } = conversation;
   const answer = await server.json(
     `calls/${id}/${route}`,

@@ -8,11 +8,21 @@ import { userOf } from "../../protocol/identity.js";
 import { isOpen } from "../../protocol/types.js";
 import { deliver, load, run, stop, watch } from "./actions.js";
 import { abandon, ask, claim, decline } from "./calls.js";
+import {
+  answerCard,
+  changeCard,
+  followSnapshot,
+  pointToAllow,
+  PREVIEW_LANE,
+  takePreview,
+  wantedPreviews,
+  withdrawCards,
+} from "./cards.js";
 import { Events } from "./events.js";
 import { next } from "./next.js";
+import { keepReceipt, preview } from "./previews.js";
 import { Refusal, Server, wantsIdentity } from "./server.js";
 import {
-  cardOnShow,
   carriesTurn,
   createState,
   EMPTY,
@@ -24,6 +34,7 @@ import {
 } from "./state.js";
 
 /**
+ * @typedef {import("./cards.js").Card} Card
  * @typedef {import("../../protocol/types.js").Draft} Draft
  * @typedef {import("../../protocol/types.js").SavedConversation} SavedConversation
  *
@@ -39,7 +50,7 @@ import {
  *   message box.
  */
 
-const ACTIONS = { deliver, load, stop, run, watch, ask, decline, claim, abandon };
+const ACTIONS = { deliver, load, stop, run, watch, ask, preview, decline, claim, abandon };
 // The "preparing" notice appears only after this delay, so that it does not flash on a quick page.
 const PREPARING_MS = 150;
 // When the server finds a request too large, the visitor's message is blamed only if it is longer
@@ -87,36 +98,53 @@ export class Conversation {
   send(draft) {
     const { state } = this;
     if (state.drafts.some(({ id }) => id === draft.id)) return;
-    const card = cardOnShow(state);
     // A typed "yes" does not approve a call. Sending it would decline the call while the visitor
     // believed it approved, so the card points to its Allow button instead.
-    if (card && this.#around.isAssent(draft.text)) {
-      card.hint = true;
+    if (this.#around.isAssent(draft.text) && pointToAllow(state)) {
       this.page.tell("dequeue", draft);
       return this.changed();
     }
     state.drafts.push(draft);
     state.replaced = false;
     this.page.tell("queue", draft);
-    this.#withdrawAnswer();
+    withdrawCards(this.state);
     this.resume();
   }
 
   /**
    * Records that the visitor pressed Allow or Decline.
-   * @param {string} id The call whose card was pressed. The answer is ignored if another call's
-   *   card has replaced that card since.
-   * @param {boolean} allowed
+   * @param {Card} card
+   * @param {import("./cards.js").Answer} answer
    */
-  answer(id, allowed) {
-    const card = cardOnShow(this.state);
-    if (card?.id === id) card.allowed = allowed;
+  answer(card, answer) {
+    if (answerCard(this.state, card, answer)) keepReceipt(this, card);
     this.resume();
+  }
+
+  /**
+   * Records that the visitor edited a card, or chose a file on it.
+   * @param {Card} card
+   * @param {Parameters<typeof changeCard>[1]} change
+   */
+  change(card, change) {
+    if (changeCard(card, change)) this.resume();
+  }
+
+  /**
+   * Records that a preview's display could not be drawn, so the visitor has not seen that preview.
+   * @param {Card} card
+   * @param {import("../../protocol/types.js").Previewed} previewed
+   * @param {unknown} error
+   */
+  failPreview(card, previewed, error) {
+    this.page.tell("warn", { text: `a preview could not be drawn. ${error}` });
+    if (card.previewed === previewed) takePreview(card, card.revision, { fault: `${error}` });
+    this.changed();
   }
 
   /** Handles the Stop button. */
   stop() {
-    Object.assign(this.state, { wish: "stop", card: undefined });
+    Object.assign(this.state, { wish: "stop", cards: new Map() });
     this.#abortTasks();
     this.resume();
   }
@@ -173,7 +201,7 @@ export class Conversation {
    */
   leave() {
     this.state.isShown = false;
-    this.#withdrawAnswer();
+    withdrawCards(this.state);
     this.drive();
   }
 
@@ -196,6 +224,7 @@ export class Conversation {
 
   /** Starts every action that can start now, then saves the state and redraws. */
   drive() {
+    this.#abortStalePreviews();
     for (let action; (action = next(this.state));) this.#start(action);
     this.#save();
     this.changed();
@@ -215,7 +244,7 @@ export class Conversation {
     /** @param {{id: string}} message */
     const isStored = ({ id }) => snapshot.messages.some((message) => message.id === id);
     if (state.stream && isStored(state.stream)) state.stream = undefined;
-    if (!openCalls(state).some(({ id }) => id === state.card?.id)) state.card = undefined;
+    followSnapshot(state);
     this.events.seen(news, isHistory);
     // Save that the turn is under way before removing the draft. Otherwise a page load between the
     // two steps would find nothing to resume.
@@ -280,13 +309,12 @@ export class Conversation {
     for (const controller of this.state.tasks.values()) controller.abort();
   }
 
-  /**
-   * Drops the card, unless its answer is being sent. An Allow that could not be sent must not take
-   * effect later, after the visitor has moved on.
-   */
-  #withdrawAnswer() {
-    const { state } = this;
-    if (state.card && !state.tasks.has(state.card.id)) state.card = undefined;
+  /** Aborts the previews of arguments that are no longer on a card. */
+  #abortStalePreviews() {
+    const wanted = wantedPreviews(this.state);
+    for (const [lane, controller] of this.state.tasks) {
+      if (lane.startsWith(PREVIEW_LANE) && !wanted.has(lane)) controller.abort();
+    }
   }
 
   /**
@@ -328,7 +356,7 @@ export class Conversation {
     this.page.tell("forget", { token: state.token, id: state.snapshot.id });
     if (!state.isShown) this.returnDrafts();
     const { drafts, tasks } = state;
-    const fresh = { ...createState(state, {}), drafts, tasks, wish: undefined, card: undefined };
+    const fresh = { ...createState(state, {}), drafts, tasks, wish: undefined };
     Object.assign(state, fresh, { replaced: wasSeen && drafts.length > 0 });
     this.events.begin();
     if (!wasSeen || drafts.length) return;

@@ -5,6 +5,7 @@
  * therefore all take the same path. `actions.js` and `calls.js` carry the actions out.
  */
 
+import { wantedPreviews } from "./cards.js";
 import {
   cardOnShow,
   isActive,
@@ -21,7 +22,7 @@ import {
 /**
  * @typedef {import("./state.js").State} State
  * @typedef {"deliver" | "load" | "stop" | "run" | "watch"} ConversationAction
- * @typedef {"ask" | "decline" | "claim" | "abandon"} CallAction
+ * @typedef {"ask" | "preview" | "decline" | "claim" | "abandon"} CallAction
  * @typedef {{kind: ConversationAction | CallAction, lane: string}} Action A lane runs one action at
  *   a time. `state.js` names the lanes.
  */
@@ -47,17 +48,25 @@ export function next(state) {
 
 /** @type {(state: State) => Action | undefined} */
 function nextForCall(state) {
-  const { card, tasks, drafts, wish } = state;
+  const { cards, tasks, drafts, wish } = state;
   const inLine = nextInLine(state);
-  const waits = inLine?.state === "awaiting_approval" && !tasks.has(inLine.id);
-  // Any tab may answer a card, and takes the turn by doing so.
-  if (waits && card?.id === inLine.id && card.allowed !== undefined) {
-    return { kind: card.allowed ? "claim" : "decline", lane: inLine.id };
+  const waiting = openCalls(state).filter(
+    (call) => call.state === "awaiting_approval" && !tasks.has(call.id),
+  );
+  // Any tab may answer a card, and takes the turn by doing so. An Allow waits until the calls
+  // before it have ended, since writes run in order.
+  for (const call of waiting) {
+    const allowed = cards.get(call.id)?.allowed;
+    if (allowed === false) return { kind: "decline", lane: call.id };
+    if (allowed && call === inLine) return { kind: "claim", lane: call.id };
   }
   // A new message will end the open calls, so no call starts while a message or a button press
   // waits.
   if (drafts.length || wish) return;
-  if (waits && card?.id !== inLine.id) return { kind: "ask", lane: inLine.id };
+  const unasked = waiting.find(({ id }) => !cards.has(id));
+  if (unasked) return { kind: "ask", lane: unasked.id };
+  const lane = [...wantedPreviews(state).keys()].find((lane) => !tasks.has(lane));
+  if (lane) return { kind: "preview", lane };
   if (!ownsTurn(state)) return;
   const call = openCalls(state).find(
     (call) =>

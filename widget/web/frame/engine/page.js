@@ -64,7 +64,7 @@ export class Page {
 
   /**
    * Fetches a display's JSON in parts. Resolves to undefined if this browser lacks the display.
-   * @param {{callId: string, index: number}} which
+   * @param {{callId: string, index: number | "receipt"}} which
    */
   async display(which) {
     for (let json = ""; ;) {
@@ -95,7 +95,8 @@ export class Page {
    */
   async call({ id, name, arguments: args, readOnly, approval }, conversation, options) {
     const { files, ...whileRunning } = options;
-    const pagehand = { callId: id, conversation, readOnly, approved: !!approval, files };
+    const asked = { approved: !!approval, previewed: !!approval?.preview };
+    const pagehand = { callId: id, conversation, readOnly, ...asked, files };
     const params = { name, arguments: args, _meta: { pagehand } };
     return fromMcp.result(await this.#peer.request("tools/call", params, whileRunning));
   }

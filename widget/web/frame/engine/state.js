@@ -6,16 +6,6 @@ import { isOpen } from "../../protocol/types.js";
  * @typedef {import("../../protocol/types.js").CallView} CallView
  * @typedef {import("../../protocol/types.js").Snapshot} Snapshot
  *
- * @typedef {object} Card The approval card of one call. The view fills in `files` and `edited`.
- * @property {string} id The call's id.
- * @property {string} key Changes each time that the visitor is asked about the call.
- * @property {boolean} [allowed] The visitor's answer, until the server has it.
- * @property {import("../../protocol/types.js").Files} files
- * @property {Record<string, unknown>} [edited] The arguments in the card's form, if the form is
- *   open.
- * @property {string} [refused] Why the server rejected the last edited arguments.
- * @property {boolean} [hint] Whether to point to the Allow button, after the visitor typed "yes".
- *
  * @typedef {object} State
  * @property {string} tab This frame's name, which the server stores as a turn's owner.
  * @property {import("../../protocol/types.js").FrameUser} visitor Shared by all conversations.
@@ -33,7 +23,8 @@ import { isOpen } from "../../protocol/types.js";
  * @property {boolean} mayHaveResults Whether the page may hold results that the server lacks.
  * @property {"stop" | "retry"} [wish] A button that the visitor pressed, until the frame acts on
  *   it.
- * @property {Card} [card]
+ * @property {Map<string, import("./cards.js").Card>} cards By call id. Only `cards.js` changes a
+ *   card.
  * @property {Set<string>} unstarted Calls that this frame has asked to claim, and has not started.
  * @property {Map<string, AbortController>} tasks The actions that are under way, by lane.
  * @property {string} [problem] The code of the last error. No action starts until it is cleared.
@@ -79,6 +70,7 @@ export function createState({ tab, visitor, isShown }, { token, user = "", busy 
     changedAt: Date.now(),
     drafts: [],
     mayHaveResults: !!token,
+    cards: new Map(),
     unstarted: new Set(),
     tasks: new Map(),
     progress: new Map(),
@@ -159,19 +151,31 @@ export const writesElsewhere = (state) =>
 export const isWatching = (state) =>
   state.freshness !== "unseen" &&
   isElsewhere(state) &&
-  (writesElsewhere(state) || !(state.drafts.length || state.wish || state.card?.allowed));
+  (writesElsewhere(state) || !(state.drafts.length || state.wish || cardInLine(state)?.allowed));
 
 /**
- * The card that waits for the visitor's answer, if there is one.
+ * The cards that wait for the visitor's answer, in the order of their calls.
  * @param {State} state
  */
-export function cardOnShow(state) {
-  const { card, drafts, wish, visitor } = state;
-  const call = nextInLine(state);
-  const waits = call?.state === "awaiting_approval" && card?.id === call.id;
-  const isAsked = !drafts.length && wish !== "stop" && visitor.knowsUser;
-  return waits && isAsked && card.allowed === undefined ? card : undefined;
+export function cardsOnShow(state) {
+  const { cards, drafts, wish, visitor } = state;
+  if (drafts.length || wish === "stop" || !visitor.knowsUser) return [];
+  return openCalls(state)
+    .flatMap((call) => (call.state === "awaiting_approval" && cards.get(call.id)) || [])
+    .filter((card) => card.allowed === undefined && !card.isHidden);
 }
+
+/**
+ * The card of the call that is next in line, if it has one.
+ * @param {State} state
+ */
+const cardInLine = (state) => state.cards.get(nextInLine(state)?.id ?? "");
+
+/**
+ * The card without whose answer the turn cannot go on, if there is one.
+ * @param {State} state
+ */
+export const cardOnShow = (state) => cardsOnShow(state).find((card) => card === cardInLine(state));
 
 /**
  * Whether any action other than polling is under way.
@@ -193,7 +197,7 @@ export const carriesTurn = (state) =>
  */
 export function statusOf(state) {
   if (!isActive(state) || cardOnShow(state) || isWatching(state)) return "idle";
-  if (carriesTurn(state) || state.drafts.length || state.wish || state.card) {
+  if (carriesTurn(state) || state.drafts.length || state.wish || state.cards.size) {
     return state.stream ? "answering" : "thinking";
   }
   if (state.freshness === "unseen") return "loading";

@@ -2,7 +2,7 @@
 
 import { element } from "./dom.js";
 import css from "./edit.css";
-import { asText, createFields, firstControl } from "./fields.js";
+import { createFields, firstControl } from "./fields.js";
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
@@ -13,7 +13,7 @@ document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
  * @param {Record<string, unknown>} values
  * @param {typeof import("./strings.js").strings} strings
  */
-export function createEditor({ parameters, template, asks }, values, strings) {
+export function createEditor({ parameters, asks }, values, strings) {
   const { nodes, read } = createFields(parameters, values, {
     note: ({ schema }) => (typeof schema.description === "string" ? schema.description : ""),
     words: { add: strings.add, remove: strings.remove, yes: strings.true, no: strings.false },
@@ -25,15 +25,6 @@ export function createEditor({ parameters, template, asks }, values, strings) {
     node,
     read,
     focus: () => firstControl(doubtful[0] ?? node)?.focus(),
-
-    /** The tool's own question, for what the form now holds. `core/approval.py` words it alike. */
-    question() {
-      const now = read();
-      return template?.replace(/\{([\p{L}\p{N}_]+)\}/gu, (_, name) => {
-        const value = Object.hasOwn(now, name) ? now[name] : parameters.properties[name]?.default;
-        return value === undefined ? "…" : asText(value);
-      });
-    },
 
     /** The server checks all the rest, but never runs a page's regular expression. */
     matchesPatterns() {

@@ -1,13 +1,15 @@
 /** Draws the conversation: messages, and a line or a card for each call. */
 
 import { actions, isAnswer } from "./actions.js";
+import { allowAllEntry } from "./allow-all.js";
 import { bubble } from "./bubble.js";
-import { card } from "./card.js";
+import { CardView } from "./card.js";
 import { element } from "./dom.js";
 import { Entries } from "./entries.js";
-import { shown } from "./shown.js";
+import { receiptEntry } from "./receipt.js";
+import { displayDrawer, shown } from "./shown.js";
 import { strings } from "./strings.js";
-import { cardOnShow, isActive } from "../engine/state.js";
+import { cardsOnShow, isActive, nextInLine } from "../engine/state.js";
 import { isOpen } from "../../protocol/types.js";
 
 /**
@@ -24,6 +26,8 @@ export class Log {
   #settled = [];
   /** @type {WeakMap<HTMLElement, ReturnType<typeof bubble>["show"]>} */
   #bubbles = new WeakMap();
+  /** @type {WeakMap<import("../engine/cards.js").Card, CardView>} */
+  #cardViews = new WeakMap();
   #entries;
   #pageUrl;
   #site;
@@ -41,9 +45,9 @@ export class Log {
 
   /** @param {import("../engine/conversation.js").Conversation} conversation */
   draw(conversation) {
-    const { state, page } = conversation;
+    const { state } = conversation;
     const { snapshot, stream, drafts } = state;
-    const onShow = cardOnShow(state);
+    const onShow = cardsOnShow(state);
     const settled = this.#settled;
     const replaced = settled.findIndex(
       ({ message }, index) => message !== snapshot.messages[index],
@@ -77,32 +81,60 @@ export class Log {
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
-        const asking = onShow?.id === call.id ? onShow : undefined;
-        const progress = state.progress.get(call.id);
-        const draw = () =>
-          asking
-            ? card(call, asking, (allowed) => conversation.answer(call.id, allowed))
-            : activity(call, progress, this.#site.basic);
-        entries.push({
-          key: call.id,
-          look: [call.state, progress, asking?.key, asking?.hint],
-          draw,
-        });
-        const code = call.name === "run_python" && call.arguments.code;
-        if (typeof code === "string")
-          entries.push({ key: `${call.id} code`, look: 0, draw: () => folded(code) });
-        (page.shown.get(call.id) ?? call.displays)?.forEach((kind, index) => {
-          /** @type {Entry["draw"]} */
-          const draw = (signal) =>
-            shown(conversation, { callId: call.id, index }, this.#site, this.#pageUrl, signal);
-          entries.push({ key: `${call.id} ${index}`, look: kind, draw });
-        });
+        entries.push(...this.#callEntries(conversation, call, onShow));
+        if (onShow.length > 1 && call.id === onShow.at(-1)?.id) {
+          const views = () => onShow.flatMap((card) => this.#cardViews.get(card) ?? []);
+          entries.push(allowAllEntry(state, views));
+        }
       }
       const done = message === snapshot.messages[settled.length] && !calls.some(isOpen);
       if (done && message !== snapshot.messages.at(-1))
         settled.push({ message, end: start + entries.length });
     }
     this.#entries.reconcile(entries, start);
+  }
+
+  /**
+   * Returns what the log shows of one call: its card, or else its receipt and its line of activity,
+   * followed by its code and its displays.
+   * @param {import("../engine/conversation.js").Conversation} conversation
+   * @param {CallView} call
+   * @param {import("../engine/cards.js").Card[]} onShow
+   * @returns {Entry[]}
+   */
+  #callEntries(conversation, call, onShow) {
+    const { state, page } = conversation;
+    const drawDisplay = displayDrawer(page, this.#site, this.#pageUrl);
+    const card = onShow.find(({ id }) => id === call.id);
+    /** @type {Entry[]} */
+    const entries = [];
+    if (card) {
+      /** @type {Entry["draw"]} */
+      const draw = (signal) => {
+        const view = new CardView(conversation, card, drawDisplay, signal);
+        this.#cardViews.set(card, view);
+        return view.node;
+      };
+      const update = () => this.#cardViews.get(card)?.update();
+      entries.push({ key: `${call.id} card`, look: card.key, draw, update });
+    } else {
+      const receipt = receiptEntry(conversation, call, drawDisplay);
+      if (receipt) entries.push(receipt);
+      const isHeld = state.cards.get(call.id)?.allowed && call !== nextInLine(state);
+      const progress = isHeld ? strings.call_queued : state.progress.get(call.id);
+      const draw = () => activity(call, progress, this.#site.basic);
+      entries.push({ key: call.id, look: [call.state, call.label, progress], draw });
+    }
+    const code = call.name === "run_python" && call.arguments.code;
+    if (typeof code === "string") {
+      entries.push({ key: `${call.id} code`, look: 0, draw: () => folded(code) });
+    }
+    (page.shown.get(call.id) ?? call.displays)?.forEach((kind, index) => {
+      /** @type {Entry["draw"]} */
+      const draw = (signal) => shown(conversation, { callId: call.id, index }, drawDisplay, signal);
+      entries.push({ key: `${call.id} ${index}`, look: kind, draw });
+    });
+    return entries;
   }
 
   /**

@@ -13,6 +13,8 @@ import { answer, inStorage } from "../database.js";
  *   stored display. They are an index key, so they can be read without loading the display's JSON.
  */
 
+/** @typedef {number | "receipt"} Index A display's position in its call, or the receipt. */
+
 const MAX_CHARS = 100_000_000;
 // The frame fetches a display in parts, so that no single message blocks the page or the frame.
 const PART_CHARS = 500_000;
@@ -46,7 +48,7 @@ export class DisplayStore {
 
   /**
    * Stores a display. A read that runs again overwrites what it showed before.
-   * @type {(conversationId: string, callId: string, index: number, json: string) => void}
+   * @type {(conversationId: string, callId: string, index: Index, json: string) => void}
    */
   add(conversationId, callId, index, json) {
     const key = this.#key(callId, index);
@@ -64,7 +66,7 @@ export class DisplayStore {
   /**
    * Returns the part of a display's JSON that starts at `from`, and the whole length. Both are
    * undefined if this browser lacks the display.
-   * @type {(callId: string, index: number, from: number) => Promise<{part?: string, chars?:
+   * @type {(callId: string, index: Index, from: number) => Promise<{part?: string, chars?:
    *   number}>}
    */
   async read(callId, index, from) {
@@ -124,7 +126,7 @@ export class DisplayStore {
     return Date.now() - at < DISPLAY_AGE_MS && continues(this.#session.era, JSON.parse(era));
   }
 
-  /** @type {(callId: string, index: number) => string} */
+  /** @type {(callId: string, index: Index) => string} */
   #key(callId, index) {
     return `${callId} ${index}`;
   }

@@ -36,7 +36,7 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
     },
 
     async "tools/call"({ name, arguments: args, _meta }, { signal, onProgress }) {
-      const { callId: id, conversation, readOnly, approved, files } = _meta.pagehand;
+      const { callId: id, conversation, readOnly, approved, previewed, files } = _meta.pagehand;
       const asDeclared = await declarations.guard(name);
       const ending = await host.call({
         id,
@@ -53,6 +53,7 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
           !tool ||
           (asDeclared(tool) &&
             (approved || !needsApproval(tool.options)) &&
+            (previewed || !tool.options.preview) &&
             (!readOnly || !!tool.options.readOnly)),
         onDisplay(json, kinds) {
           displays.add(conversation.id, id, kinds.length - 1, json);
@@ -77,6 +78,17 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
       const ending = await host.providers.python.run(call, { checkOnly: true }, () => {});
       return ending.state === "failed" ? { refusal: forServer(ending) } : {};
     },
+
+    async "page/preview"({ id, name, arguments: args, files }, { signal }) {
+      /** @type {Asked} */
+      const call = { id, name, arguments: args, files, caller: "chat", session, signal };
+      const { refusal, ...previewed } = await host.preview(call);
+      return refusal ? { refusal: forServer(refusal) } : previewed;
+    },
+
+    // A receipt is stored as one more display of its call, so it leaves the browser when those do.
+    "page/receipt": ({ conversation, callId, json }) =>
+      displays.add(conversation, callId, "receipt", json),
 
     "page/undelivered": ({ token }) => undelivered.of(token),
     "page/delivered": ({ id }) => undelivered.remove(id),

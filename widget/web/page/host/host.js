@@ -6,6 +6,7 @@
 
 import { errors, timeout } from "../../../../sdk/pagehand/_contract/rules.json";
 import { aborting, leaving, staying } from "./leaving.js";
+import { previewOf } from "./preview.js";
 import { createQueue } from "./queue.js";
 import { watched } from "./requests.js";
 import { failure, toResult, unfinished } from "./result.js";
@@ -13,6 +14,7 @@ import { collectDisplays } from "./shown.js";
 
 /**
  * @typedef {import("../../protocol/types.js").Declaration} Declaration
+ * @typedef {import("../../protocol/types.js").Previewed} Previewed
  * @typedef {import("./result.js").Ending} Ending
  * @typedef {object} Asked A call, as its caller gives it to the host.
  * @property {string} id
@@ -44,6 +46,8 @@ import { collectDisplays } from "./shown.js";
  * @property {(call: Running, settings: Settings, onLate: (ending: Ending) => void) =>
  *   Promise<Ending>} run Rejects only if it is cancelled. A handler that succeeds all the same is
  *   told to `onLate`.
+ * @property {(call: Asked, settings: Settings) => Promise<Previewed>} [preview] Makes the preview
+ *   for a tool that has the option `preview`. It may reject, and the host keeps its deadline.
  */
 
 // Python that has crashed never answers, and must not hold up the other writes for good.
@@ -92,6 +96,14 @@ export class Host {
   async prepare(name, onProgress) {
     const tool = await this.find(name);
     if (tool) await this.providers[tool.language]?.prepare?.(tool, onProgress);
+  }
+
+  /**
+   * Gets what a card should ask and show for this call. The handler does not run.
+   * @param {Asked} call
+   */
+  preview(call) {
+    return previewOf(this, call);
   }
 
   /**

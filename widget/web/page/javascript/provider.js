@@ -7,6 +7,8 @@ import { timer } from "../host/queue.js";
 import { mayHaveWritten } from "../host/requests.js";
 import { failure, inexact, toResult, unfinished } from "../host/result.js";
 import { serialize } from "../host/serialize.js";
+import { runConfirm } from "./preview.js";
+import { warnOfUnknownFields } from "./unknown-fields.js";
 
 /**
  * @typedef {import("../../loader/tools.js").Tool} Tool
@@ -28,12 +30,17 @@ const needsValidator = ({ parameters }) =>
  */
 export function javascriptProvider(core) {
   const { registry } = core;
+  warnOfUnknownFields(registry);
   /** @type {(tool: Tool) => import("../../protocol/types.js").Declaration} */
   const declared = ({ name, description, parameters, options }) => ({
     name,
     description,
     parameters,
-    options,
+    // A `confirm` function stays in the page, as the handler does.
+    options:
+      typeof options.confirm === "function"
+        ? { ...options, confirm: true, preview: true }
+        : options,
     language: "javascript",
   });
   /** @param {string} name */
@@ -52,6 +59,12 @@ export function javascriptProvider(core) {
     find: async (name) => declared(own(name)),
     async prepare(tool) {
       if (needsValidator(tool)) validator ??= await chunk("validate.js", core.base).catch(() => {});
+    },
+    async preview(call, { maxResultChars }) {
+      const tool = own(call.name);
+      const refusal = inexact(tool.name, call.arguments) ?? mismatch(tool, call.arguments);
+      if (refusal) return { refusal: toResult(refusal) };
+      return runConfirm(tool, call, maxResultChars);
     },
     async run(call, { timeout = rules.timeout, maxResultChars }, onLate) {
       const [tool, started] = [own(call.name), performance.now()];

@@ -5,7 +5,7 @@
 
 import { format } from "../../../../sdk/pagehand/_contract/rules.json";
 import { upgraded } from "../../protocol/approval.js";
-import { parseExact } from "../../protocol/json.js";
+import { canonical, parseExact } from "../../protocol/json.js";
 import { pyTags, wantedBuiltIns } from "./start.js";
 
 /**
@@ -22,17 +22,6 @@ import { pyTags, wantedBuiltIns } from "./start.js";
 
 const FORMATS = [1, format];
 const FETCH_MS = 5000;
-
-/**
- * Returns JSON with sorted keys, for comparing two values.
- * @param {unknown} data
- */
-const canonical = (data) =>
-  JSON.stringify(data, (_, value) =>
-    value?.constructor === Object
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
 
 /**
  * Returns all of a declaration but its name, as text to compare.

@@ -81,6 +81,13 @@ export function pythonProvider(core, presume, packages) {
         .catch(() => {}),
     prepare: ({ options }, onProgress) =>
       packages.watch(packages.forTool(options.packages ?? []), onProgress),
+    async preview(call, settings) {
+      const problem = packages.problem(lastListed(call.name)?.options.packages ?? []);
+      if (problem) return { fault: problem };
+      const _meta = { pagehand: { ...settings, callId: call.id, files: call.files } };
+      const params = { name: call.name, arguments: call.arguments, _meta };
+      return peer?.request("pagehand/preview", params, { signal: call.signal });
+    },
     async run(call, settings) {
       // Do not download packages here, because the call's deadline is already running. `prepare`
       // did that.
