@@ -99,7 +99,7 @@ export function createApi(core) {
       /** @type {(name: string, payload: any) => void} */
       const listener = (name, payload) => name === event && callback(payload);
       core.listeners.add(listener);
-      if (event === "ready" && state.ready) listener(event, undefined);
+      if (event === "ready" && state.ready) callback(/** @type {never} */ (undefined));
       return () => void core.listeners.delete(listener);
     },
 
