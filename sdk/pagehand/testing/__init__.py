@@ -33,7 +33,7 @@ def load(
     """Run a file of tools in a new page, which shares nothing with any other.
 
     The file runs as PyScript runs it: as `__main__`, with top-level `await`. An error in it is
-    raised as it is.
+    raised as it is. It can open the files that its script tag lists under `files`.
 
     Args:
         path: The file, such as `"static/tools.py"`.

@@ -5,7 +5,10 @@ import asyncio
 import base64
 import json
 import secrets
+import shutil
+import tempfile
 import traceback
+import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,9 +22,11 @@ from .._contract.json_data import plain
 from .._contract.rules import TIMEOUT
 from .._runtime.events import EVENTS
 from ._api import Api, Request
+from ._home import fill_home
 from ._interpreter import Interpreter
 from ._memory import MemoryPage
 from ._standins import StandIns
+from ._tag import find_tag
 
 #: The time limit for code that is not a handler, such as the file's top level.
 SCRIPT_SECONDS = TIMEOUT
@@ -104,7 +109,16 @@ class FakePage:
         self.module = ModuleType("__main__")
         """The file's globals. Patch through this, since each page has its own modules."""
         modules = self._stand_ins.modules | {"__main__": self.module}
-        self._interpreter: Interpreter = Interpreter(path.parent, page, self._chat, modules)
+        self._tag = find_tag(path)
+        # With no tag to say which files the page has, it gets all those beside the script.
+        self._home = path.parent
+        if self._tag:
+            self._home = Path(tempfile.mkdtemp(prefix="pagehand-")).resolve()
+            weakref.finalize(self, shutil.rmtree, self._home, ignore_errors=True)
+            fill_home(self._home, self._tag)
+        self._interpreter: Interpreter = Interpreter(
+            path.parent, self._home, page, self._chat, modules
+        )
         self._interpreter.loop.set_exception_handler(self._task_failed)
         self.js = modules["js"]
         """The `MagicMock` that stands in for `js` and `window`."""

@@ -1,4 +1,4 @@
-"""Gives a page its own modules, event loop and deadline signal inside the test's Python.
+"""Gives a page its own modules, working directory, event loop and deadline signal.
 
 They are in place only while the page's code runs, so pages share nothing and leave nothing behind.
 """
@@ -6,6 +6,7 @@ They are in place only while the page's code runs, so pages share nothing and le
 import asyncio
 import importlib
 import inspect
+import os
 import signal
 import sys
 import threading
@@ -30,10 +31,18 @@ _TURNS_FOR_TASKS = 100
 
 
 class Interpreter:
-    def __init__(self, folder: Path, page: Page, chat: Chat, modules: Mapping[str, Any]) -> None:
-        self._folder = str(folder)
+    def __init__(
+        self, folder: Path, home: Path, page: Page, chat: Chat, modules: Mapping[str, Any]
+    ) -> None:
+        """`folder` holds the script, and `home` is the page's working directory."""
+        # A module is imported from the script's folder if it can be, and not from its copy, so
+        # that tracebacks and coverage name the real file.
+        self._folders = [str(folder), str(home)]
+        #: The working directory that is not in use.
+        self._other_directory = home
         self._page, self._chat = page, chat
-        self._names = _importable(folder) | {name.partition(".")[0] for name in modules}
+        self._names = _importable(folder) | _importable(home)
+        self._names |= {name.partition(".")[0] for name in modules}
         #: The modules that are not in use: the page's while the test runs, and the test's while the
         #: page runs.
         self._set_aside = dict(modules)
@@ -69,7 +78,7 @@ class Interpreter:
 
     @contextmanager
     def outside(self) -> Iterator[None]:
-        """Steps out of the page: restores the test's modules, and hides the running loop.
+        """Steps out of the page: restores the test's modules and directory, and hides the loop.
 
         A fake that calls Django needs both.
         """
@@ -83,7 +92,7 @@ class Interpreter:
             self._swapped(),
             patch.multiple(pagehand, _page=lambda: self._page, _chat=lambda: self._chat),
             # The folder is usually a public one, which should get no __pycache__.
-            patch.multiple(sys, path=[self._folder, *sys.path], dont_write_bytecode=True),
+            patch.multiple(sys, path=[*self._folders, *sys.path], dont_write_bytecode=True),
             patch.object(time, "sleep", interruptible(time.sleep)),
             _ticking(),
         ):
@@ -102,6 +111,8 @@ class Interpreter:
         taken = {name: sys.modules.pop(name) for name in names}
         sys.modules.update(self._set_aside)
         self._set_aside = taken
+        directory, self._other_directory = self._other_directory, Path.cwd()
+        os.chdir(directory)
 
 
 def _importable(folder: Path) -> set[str]:

@@ -5,6 +5,7 @@ import logging
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
 
 from ..core.errors import SetupError
@@ -29,6 +30,8 @@ def _parser() -> argparse.ArgumentParser:
         "pagehand",
         description="A chat assistant that calls Python functions in the visitor's page.",
     )
+    version = f"pagehand {metadata.version('pagehand')}"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     demo = commands.add_parser("demo", help="run the demo shop and its assistant")
@@ -57,6 +60,8 @@ def _parser() -> argparse.ArgumentParser:
         "--declarations", type=Path, metavar="JSON", help="write the file for data-declarations"
     )
     check.add_argument("--verify", action="store_true", help="only fail if that file is stale")
+    check.add_argument("--config", type=Path, help="default: the nearest pagehand.toml")
+    check.add_argument("--site", metavar="KEY", help="default: the data-key of the file's page")
     check.set_defaults(command=_check)
 
     search = commands.add_parser("search", help="show the five best articles for a question")
@@ -93,7 +98,9 @@ def _export(arguments: argparse.Namespace) -> None:
 def _check(arguments: argparse.Namespace) -> int:
     from .check import run_check
 
-    return run_check(arguments.file, arguments.declarations, arguments.verify)
+    return run_check(
+        arguments.file, arguments.declarations, arguments.verify, arguments.config, arguments.site
+    )
 
 
 def _search(arguments: argparse.Namespace) -> None:

@@ -1,6 +1,8 @@
 """Describes the page's Python. Packages are resolved for it, not for the server's Python."""
 
 import json
+import sys
+import sysconfig
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -67,6 +69,19 @@ def page_target() -> Target:
             "The web files are not built. In a checkout, run: python build.py demo"
         ) from None
     return Target(pyodide, bundled)
+
+
+@cache
+def page_modules() -> frozenset[str]:
+    """Returns the top-level modules that every page has, with no package listed."""
+    page_target()  # This raises if the web files are not built.
+    names = {"js", "pyodide_js", "pyscript", "polyscript"}
+    for path in (_BUILT / "web" / "runtime").glob("*/*.zip"):
+        with ZipFile(path) as archive:
+            names |= {name.split("/")[0].partition(".")[0] for name in archive.namelist()}
+    # The standard modules that are written in C are inside the interpreter, and in no archive.
+    sources = {path.stem for path in Path(sysconfig.get_path("stdlib")).iterdir()}
+    return frozenset(names | (sys.stdlib_module_names - sources))
 
 
 def distributions_in(archive: ZipFile) -> dict[str, RawMetadata]:

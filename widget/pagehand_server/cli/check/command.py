@@ -9,8 +9,10 @@ import sys
 import sysconfig
 import textwrap
 import traceback
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import redirect_stdout
+from functools import partial
 from itertools import dropwhile
 from pathlib import Path
 from unittest.mock import patch
@@ -21,9 +23,9 @@ from pagehand.testing import load
 from ...core.contract import Declaration
 from ...core.errors import SetupError
 from . import declarations
+from .report import Place, Problem, lines
 from .review import review
-
-Place = tuple[str, int]
+from .site import read_setup, site_problems
 
 _FRAME = re.compile(r'^  File "(.+)", line (\d+)', re.MULTILINE)
 # Matches the error of a request in a traceback. Every request fails here, as there is no site.
@@ -41,7 +43,13 @@ _NO_PAGE = (
 )
 
 
-def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int:
+def run_check(
+    path: Path,
+    file: Path | None = None,
+    verify: bool = False,
+    config: Path | None = None,
+    site: str | None = None,
+) -> int:
     """Checks a file, and returns the exit code: 1 if there is an error, and 0 for mere warnings.
 
     Without an error, the declarations are written to `file`, or with `verify` compared with it.
@@ -54,11 +62,12 @@ def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int
         raise SetupError(f"--declarations names the JSON file, such as tools.json; got {file}.")
     if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack some letters.
         sys.stdout.reconfigure(errors="backslashreplace")
+    setup = read_setup(path, config, site)
     try:
         with (
             redirect_stdout(sys.stderr),
             patch.object(logging.getLogger("pagehand"), "disabled", True),
-            load(path, api={"*": ConnectionError}) as page,
+            load(path, api={"*": ConnectionError}, max_tools=setup.max_tools) as page,
         ):
             tools, stacks = page.tools, page._page.stacks
             declared = declarations.declarations_of(page)
@@ -69,10 +78,14 @@ def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int
     for tool in tools.values():
         print(_shown(tool), end="\n\n")
     own = {name: tool for name, tool in tools.items() if page._page.owner(name)}
-    warnings = review(list(own.values()))
-    for warning in warnings:
-        place = _where(path, stacks[warning.tool])
-        print(f"{place}: warning: {warning.tool}: {warning.text} [{warning.kind}]")
+    problems = [
+        Problem("warning", found.kind, _where(path, stacks[found.tool]), found.text, found.tool)
+        for found in review(list(own.values()))
+    ]
+    problems += site_problems(page, setup, partial(_where, path))
+    for line in lines(problems):
+        print(line)
+    levels = Counter(problem.level for problem in problems)
     # A background request fails here because there is no site, which is no fault of the file's.
     errors = [_logged(path, text) for text in page.errors if not _OFFLINE.search(text)]
     if not tools and not errors:
@@ -82,13 +95,17 @@ def run_check(path: Path, file: Path | None = None, verify: bool = False) -> int
             else "Put @chat.tool on a function, or call chat.register_tool."
         )
         errors.append(f"{path}: error: The file registers no tool. {hint}")
-    if file and not errors:
+    if file and not errors and not levels["error"]:
         errors += _declare(path, file, declared, verify)
     for line in errors:
         print(line)
-    counts = {"tool": len(tools), "error": len(errors), "warning": len(warnings)}
+    counts = {
+        "tool": len(tools),
+        "error": len(errors) + levels["error"],
+        "warning": levels["warning"],
+    }
     print(", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items()))
-    return 1 if errors else 0
+    return 1 if counts["error"] else 0
 
 
 def _declare(
@@ -130,6 +147,8 @@ def _stopped(path: Path, error: BaseException) -> str:
         )
     elif isinstance(error, OSError) and error.strerror and not in_the_file:
         text = f"{error.strerror}. Give the path of a Python file, such as tools.py."
+    elif isinstance(error, FileNotFoundError):
+        text += "\n  The page has only the files that its script tag lists under `files`."
     elif _MOCK.search(text) or _OFFLINE.search("".join(traceback.format_exception(error))):
         text += f"\n  {_NO_PAGE}"
     return f"{place}: error: {text}"
