@@ -13,11 +13,14 @@ _CHOSEN = re.compile(r"\s*\{#([\w:.-]+)\}")
 
 def find_anchors(content: Tag) -> None:
     """Gives each heading of a built page the id that leads to it, wherever the page has put it."""
+    # These are the elements that hold an earlier heading. The id of any other leads to this one.
+    begun = {id(content)}
     for heading in content.select(HEADINGS):
         permalink = heading.select_one(f":is({PERMALINKS})[href^='#']")
         holders = [heading, *heading.select("[id], a[name]")]
-        if heading.parent and heading.parent.select_one(HEADINGS) is heading:
-            holders += [heading.parent] if heading.parent is not content else []
+        if heading.parent and id(heading.parent) not in begun:
+            holders.append(heading.parent)
+        begun.update(map(id, heading.parents))
         names = [str(name) for tag in holders if (name := tag.get("id") or tag.get("name"))]
         if permalink:
             names.insert(0, unquote(str(permalink["href"])[1:]))

@@ -18,8 +18,9 @@ from ..search.embedder import Embedder
 from ..search.library import Article, Library
 from .addresses import address, check_url_template
 from .cache import Cache, Reading
+from .errors import Unreadable
 from .passages import cut
-from .reader import SUFFIXES, Unreadable, read
+from .reader import SUFFIXES, read
 
 logger = logging.getLogger("pagehand")
 

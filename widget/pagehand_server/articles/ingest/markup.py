@@ -1,15 +1,19 @@
 """Converts the HTML of an article, as site generators write it, to Markdown."""
 
 import re
+from typing import Any
 
 from bs4 import Tag
 from markdownify import MarkdownConverter
 
 from .anchors import HEADINGS, PERMALINKS
+from .figures import keep_figures
+from .tables import Tables
+from .tree import whole_number
 
 _NOT_PROSE = (
     "script, style, template, noscript, title, nav, svg, iframe, object, video, audio, canvas, "
-    f"img, select, textarea, dialog, [role=navigation], {PERMALINKS}, "
+    f"img, select, datalist, textarea, dialog, [role=navigation], {PERMALINKS}, "
     # These are line numbers, links to source code, lists of other pages, and a theme's own notes.
     "pre button, .linenos, .viewcode-link, .doc details.quote, .mkdocstrings-source, "
     ".toctree-wrapper, .toc, .md-source-file, .md-feedback, .footnote-backref"
@@ -22,6 +26,7 @@ _MARK = re.compile(r"\0(\d+)\0")
 
 def simplify(content: Tag) -> None:
     """Reduces the HTML, in place, to prose and code in elements that Markdown has."""
+    keep_figures(content)
     for entry in content.select("dt[id]:has(.sig-name, .descname)"):
         # In an API reference, each function is a section.
         for link in entry.select(f"{PERMALINKS}, .viewcode-link"):
@@ -47,11 +52,6 @@ def simplify(content: Tag) -> None:
         # A link to a neighbouring file leads nowhere from a chat.
         if not _LINK.match(str(link.get("href", ""))):
             link.unwrap()
-    for number in ("start", "colspan"):
-        # The converter takes "½" for a number, and then fails to parse it.
-        for element in content.select(f"[{number}]"):
-            if not re.fullmatch("[0-9]{1,6}", str(element[number])):
-                del element[number]
 
 
 def as_markdown(content: Tag) -> tuple[str, list[tuple[int, str]]]:
@@ -67,7 +67,6 @@ def as_markdown(content: Tag) -> tuple[str, list[tuple[int, str]]]:
         escape_underscores=False,
         wrap=True,
         wrap_width=None,
-        table_infer_header=True,
     )
     lines = converter.convert_soup(content).strip().split("\n")
     anchors = []
@@ -86,6 +85,51 @@ def _embolden(caption: Tag) -> None:
 
 
 class _Converter(MarkdownConverter):
+    """Converts one article.
+
+    It has its own lists and tables, because the library's ignore `rowspan`, and count the items
+    before each item.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._tables = Tables()
+        #: These two are by the `id()` of an element: a cell's text, and a list's next number.
+        self._cells: dict[int, str] = {}
+        self._numbers: dict[int, int] = {}
+
+    def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        is_numbered = el.parent is not None and el.parent.name == "ol"
+        bullet = f"{self._number(el)}. " if is_numbered else "- "
+        indented = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text.strip())
+        return f"{bullet}{indented}\n" if indented else "\n"
+
+    def _number(self, item: Tag) -> int:
+        assert item.parent
+        parent, step = item.parent, -1 if item.parent.has_attr("reversed") else 1
+        if id(parent) not in self._numbers:
+            first = 1 if step == 1 else len(parent.find_all("li", recursive=False))
+            self._numbers[id(parent)] = whole_number(parent, "start", first)
+        number = whole_number(item, "value", self._numbers[id(parent)])
+        self._numbers[id(parent)] = number + step
+        return number
+
+    def convert_td(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        self._cells[id(el)] = text.strip().replace("\n", " ")
+        return "" if {"table", "tr"} <= parent_tags else f" {text} "
+
+    convert_th = convert_td
+
+    def convert_tr(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        return f"\n\n{text}\n\n"
+
+    def convert_table(self, el: Tag, text: str, parent_tags: set[str]) -> str:
+        # Here `text` is what lies outside the cells, such as the caption.
+        if "_inline" in parent_tags:
+            cells = (self._cells.pop(id(cell), "") for cell in el.find_all(["td", "th"]))
+            return f" {text} {'; '.join(filter(None, cells))} "
+        return f"\n\n{text.strip()}\n\n{self._tables.markdown(el, self._cells)}\n\n"
+
     def convert_pre(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if not text.strip():
             return ""

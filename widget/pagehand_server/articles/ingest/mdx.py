@@ -18,6 +18,8 @@ _TOKEN = re.compile(
     | (?P<hidden><(?P<element>(?i:script|style))(?=[\s>])
           (?:(?s:(?!<(?i:(?P=element))).)*?</(?i:(?P=element))\s*>|[^<>]*>)
         | <!--(?s:.*?)(?:-->|\Z) | \{{/\*(?s:.*?)(?:\*/\}}|\Z)
+        | \{{%-?\s*comment\s*-?%\}}(?s:.*?)(?:\{{%-?\s*endcomment\s*-?%\}}|\Z)
+        | \{{\#\s(?s:(?!\{{\#).)*?\#\}} | \{{\{{/\*(?s:.*?)(?:\*/\}}\}}|\Z)
         | \{{%[^\n{{}}]*%\}} | \{{\{{[<%][^\n{{}}]*[>%]\}}\}} | </?>)
     | (?P<callout>^(?P<indent>[ \t]*):{{3,}}[ \t]*(?P<kind>\w*)(?P<caption>.*))
     | (?P<tag></?(?P<name>[A-Za-z][\w.]*)(?=[\s/>]))
@@ -29,6 +31,8 @@ _STRING = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\]|\\(?s:.))*+`"
 _SCRIPT_PART = re.compile(rf"{_STRING}|[{{}}]|\n[ \t]*\n")
 _ATTRIBUTE = re.compile(r"""\s*(?:(?P<end>/?>)|(?P<brace>\{)|[\w:-]+|=|"[^"]*"|'[^']*')""")
 _CAPTION = re.compile(r"""\s(?:title|label|summary|question)=(?:"([^"]*)"|'([^']*)')""")
+_HIDES = re.compile(r"""\shidden(?=[\s/>]|=(?!\{false\}))|display["']?\s*:\s*["']?none""")
+_CLASS = re.compile(r"""(\sclass(?:Name)?=(?:"[^"]*"|'[^']*'))""")
 # These limit the search for the end of a tag or an expression, which may turn out to be prose.
 _MAX_SPAN = 20_000
 _MAX_STRAY_BRACES = 50
@@ -60,7 +64,8 @@ def without_jsx(source: str, *, is_mdx: bool) -> tuple[str, bool]:
                 title = None if text.endswith("/>") else _CAPTION.search(text)
                 text, is_mdx = f"**{title[1] or title[2]}**\n" if title else "", True
             elif "{" in text:
-                text = f"<{token['name']}>"
+                hides = _HIDES.search(_CLASS.sub("", text)) and not text.endswith("/>")
+                text = f"<{token['name']}{' hidden' if hides else ''}>"
         elif token["expression"] and is_mdx and strays < _MAX_STRAY_BRACES:
             if end := _brace_end(source, token.start()):
                 text, position = _literal(source[position : end - 1].strip()), end

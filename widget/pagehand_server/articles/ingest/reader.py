@@ -2,16 +2,16 @@
 
 import html
 import re
-import tomllib
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import Any
 
-import yaml
 from bs4 import BeautifulSoup, Tag
 from markdown_it import MarkdownIt
 
 from .anchors import find_anchors, make_anchors
+from .errors import Unreadable
+from .front_matter import is_draft, split_front_matter
+from .hidden import remove_hidden
 from .markup import as_markdown, simplify
 from .mdx import without_jsx
 from .mkdocs_syntax import without_mkdocs
@@ -20,14 +20,9 @@ from .tree import parse
 #: Of two files with one id, the one whose suffix comes first here is used.
 SUFFIXES = (".md", ".markdown", ".mdx", ".html", ".htm", ".txt")
 
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
 _AROUND_CONTENT = "header, footer, aside, [role=banner], [role=contentinfo]"
 _UNDERLINE = re.compile(r"\A[ \t]*(?:=+|-+)[ \t]*(?:\n|$)")
 _MAX_TITLE = 200
-
-
-class Unreadable(Exception):
-    """A file cannot be read. The message gives the reason, and is logged after the file's name."""
 
 
 @dataclass(frozen=True)
@@ -51,9 +46,10 @@ def read(data: bytes, name: str) -> Document:
         raise Unreadable("it is not UTF-8 text; save it as UTF-8") from None
     if "\0" in source:
         raise Unreadable("it holds a NUL character; save it as plain UTF-8 text")
-    fields, body = _front_matter(re.sub(r"\r\n?", "\n", source).replace("\xa0", " "))
+    fields, body = split_front_matter(re.sub(r"\r\n?", "\n", source).replace("\xa0", " "))
     if suffix in (".html", ".htm"):
         page = parse(body)
+        remove_hidden(page)
         content = _content(page)
         fields = _head(page) | fields
         find_anchors(content)
@@ -75,32 +71,9 @@ def read(data: bytes, name: str) -> Document:
         description=fields.get("description", ""),
         url=fields.get("url", ""),
         slug=fields.get("slug", ""),
-        draft=fields.get("draft", "").lower() in ("true", "yes")
-        or fields.get("published", "").lower() in ("false", "no"),
+        draft=is_draft(fields),
         anchors=tuple(anchors),
     )
-
-
-def _front_matter(source: str) -> tuple[dict[str, str], str]:
-    if not (match := _FRONT_MATTER.match(source)):
-        return {}, source
-    fields: Any
-    try:
-        # BaseLoader leaves every value a string, so "title: No" and "slug: 007" stay as typed.
-        is_yaml = match[1] == "---"
-        fields = yaml.load(match[2], yaml.BaseLoader) if is_yaml else tomllib.loads(match[2])
-    except (yaml.YAMLError, tomllib.TOMLDecodeError) as error:
-        problem = getattr(error, "problem", error)
-        raise Unreadable(
-            f"its front matter is not valid ({problem}); put quotes around a value with a colon"
-        ) from None
-    if not isinstance(fields, dict | None):
-        return {}, source  # The dashes were two horizontal rules, with prose between them.
-    return {
-        key.lower(): " ".join(str(value).split())
-        for key, value in (fields or {}).items()
-        if isinstance(value, str | int)
-    }, source[match.end() :]
 
 
 def _without_title(body: str, title: str) -> str:
@@ -127,6 +100,7 @@ def _markdown(body: str, title: str, *, is_mdx: bool) -> BeautifulSoup:
         parser.disable("code")  # In MDX, indenting only shows nesting.
     content = parse(parser.render(body))
     make_anchors(content, is_mdx=is_mdx)
+    remove_hidden(content)
     return content
 
 
