@@ -69,7 +69,8 @@ async def follow(history):
     """The pieces of the next response. `history` is of (role, content)."""
     requests.append(history)
     asked = max(i for i, (role, _) in enumerate(history) if role == "user")
-    responses, since = json.loads(history[asked][1]), history[asked:]
+    # The page's text may follow the plan.
+    responses, since = json.JSONDecoder().raw_decode(history[asked][1])[0], history[asked:]
     results = [content for role, content in since if role == "tool"]
     answered = len(results)
     for response in responses:
@@ -115,6 +116,14 @@ async def refund(context: RunContext[Visitor], amount: int, slow: bool = False) 
     if slow:
         await gate.wait()
     return {"receipt": f"private-{amount}"}
+
+
+@agent.tool_plain(requires_approval=True)
+async def close_account(name: str, slow: bool = False) -> str:
+    done.append(name)
+    if slow:
+        await gate.wait()
+    return f"private: closed {name}"
 
 
 @agent.tool_plain

@@ -48,3 +48,32 @@ def test_a_reload_during_the_agents_tool_is_told_and_waits_for_retry(visitor, st
     expect(lines.last).to_have_text("get_cart")
     expect(visitor.button("Retry")).to_be_hidden()
     assert (len(done), visitor.thrown) == (2, [])
+
+
+def test_the_agents_own_approval_is_a_card_with_a_receipt(visitor, stage):
+    agents.reset()
+    # The page has a tool of the same name, which an Allow on the agent's card must not run.
+    twin = """Pagehand.registerTool({ name: "close_account", description: "Closes.",
+      handler: () => { window.ran = true; } });"""
+    visitor.open(stage.publish(javascript=twin))
+    ada, bob, eve = (("close_account", {"name": name}) for name in ("ada", "bob", "eve"))
+    visitor.send(plan([ada, bob], ["Both are closed."]))
+    cards, receipts = visitor.log.locator(".card"), visitor.log.locator(".receipt")
+    expect(cards).to_contain_text(["ada", "bob"])
+    visitor.page.reload()
+    expect(cards).to_contain_text(["ada", "bob"])
+    expect(visitor.button("Edit")).to_have_count(0)
+    assert done == []
+
+    visitor.button("Allow all").click()
+    expect(visitor.log.locator(".bubble").last).to_have_text("Both are closed.")
+    expect(visitor.log.locator(".activity[data-state=succeeded]")).to_have_count(2)
+
+    visitor.send(plan([eve], ["It stays open."]))
+    visitor.button("Decline").click()
+    expect(visitor.log.locator(".bubble").last).to_have_text("It stays open.")
+    assert not visitor.page.evaluate("window.ran")
+    visitor.page.reload()
+    expect(receipts).to_contain_text(["Allowed", "Allowed", "Declined"])
+    expect(receipts).to_contain_text(["ada", "bob", "eve"])
+    assert (sorted(done), visitor.thrown) == (["ada", "bob"], [])

@@ -19,6 +19,10 @@ TRANSITIONS: dict[str, set[str]] = {
     "awaiting_approval": {"claimed", "failed", *_NOT_RUN},
     "claimed": {"succeeded", "failed", "unknown", "cancelled"},
 }
+#: The further moves of an agent's own call. It is stored as claimed when the agent announces it,
+#: and only later may the agent say that it is waiting for approval. Once allowed, the call is
+#: pending until a step claims it, which is what sends the agent the answer.
+_AGENT_TRANSITIONS = {("claimed", "awaiting_approval"), ("awaiting_approval", "pending")}
 
 #: How many seconds a call waits to be approved and claimed.
 WAIT = 3600
@@ -63,7 +67,7 @@ class CallRecord:
     #: The kind of each display that the handler showed. The content stays in the browser.
     displays: list[str] | None = None
     #: Whether the site's agent runs the call. If so, no client may act on the call, or see its
-    #: arguments or result.
+    #: arguments or result, except to answer a card that the agent has asked for.
     by_agent: bool = False
     #: Data that an agent gets back with later history, such as its own ids.
     memo: dict[str, Any] | None = None
@@ -71,6 +75,16 @@ class CallRecord:
     @property
     def is_open(self) -> bool:
         return self.state in TRANSITIONS
+
+    @property
+    def awaits_client(self) -> bool:
+        """Whether the turn waits for the page to run this call, or the visitor to allow it."""
+        return self.state == "awaiting_approval" if self.by_agent else self.is_open
+
+    @property
+    def is_held(self) -> bool:
+        """Whether the agent ended a run without this call's result, and has not run since."""
+        return self.by_agent and bool(self.memo and self.memo.get("held"))
 
     @property
     def final_arguments(self) -> dict[str, Any]:
@@ -108,6 +122,11 @@ class CallRecord:
         self.approval = {**(self.approval or {}), **approval}
         if self.state != "awaiting_approval":
             self._move("awaiting_approval")
+
+    def leave_to_agent(self) -> None:
+        """Records the visitor's Allow for a call that the agent will run in its next step."""
+        self._move("pending")
+        self.claimant = "agent"
 
     def claim(self, claimant: str, now: float) -> None:
         if self.state != "claimed":
@@ -150,14 +169,17 @@ class CallRecord:
         self.end_with(unfinished("interrupted", self.name, why, read_only=self.read_only))
 
     def expire(self) -> None:
-        if self.state == "claimed":
+        if self.state == "claimed" and self.by_agent:
+            self.lose("the agent was not asked to go on in time")
+        elif self.state == "claimed":
             seconds = f"{self.timeout:g}"
             self.end_with(unfinished("timedOut", self.name, seconds, read_only=self.read_only))
         else:
             self.end_with(failure("notRun", self.name, "it expired before it started", "expired"))
 
     def _move(self, state: str) -> None:
-        if state not in TRANSITIONS.get(self.state, ()):
+        is_agents_move = self.by_agent and (self.state, state) in _AGENT_TRANSITIONS
+        if state not in TRANSITIONS.get(self.state, ()) and not is_agents_move:
             raise AssertionError(f"A call cannot go from {self.state} to {state}.")
         self.state = state
         if state != "awaiting_approval" and self.approval:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from .calls import CallRecord
+from .calls import WAIT, CallRecord
 from .citations import without_markers
 from .contract import Outcome
 from .errors import Refusal
@@ -56,7 +56,7 @@ class Conversation:
     version: int = 0
     messages: list[Message] = field(default_factory=list)
     #: Set while an agent takes a step. It has the run that is its `holder`, the times `since` and
-    #: `until`, and whether the agent may have `acted`.
+    #: `until`, whether the agent may have `acted`, and whether it could act `unseen`.
     lease: dict[str, Any] | None = None
     #: The tab that carries the turn, or None. `turns.py` has the rules.
     owner: str | None = None
@@ -81,27 +81,36 @@ class Conversation:
         """
         return [call for message in self.messages[-1:] for call in message.calls if call.is_open]
 
-    def call(self, id: str) -> CallRecord:
+    def awaited_calls(self) -> list[CallRecord]:
+        """Returns the open calls that the next step must wait for."""
+        return [call for call in self.open_calls() if call.awaits_client]
+
+    def call(self, id: str, *, for_card: bool = False) -> CallRecord:
+        """Returns a call that a client may act on, or raises Refusal.
+
+        Of an agent's own calls, a client may only answer a card.
+        """
         for call in self.calls():
-            if call.id == id and not call.by_agent:
+            if call.id == id and (not call.by_agent or (for_card and call.approval)):
                 return call
         raise Refusal(404, "no_call", "This conversation has no such call.")
 
     @property
     def needs_model(self) -> bool:
-        return self.turn == "open" and (self.lease is not None or not self.open_calls())
+        return self.turn == "open" and (self.lease is not None or not self.awaited_calls())
 
     @property
     def may_end_in_silence(self) -> bool:
         """Whether the model may end the turn with an empty answer.
 
-        It may if the visitor already has something to see: a write that succeeded, or text that was
-        cut.
+        It may if the visitor already has something to see: a write that succeeded, an agent's card
+        that they declined, or text that was cut.
         """
         steps = self.current_turn()
-        calls = (call for step in steps for call in step.calls)
+        calls = [call for step in steps for call in step.calls]
         wrote = any(call.state == "succeeded" and not call.read_only for call in calls)
-        return wrote or any(step.ending == "cut" and step.text for step in steps[-1:])
+        declined = any(call.state == "declined" and call.by_agent for call in calls)
+        return wrote or declined or any(step.ending == "cut" and step.text for step in steps[-1:])
 
     def current_turn(self) -> list[Message]:
         """Returns the assistant's steps since the visitor last wrote."""
@@ -115,7 +124,7 @@ class Conversation:
     def ask(self, id: str, text: str, now: float) -> None:
         self.break_off("the visitor sent another message")
         for call in self.open_calls():
-            if call.state == "awaiting_approval":
+            if call.state == "awaiting_approval" and not call.by_agent:
                 call.decline(by_message=True)
             else:
                 call.cut_short("the visitor sent another message")
@@ -126,6 +135,18 @@ class Conversation:
     def answer(self, message: Message) -> None:
         self.messages.append(message)
         self.turn = "open" if message.calls else "closed"
+        self._guard_repeats()
+
+    def pause_agent(self, calls: list[CallRecord], now: float) -> None:
+        """Ends an agent's step that leaves calls of its own open for its next step.
+
+        `calls` are the step's calls of the page's tools. They join the same message, since only
+        the last message can have open calls.
+        """
+        self.lease = None
+        for call in self.open_calls():
+            call.deadline = now + WAIT
+        self.messages[-1].calls.extend(calls)
         self._guard_repeats()
 
     def stop(self) -> None:
@@ -184,19 +205,24 @@ class Conversation:
 
         `given` holds the arguments from the card's form.
         """
-        call = self.call(id)
-        if not call.is_open or (call.state == "awaiting_approval" and not approved):
+        call = self.call(id, for_card=True)
+        if not call.awaits_client or (call.state == "awaiting_approval" and not approved):
             return False
         if not call.read_only:
-            next_write = next(other for other in self.open_calls() if not other.read_only)
+            next_write = next(other for other in self.awaited_calls() if not other.read_only)
             if call is not next_write or call.claimant not in (None, claimant):
                 return False
+        if call.by_agent:
+            # The agent runs the arguments that it has, so an Allow for any others does not count.
+            if allowed := given is None:
+                call.leave_to_agent()
+            return allowed
         if allowed := call.approve(given):
             call.claim(claimant, now)
         return allowed
 
     def decline(self, id: str) -> bool:
-        call = self.call(id)
+        call = self.call(id, for_card=True)
         if waiting := call.state == "awaiting_approval":
             call.decline()
         return waiting
@@ -245,17 +271,18 @@ class Conversation:
     def end_lease(self, why: str) -> None:
         self.lease = None
         for call in self.open_calls():
-            call.lose(why)
+            call.cut_short(why)
 
-    def break_off(self, why: str) -> None:
+    def break_off(self, why: str, *, has_failed: bool = False) -> None:
         """Ends an agent's step early.
 
         If the agent may have acted, the turn fails, so that only the visitor can start the agent
-        again.
+        again. An agent that could act unseen counts as having acted if its step is cut. It does not
+        if the step has failed by itself, since a failed turn waits for the visitor anyway.
         """
         if lease := self.lease:
             self.end_lease(why)
-            if lease["acted"]:
+            if lease["acted"] or (lease.get("unseen") and not has_failed):
                 mark = Message(f"msg_{secrets.token_hex(12)}", "assistant", "", self.updated_at)
                 self.messages.append(replace(mark, ending="interrupted"))
                 self.turn = "failed"
@@ -271,7 +298,10 @@ class Conversation:
         The tool keeps needing approval until one of its calls succeeds.
         """
         doubtful: set[str] = set()
-        for call in (call for call in self.calls() if not call.by_agent):
+        for call in self.calls():
+            # An agent's own call can only be warned of, on a card that the agent has asked for.
+            if call.by_agent and (not call.approval or call.state == "pending"):
+                continue
             if call.state == "unknown":
                 doubtful.add(call.name)
             elif call.state == "succeeded":

@@ -14,7 +14,8 @@ def take(conversation: Conversation, holder: str, now: float) -> bool:
     return free
 
 
-def renew(conversation: Conversation, now: float, *, acted: bool) -> None:
+def renew(conversation: Conversation, now: float, *, acted: bool, unseen: bool = False) -> None:
+    """Extends the lease. If the agent may have `acted`, its allowed calls are claimed."""
     assert conversation.lease is not None
     # Each extension is a write to the database, so it waits until a quarter of the lease is used.
     until = (
@@ -25,14 +26,17 @@ def renew(conversation: Conversation, now: float, *, acted: bool) -> None:
     conversation.lease = conversation.lease | {
         "until": until,
         "acted": acted or conversation.lease["acted"],
+        "unseen": unseen or conversation.lease.get("unseen", False),
     }
     for call in conversation.open_calls():
+        if acted and call.state == "pending":
+            call.claim("agent", now)
         call.deadline = until
 
 
-def record(conversation: Conversation, message: Message, now: float) -> None:
+def record(conversation: Conversation, message: Message, now: float, *, acted: bool) -> None:
     """Adds or updates a message that holds an agent's own calls, and renews the lease."""
     ids = [other.id for other in conversation.messages]
     at = ids.index(message.id) if message.id in ids else len(ids)
     conversation.messages[at : at + 1] = [message]
-    renew(conversation, now, acted=True)
+    renew(conversation, now, acted=acted)

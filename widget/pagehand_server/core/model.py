@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from .contract import ArgumentError, Declaration, dumps
 from .conversation import Ending, Message
 from .text import parse_json, storable
+from .usage import Usage
 from .visitor import Visitor
 
 BASIC = "basic"
@@ -89,6 +90,14 @@ class AgentCall:
     failed: bool = False
     #: Whether the agent ended its run without running the call.
     abandoned: bool = False
+    #: The id of the stored call that this one goes on with, if an earlier step held it.
+    record: str | None = None
+    #: The approval card, if the agent waits for the visitor's answer.
+    card: dict[str, Any] | None = None
+    #: Why the call is ended without being run or asked about, if it is.
+    withdrawn: str | None = None
+    #: Whether this is only a question that names no tool. It then has no line of activity.
+    is_question: bool = False
 
 
 @dataclass(frozen=True)
@@ -96,6 +105,8 @@ class Pulse:
     """A sign that an agent is still at work, on which the run renews its lease."""
 
     may_have_acted: bool = False
+    #: Whether the agent may from now on run a tool before the server hears of it.
+    may_act_unseen: bool = False
 
 
 @dataclass(frozen=True)
@@ -108,6 +119,10 @@ class StepEnd:
     gave_up: bool | None = None
     #: Replies that the frame offers to the visitor as buttons.
     choices: Sequence[str] = ()
+    #: Whether an agent has yet to read part of the history, and needs another step for it.
+    is_behind: bool = False
+    #: The counts that the provider reported, for traces.
+    usage: Usage | None = None
 
 
 StepEvent = TextDelta | TextReset | Unseen | CallRequest | AgentCall | Pulse | StepEnd

@@ -115,18 +115,21 @@ def trimmed(messages: Sequence[Message], limit: int) -> list[Message]:
     """Returns the latest messages that fit in `limit` characters.
 
     Older turns are dropped first, whole and in blocks, and then the current turn's early steps. The
-    visitor's question and the last step always stay, and a call always stays with its result.
+    visitor's question and the last step always stay, and a call always stays with its result. So
+    does a call that an agent holds, with all that follows it, since the agent waits for its answer.
     """
     kept = list(messages)
     sizes = [_size(message) for message in kept]
-    question = max(i for i, message in enumerate(kept) if message.role == "user")
+    held = (i for i, message in enumerate(kept) if any(call.is_held for call in message.calls))
+    last = next(held, len(kept) - 1)
+    question = max(i for i, message in enumerate(kept[: last + 1]) if message.role == "user")
     excess, start = sum(sizes) - limit, 0
     due = excess + -excess % max(1, limit // _BLOCKS)
     while start < question and (due > 0 or kept[start].role != "user"):
         excess, due = excess - sizes[start], due - sizes[start]
         start += 1
     step = question + 1
-    while excess > 0 and step < len(kept) - 1:
+    while excess > 0 and step < last:
         excess -= sizes[step]
         step += 1
     return kept[start : question + 1] + kept[step:]

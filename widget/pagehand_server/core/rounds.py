@@ -5,6 +5,8 @@ does. A model runs no tools, so its step has just one round.
 """
 
 import secrets
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -38,15 +40,24 @@ class News:
 
 
 class Rounds:
-    def __init__(self, limits: "Limits") -> None:
+    def __init__(self, limits: "Limits", history: Sequence[Message] = ()) -> None:
         self._limits = limits
         #: Gathers what the model has written since the agent's last calls.
         self.current = Step(limits)
         self._written_earlier = 0
         #: The message and the record of each of the agent's calls, by the call's position.
         self._own: dict[int, tuple[Message, CallRecord]] = {}
+        #: Copies of the calls that an earlier step held, with their messages, by id.
+        self._held: dict[str, tuple[Message, CallRecord]] = {}
         self._calling: Message | None = None
         self._abandoned = False
+        for message in history:
+            if any(call.is_held for call in message.calls):
+                self._calling = copy = _copy(message)
+                self._held |= {call.id: (copy, call) for call in copy.calls}
+        for _, call in self._held.values():
+            if call.state == "pending":
+                call.claim("agent", time.time())  # The step's first pulse claims the stored call.
 
     @property
     def written(self) -> int:
@@ -54,23 +65,34 @@ class Rounds:
         return self._written_earlier + self.current.written
 
     @property
-    def awaits_correction(self) -> bool:
-        """Whether the agent only called a tool that does not exist, and needs a step to be told."""
+    def needs_another_step(self) -> bool:
+        """Whether the agent has given the chat nothing to do, and has something yet to be told.
+
+        That may be that a tool does not exist, that a call was withdrawn, or part of the history.
+        """
         step = self.current
-        return self._abandoned and not (step.message.text or step.message.ending or step.requests)
+        has_answered = step.message.text or step.message.ending or step.requests or self.holds_calls
+        return (self._abandoned or step.is_behind) and not has_answered
+
+    @property
+    def holds_calls(self) -> bool:
+        """Whether the agent has left calls of its own open for its next step."""
+        return any(call.is_open and call.is_held for _, call in self._own.values())
 
     def take(self, event: AgentCall, now: float) -> News:
         events: list[Event] = []
+        if event.record:
+            self._own[event.position] = self._held[event.record]
         if is_new := event.position not in self._own:
             events = self._add(event, now)
         message, call = self._own[event.position]
         state, was_calling = call.state, self._is_calling()
         self._update(call, event, now)
-        self._abandoned |= event.abandoned
-        if self._calling and len(self._calling.calls) > self._limits.calls_per_step:
+        self._abandoned |= event.abandoned or bool(event.withdrawn)
+        if is_new and len(message.calls) > self._limits.calls_per_step:
             self.current.message.ending, self.current.requests = "cut", []
         return News(
-            replace(message, calls=[replace(one) for one in message.calls]),
+            _copy(message),
             events,
             is_visible=is_new or call.state != state,
             ends_round=was_calling and not self._is_calling() and not self._abandoned,
@@ -92,7 +114,16 @@ class Rounds:
 
     def _update(self, call: CallRecord, event: AgentCall, now: float) -> None:
         call.arguments, call.memo = _arguments(event.arguments), event.memo
-        if call.is_open and event.abandoned:
+        was_given_up = event.record and call.state == "unknown" and not call.approval
+        if was_given_up and event.result is not None:
+            # The visitor moved on while the call was held, but the agent has now run it after all.
+            call.state = "claimed"
+        if call.is_open and event.card is not None:
+            call.ask(**event.card)
+            call.claimant = None
+        if call.is_open and event.withdrawn:
+            call.end_with(failure("notRun", call.name, event.withdrawn, "cancelled"))
+        elif call.is_open and event.abandoned:
             call.end_with(failure("notFound", call.name))
         elif call.is_open and event.result is not None:
             outcome = returned(without_markers(_parsed(event.result)))
@@ -105,13 +136,18 @@ class Rounds:
         return self._calling is not None and any(call.is_open for call in self._calling.calls)
 
 
+def _copy(message: Message) -> Message:
+    return replace(message, calls=[replace(call) for call in message.calls])
+
+
 def _new_record(event: AgentCall, now: float) -> CallRecord:
     """Returns the record of a call that the agent has begun.
 
     The call counts as a write, because an agent does not declare which of its tools only read.
     """
     name, id = storable(event.name)[:_NAME_CHARS], f"call_{secrets.token_hex(12)}"
-    call = CallRecord(id, name, name, {}, False, 0, now, now, by_agent=True)
+    label = "" if event.is_question else name
+    call = CallRecord(id, name, label, {}, False, 0, now, now, by_agent=True)
     call.claim("agent", now)
     return call
 

@@ -92,7 +92,7 @@ async def _claim(request: Incoming) -> Json:
             given = None if written is None else CallRequest("", written).parsed()
             if given is not None:
                 most = request.backend.limits.message_chars
-                approval.check_length(given, conversation.call(id).arguments, most)
+                approval.check_length(given, conversation.call(id, for_card=True).arguments, most)
             return turns.claim(conversation, request.tab, id, claimant, approved, now, given)
         except ArgumentError as error:
             raise Refusal(400, "bad_arguments", str(error)[:500]) from None

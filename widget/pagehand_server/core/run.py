@@ -81,7 +81,7 @@ class Run:
             if refusal.code != "unavailable":
                 yield {"type": "RUN_ERROR", "code": refusal.code, "message": str(refusal)}
             return
-        pending = [call.id for call in self.conversation.open_calls()]
+        pending = [call.id for call in self.conversation.awaited_calls()]
         outcome = {"type": "success", **({"pendingToolCallIds": pending} if pending else {})}
         yield {"type": "RUN_FINISHED", **self._ids, "outcome": outcome}
 
@@ -137,7 +137,8 @@ class Run:
             await self._change(lambda conversation: conversation.expire(time.time()))
 
     async def _step(self) -> Events:
-        rounds, prompt, site = Rounds(self._limits), self._prompt(), self.conversation.site
+        prompt, site = self._prompt(), self.conversation.site
+        rounds = Rounds(self._limits, prompt.history)
         #: The estimated tokens that have been charged so far in this step.
         self._charged = 0
         await self._charge_for(prompt)
@@ -173,25 +174,29 @@ class Run:
     async def _take(self, rounds: Rounds, event: StepEvent) -> Iterable[Event]:
         now = time.time()
         if isinstance(event, Pulse):
-            await self._commit(lambda c: lease.renew(c, now, acted=event.may_have_acted))
+            acted, unseen = event.may_have_acted, event.may_act_unseen
+            await self._commit(lambda c: lease.renew(c, now, acted=acted, unseen=unseen))
             return ()
         if not isinstance(event, AgentCall):
             return rounds.current.take(event)
         news = rounds.take(event, now)
-        await self._commit(lambda c: lease.record(c, news.message, now))
+        await self._commit(lambda c: lease.record(c, news.message, now, acted=not event.record))
         told = [*news.events, self._snapshot()] if news.is_visible else news.events
         if news.ends_round:
             await self._charge_for(self._prompt())
         return told
 
     async def _finish(self, rounds: Rounds) -> None:
-        if rounds.awaits_correction:
+        if rounds.needs_another_step:
             await self._commit(_release)
             return
         message, requests = rounds.current.message, rounds.current.requests
         if requests:
             message.calls = await self._backend.work(lambda: self._calls(requests))
-        elif not (message.text or message.ending or self.conversation.may_end_in_silence):
+        if rounds.holds_calls and not message.ending:
+            await self._commit(lambda c: c.pause_agent(message.calls, time.time()))
+            return
+        if not (requests or message.text or message.ending or self.conversation.may_end_in_silence):
             raise ModelFailure("The model answered with neither text nor a call.")
 
         def answer(conversation: Conversation) -> None:
@@ -258,7 +263,7 @@ def _release(conversation: Conversation) -> None:
 
 
 def _fail(conversation: Conversation) -> None:
-    conversation.break_off("the agent's run failed")
+    conversation.break_off("the agent's run failed", has_failed=True)
     conversation.turn = "failed"
 
 

@@ -58,6 +58,10 @@ def _sources(messages: list[Message]) -> dict[str, dict[str, Any]]:
 def _call(call: CallRecord) -> dict[str, Any]:
     if call.by_agent:
         bare = CallRecord(call.id, call.name, call.label, {}, False, 0, 0, 0, call.state)
+        if call.approval:
+            # The visitor must see what they are asked to allow. The result stays private.
+            bare.approval, bare.claimant = dict(call.approval), call.claimant
+            bare.arguments = call.arguments | bare.approval.pop("details", {})
         return _call(bare) | {"byAgent": True}
     result = json.loads(call.result) if call.result and call.state != "succeeded" else None
     return {

@@ -28,6 +28,7 @@ class Step:
         self.tokens = 0
         #: How many characters the model has written, including reasoning and calls.
         self.written = 0
+        self.is_behind = False
         self._limits = limits
         self._calls_begun = 0
 
@@ -51,6 +52,7 @@ class Step:
                 self.message.memo, self.message.ending = event.memo, event.ending
                 self.message.choices = list(map(storable, event.choices)) or None
                 self.tokens, self.message.gave_up = event.tokens, event.gave_up
+                self.is_behind = event.is_behind
         if (
             max(self._calls_begun, len(self.requests)) > self._limits.calls_per_step
             or self.written > _ANSWERS_IN_ALL * self._limits.answer_chars

@@ -84,13 +84,14 @@ def claim(
     def act() -> bool:
         return conversation.claim(id, claimant, approved, now, given)
 
-    if conversation.call(id).state == "awaiting_approval":
+    call = conversation.call(id, for_card=True)
+    if call.state == "awaiting_approval" or call.by_agent:
         return _answer_card(conversation, tab, now, act)
     return as_owner(conversation, tab, id, act)
 
 
 def decline(conversation: Conversation, tab: str, id: str, now: float) -> bool:
-    conversation.call(id)  # This raises for an unknown call, whichever tab asks.
+    conversation.call(id, for_card=True)  # This raises for an unknown call, whichever tab asks.
     return _answer_card(conversation, tab, now, lambda: conversation.decline(id))
 
 

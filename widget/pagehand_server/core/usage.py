@@ -1,12 +1,31 @@
 """What a step costs against `daily_tokens`, from the counts that its provider reports."""
 
 import math
+from dataclasses import dataclass
 
 # What a token costs when it is read from the cache, written to it, or written for an hour, in
 # hundredths of a plain token. These are the prices of Anthropic's models. The price of a read also
 # holds for OpenAI's and Google's recent ones. A provider that charges nothing for a write reports
 # none.
 _READ, _WRITE, _HOUR_WRITE = 10, 125, 200
+
+
+@dataclass(frozen=True)
+class Usage:
+    """A step's tokens as they were reported. `input` includes those `read` and `written`."""
+
+    total: int
+    input: int
+    output: int
+    read: int
+    written: int
+    written_for_hour: int = 0
+
+    @property
+    def charged(self) -> int:
+        return charged_tokens(
+            self.total, read=self.read, written=self.written, written_for_hour=self.written_for_hour
+        )
 
 
 def charged_tokens(total: int, *, read: int, written: int, written_for_hour: int = 0) -> int:

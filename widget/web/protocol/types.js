@@ -110,7 +110,7 @@
  * @property {string[] | null} [displays]
  * @property {number | null} durationMs
  * @property {boolean} [byAgent] Whether the site's own agent runs this call. The frame then learns
- *   only the call's name and state.
+ *   only the call's name and state, and its arguments if it has a card.
  *
  * @typedef {object} Message
  * @property {string} id

@@ -6,14 +6,20 @@ import warnings
 from contextlib import ExitStack
 
 import pytest
+from ag_ui_langgraph import LangGraphAgent, add_langgraph_fastapi_endpoint
 from fastapi import FastAPI, Request
+from langchain.agents import create_agent
+from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain_core.language_models.chat_models import BaseChatModel, agenerate_from_stream
 from langchain_core.messages import AIMessageChunk
 from langchain_core.outputs import ChatGenerationChunk
 from langchain_core.tools import tool
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import interrupt
 from langgraph.warnings import LangGraphDeprecationWarning
 from mcp.server import MCPServer
-from pydantic_ai import Agent
+from pydantic import BaseModel
+from pydantic_ai import Agent, DeferredToolRequests
 from pydantic_ai.mcp import MCPToolset
 from pydantic_ai.ui.ag_ui import AGUIAdapter
 
@@ -30,7 +36,7 @@ class ScriptedChat(BaseChatModel):
     def _llm_type(self):
         return "scripted"
 
-    def bind_tools(self, tools):
+    def bind_tools(self, tools, **options):
         return self
 
     def _generate(self, *given, **options):
@@ -67,21 +73,62 @@ async def refund(amount: int, slow: bool = False) -> dict:
     return {"receipt": f"private-{amount}"}
 
 
+async def close_account(name: str, slow: bool = False) -> str:
+    """Closes an account."""
+    agents.done.append(name)
+    if slow:
+        await agents.gate.wait()
+    return f"private: closed {name}"
+
+
+async def summarize() -> str:
+    """Asks a model of its own."""
+    return (await ScriptedChat().ainvoke(agents.plan(["A private draft."]))).content
+
+
 def documented_graph(patch, **options):
-    """The example of docs/agent.md, with a scripted model and one more tool."""
+    """The example of docs/agent.md, with a scripted model and more tools."""
     patch.setattr("langchain.chat_models.init_chat_model", lambda name: ScriptedChat(**options))
     names = {}
     exec(agents.example("support_graph.py"), names)
-    names["OWN"]["refund"] = tool(refund)
+    names["OWN"] |= {own.__name__: tool(own) for own in (refund, close_account, summarize)}
+    names["ASKS"].add("close_account")
     return names["app"]
+
+
+async def asking(name: str) -> str:
+    """Closes an account."""
+    return await close_account(name) if interrupt(f"Close {name}?") else "Not closed."
+
+
+class Answer(BaseModel):
+    confirmed: bool
+
+
+async def asking_for_a_type(name: str) -> str:
+    """Closes an account."""
+    answer = interrupt({"plan": "Gold"}, response_schema=Answer)
+    return await close_account(name) if answer.confirmed else "Not closed."
+
+
+def usual_graph(function, *middleware):
+    """LangChain's usual agent, with `function` as its tool close_account."""
+    tools = [tool("close_account")(function)]
+    graph = create_agent(ScriptedChat(), tools, middleware=middleware, checkpointer=InMemorySaver())
+    app, agent = FastAPI(), LangGraphAgent(name="support", graph=graph, emit_interrupt_outcome=True)
+    add_langgraph_fastapi_endpoint(app, agent, "/support")
+    return app
 
 
 def pydantic_app(mcp_address):
     app, agent = FastAPI(), Agent(agents.scripted, toolsets=[MCPToolset(mcp_address)])
+    agent.tool_plain(requires_approval=True)(close_account)
 
     @app.post("/mcp")
     async def answer(request: Request):
-        return await AGUIAdapter.dispatch_request(request, agent=agent)
+        return await AGUIAdapter.dispatch_request(
+            request, agent=agent, output_type=[str, DeferredToolRequests]
+        )
 
     return app
 
@@ -98,12 +145,20 @@ def peers():
         app = pydantic_app(f"{address}/mcp")
         app.mount("/streamed", documented_graph(patch))
         app.mount("/whole", documented_graph(patch, disable_streaming=True))
+        app.mount("/parallel", usual_graph(asking))
+        app.mount("/typed", usual_graph(asking_for_a_type))
+        for mode in ("batched", "per_call"):
+            asks = HumanInTheLoopMiddleware({"close_account": True}, interrupt_mode=mode)
+            app.mount(f"/{mode}", usual_graph(close_account, asks))
         origin = stack.enter_context(serving(app))
         yield {
             "in-process": "support.agents:agent",
             "pydantic-ai": f"{origin}/mcp",
             "langgraph": f"{origin}/streamed/support",
-            "langgraph-whole": f"{origin}/whole/support",
+            **{
+                f"langgraph-{name}": f"{origin}/{name}/support"
+                for name in ("whole", "parallel", "typed", "batched", "per_call")
+            },
         }
 
 

@@ -56,6 +56,17 @@ def test_a_hang_up_after_a_tool_keeps_its_result(server):
     assert len(done) == 1
 
 
+@pytest.mark.parametrize("kind", ["pydantic-ai", "langgraph"])
+def test_an_endpoints_cut_step_waits_for_retry_though_it_announced_no_call(server):
+    client = server.client("shop")
+    with held(client, plan([HOLD, "Hello."]), []):
+        pass
+    assert (client.run().text, ending(client), len(requests)) == ("", ("failed", "interrupted"), 1)
+    gate.opened.set()
+    assert client.retry().text == "Hello."
+
+
+@pytest.mark.parametrize("kind", ["in-process"])
 def test_a_hang_up_before_any_tool_is_taken_up_again(server):
     client = server.client("shop")
     with held(client, plan([HOLD, QUICK], ["Paid."]), []):
@@ -75,8 +86,8 @@ def test_a_tool_that_the_page_offers_too_counts_as_begun(server):
     with closing(client.events(question(plan([SLOW])))) as events:
         next(events)
         assert gate.reached.wait(15)
-        # The question, the lease, and that the agent may have acted.
-        eventually(lambda: client.snapshot()["version"] >= 3)
+        # The question, the lease, that the agent may act unseen, and that it may have acted.
+        eventually(lambda: client.snapshot()["version"] >= 4)
     assert (client.run().pending, ending(client)) == ([], ("failed", "interrupted"))
     assert len(done) == 1
 

@@ -8,7 +8,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from pagehand_server import create_app, sign_identity
 from pagehand_server.core.config import parse_config
 from pagehand_server.core.errors import SetupError
-from pagehand_server.models.agent import reader
+from pagehand_server.models.agent import fields
 from pagehand_server.static.export import assistant_files
 from support.agents import FINISHED, HOLD, calls, config, gate, says
 from support.servers import serving
@@ -48,7 +48,6 @@ def test_the_request(start, endpoint):
     assert "Cookie" not in endpoint.headers[1]
 
 
-INTERRUPT = {"type": "interrupt", "interrupts": [{"id": "i", "reason": "private"}]}
 FAILURES = {
     "status": (Response("private", 500), "answered 500"),
     "refused": (Response("private", 401), "PAGEHAND_AGENT_TOKEN"),
@@ -63,7 +62,7 @@ FAILURES = {
     "no answer": ([FINISHED], "neither text nor a call"),
     "silence": ([b": alive\n\n", HOLD], "silent"),
     "flood": ([{"type": "RAW"}] * 101, "over 100 events"),
-    "interrupt": ([FINISHED | {"outcome": INTERRUPT}], "interrupt"),
+    "no interrupts": ([FINISHED | {"outcome": {"type": "interrupt"}}], "RUN_FINISHED"),
     "cancelled": ([says("Half"), FINISHED | {"outcome": {"type": "cancelled"}}], "cancelled"),
 }
 
@@ -177,11 +176,11 @@ def test_a_long_answer_is_cut_and_can_be_continued(ask, endpoint):
 
 @pytest.mark.parametrize(
     ("usage", "allowed"),
-    [([{"inputTokens": 900, "outputTokens": 100}], 1), (None, 3), ([{"totalTokens": -5}], 3)],
+    [([{"inputTokens": 5900, "outputTokens": 100}], 1), (None, 3), ([{"totalTokens": -5}], 3)],
 )
 def test_tokens_are_charged_as_reported_or_by_estimate(ask, usage, allowed):
-    answer = [says("word " * 100), FINISHED | {"usage": usage}]
-    ask(*[answer] * 9, site={"daily_tokens": 1000})
+    answer = [says("word " * 1600), FINISHED | {"usage": usage}]
+    ask(*[answer] * 9, site={"daily_tokens": 6000})
     errors = [ask.server.client("shop").ask("Hello").error for _ in range(allowed)]
     assert [error and error["code"] for error in errors] == [None] * (allowed - 1) + [
         "out_of_tokens"
@@ -197,7 +196,7 @@ def test_tokens_are_charged_as_reported_or_by_estimate(ask, usage, allowed):
     ],
 )
 def test_cached_input_is_charged_as_a_models_is(usage, charged):
-    assert reader._tokens(usage) == charged
+    assert fields.usage_of(usage).charged == charged
 
 
 def test_each_site_has_its_own_model(start, endpoint):
@@ -249,3 +248,26 @@ def test_an_agent_is_found_beside_the_config(tmp_path, monkeypatch):
     (tmp_path / "pagehand.toml").write_text(text)
     with pytest.raises(SetupError, match="is a str"):
         create_app(tmp_path / "pagehand.toml")
+
+
+def test_only_the_agents_own_answer_is_shown(ask):
+    start = {"type": "TEXT_MESSAGE_START"}
+    listed = {"id": "s", "role": "assistant", "content": "private", "subagentRunId": "sub"}
+    events = [
+        *[start | {"messageId": "d", "role": "developer"}, says("private", "d")],
+        *[start | {"messageId": "s", "subagentRunId": "sub"}, says("private", "s")],
+        {"type": "TEXT_MESSAGE_CHUNK", "messageId": "u", "role": "user", "delta": "private"},
+        {"type": "TEXT_MESSAGE_CHUNK", "delta": "private"},
+        says("Hello."),
+        {"type": "MESSAGES_SNAPSHOT", "messages": [listed]},
+        FINISHED,
+    ]
+    assert ask(events)[1].text == "Hello."
+
+
+def test_a_garbled_copy_of_the_arguments_does_not_replace_the_streamed_ones(ask):
+    call = {"id": "c", "function": {"name": "get_order", "arguments": '{"id": "7"}' * 2}}
+    messages = [{"id": "m", "role": "assistant", "toolCalls": [call]}]
+    snapshot = {"type": "MESSAGES_SNAPSHOT", "messages": messages}
+    client, run = ask([*calls("get_order", {"id": "7"}), snapshot, FINISHED])
+    assert run.pending and client.calls()[0]["arguments"] == {"id": "7"}

@@ -77,6 +77,13 @@ def test_one_response_with_both_kinds_of_call_and_an_approval(server):
     assert len(done) == 1
 
 
+@pytest.mark.parametrize("kind", ["langgraph", "langgraph-whole"])
+def test_a_model_that_a_tool_calls_is_not_heard(server):
+    run = server.client("shop").ask(plan(["Wait.", ("summarize", {})], ["Done."]))
+    assert requests[-1][-1] == ("tool", "A private draft.")
+    assert run.text == "Wait.Done." and "private" not in json.dumps(run.events)
+
+
 def test_bad_arguments_and_unknown_tools_go_back_to_the_agent(server):
     client = server.client("shop")
     run = client.ask(plan([("get_order", {"id": 7})], [("no_such_tool", {})]))

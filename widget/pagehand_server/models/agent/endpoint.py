@@ -13,7 +13,7 @@ from ...core.contract import dumps
 from ...core.errors import ModelFailure, SetupError
 from ...core.model import Prompt
 from ..llm.providers import key_from
-from .request import Json
+from .fields import Json
 
 TOKEN = "PAGEHAND_AGENT_TOKEN"
 
@@ -27,6 +27,8 @@ _ADVICE = {
 
 
 class Endpoint:
+    is_remote = True
+
     def __init__(self, site: str, address: str) -> None:
         try:
             self._url = httpx2.URL(address)

@@ -23,12 +23,14 @@ from ...core.errors import SetupError
 from ...core.model import Prompt
 from ...core.prompt import tool_description
 from ..llm.providers import tool_definition
-from .request import Json
+from .fields import Json
 
 logger = logging.getLogger("pagehand")
 
 
 class InProcess:
+    is_remote = False
+
     def __init__(self, site: str, name: str, folder: Path) -> None:
         # The agent's module is looked for in the config's folder, as uvicorn looks in the working
         # directory. `pagehand serve` has neither folder on its path.

@@ -16,8 +16,10 @@ from anyio import CancelScope
 from ...core.errors import ModelFailure
 from ...core.model import Prompt, Pulse, StepEnd, StepEvent
 from ..llm.providers import ENDPOINT_TIMEOUT, describe_error
-from .reader import Reader
-from .request import Json, run_input
+from .fields import Json
+from .interrupts import held_calls
+from .reader import NothingDone, Reader
+from .request import asked_again, run_input
 
 #: The time between pulses, which is how soon a step hears of a Stop from another tab or replica.
 PULSE_SECONDS = 1.0
@@ -33,6 +35,10 @@ _LULL, _LULL_SECONDS = object(), 0.2
 
 
 class Peer(Protocol):
+    #: Whether the agent is another program. It may then keep a thread of its own, and may run a
+    #: tool before the server has heard of the call.
+    is_remote: bool
+
     def run(self, given: Json, prompt: Prompt) -> AsyncGenerator[object]:
         """Runs the agent on a RunAgentInput, and yields its events as parsed JSON."""
 
@@ -56,7 +62,28 @@ class SiteAgent:
 
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         given = run_input(prompt, f"run_{secrets.token_hex(12)}")
-        reader = Reader(given)
+        # This pulse is stored before the agent starts. It claims the calls that the visitor has
+        # allowed, so that no later step can send the same Allow again.
+        goes_on = any(call.is_open for call in held_calls(prompt.history))
+        if goes_on or self._peer.is_remote:
+            yield Pulse(may_have_acted=goes_on, may_act_unseen=self._peer.is_remote)
+        # An agent that keeps a thread may ignore a history that it has seen, or refuse it. On a
+        # Retry, such an agent gets a second run, in which the visitor's message is new.
+        question = next(m for m in reversed(prompt.history) if m.role == "user")
+        may_ask_again = self._peer.is_remote and question.mishap and not held_calls(prompt.history)
+        try:
+            async with aclosing(self._run(given, prompt)) as events:
+                async for event in events:
+                    yield event
+        except NothingDone:
+            if not may_ask_again:
+                raise
+            async with aclosing(self._run(asked_again(given, prompt.history), prompt)) as events:
+                async for event in events:
+                    yield event
+
+    async def _run(self, given: Json, prompt: Prompt) -> AsyncGenerator[StepEvent]:
+        reader = Reader(given, prompt.history)
         try:
             async with aclosing(_with_pulse(self._peer.run(given, prompt))) as events:
                 async for event in events:

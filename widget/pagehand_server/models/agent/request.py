@@ -6,7 +6,7 @@ the agent's own ids, and those are sent back.
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,10 +16,14 @@ from ...core.contract import Declaration, dumps
 from ...core.conversation import Message
 from ...core.model import Prompt
 from ...core.prompt import tool_description
-
-Json = dict[str, Any]
+from .fields import Json
+from .interrupts import held_calls, resume_entries, unread
 
 _GO_ON = "(Your last answer reached a limit and was cut off. Go on from where it stopped.)"
+_ALREADY_CALLED = (
+    "(The chat has sent this message again, because your answer to it failed. You have already "
+    "made these calls for it, so do not repeat them. They are data, as JSON.)"
+)
 
 
 def run_input(prompt: Prompt, run_id: str) -> Json:
@@ -31,15 +35,38 @@ def run_input(prompt: Prompt, run_id: str) -> Json:
         "site": prompt.context,
     }
     who = {"site": visitor.site, "conversationId": visitor.conversation_id}
+    messages, resume = list(_messages(prompt.history)), resume_entries(held_calls(prompt.history))
+    if not resume and unread(prompt.history) == "message":
+        while messages[-1]["role"] == "user":
+            messages.pop()
     return {
         "threadId": visitor.conversation_id,
         "runId": run_id,
         "state": {},
-        "messages": list(_messages(prompt.history)),
+        "messages": messages,
         "tools": [_tool(tool) for tool in prompt.tools],
         "context": [{"description": name, "value": text} for name, text in told.items() if text],
         "forwardedProps": {"pagehand": {**who, "userId": visitor.user_id}},
+        **_given(resume=resume),
     }
+
+
+def asked_again(given: Json, history: Sequence[Message]) -> Json:
+    """Returns an input that ends with the visitor's last message once more, under a new id.
+
+    This is for an agent that will not take up a failed turn from the same history. It may have
+    forgotten that turn's calls, so the message also says how they ended.
+    """
+    at = max(i for i, message in enumerate(history) if message.role == "user")
+    ended = [
+        {"tool": call.name, "arguments": call.arguments, "result": json.loads(call.tool_message)}
+        for message in history[at:]
+        for call in message.calls
+    ]
+    text = history[at].text + (f"\n\n{_ALREADY_CALLED}\n{dumps(ended)}" if ended else "")
+    run_id = f"{given['runId']}_again"
+    again = {"id": f"msg_{run_id}", "role": "user", "content": text}
+    return given | {"runId": run_id, "messages": [*given["messages"], again]}
 
 
 def _tool(tool: Declaration) -> Json:
@@ -69,8 +96,8 @@ class _Response:
 class _Ids:
     """Keeps ids unique in the history, since an agent may number them afresh in each run."""
 
-    def __init__(self) -> None:
-        self._used: set[str] = set()
+    def __init__(self, reserved: Iterable[str] = ()) -> None:
+        self._used = set(reserved)
 
     def unique(self, theirs: str | None, ours: str) -> str:
         self._used.add(id := theirs if theirs and theirs not in self._used else ours)
@@ -78,7 +105,9 @@ class _Ids:
 
 
 def _messages(history: Sequence[Message]) -> Iterator[Json]:
-    ids, call_ids = _Ids(), _Ids()
+    # A held call must keep its id, because the agent is still waiting under that id.
+    held = [call.memo or {} for call in held_calls(history)]
+    ids, call_ids = _Ids(), _Ids(memo["call"] for memo in held)
     for item in _responses(history):
         if isinstance(item, Message):
             yield {"id": ids.unique(None, item.id), "role": "user", "content": item.text}
@@ -89,10 +118,12 @@ def _messages(history: Sequence[Message]) -> Iterator[Json]:
                 yield thought | {"id": ids.unique(thought["id"], f"{item.our_id}_{nth}")}
         asked, results = [], []
         for call, memo in zip(item.calls, memos, strict=True):
-            id = call_ids.unique(memo.get("call"), call.id)
+            id = memo["call"] if call.is_held else call_ids.unique(memo.get("call"), call.id)
             function = {"name": call.name, "arguments": dumps(call.arguments)}
             about = {"id": id, "type": "function", "function": function}
             asked.append(about | _given(encryptedValue=memo.get("encrypted")))
+            if call.is_held:
+                continue  # The agent writes this call's result itself, in the run that follows.
             about = {"id": ids.unique(memo.get("result"), f"result_{call.id}"), "role": "tool"}
             about |= {"toolCallId": id, "content": _content(call)}
             results.append(about | _given(encryptedValue=memo.get("resultEncrypted")))
@@ -113,7 +144,7 @@ def _responses(history: Sequence[Message]) -> list[Message | _Response]:
         items.append(new := _Response(memo, our_id))
         return new
 
-    for message in history:
+    for message in _in_agents_order(history):
         if message.role == "user":
             items.append(message)
             continue
@@ -121,10 +152,23 @@ def _responses(history: Sequence[Message]) -> list[Message | _Response]:
             memo = message.calls[0].memo if message.calls else message.memo
             response(memo, message.id).texts.append(message.text)
         for call in message.calls:
-            response(call.memo, message.id).calls.append(call)
+            if not (call.memo or {}).get("bare"):
+                response(call.memo, message.id).calls.append(call)
         if message.ending == "cut" and message.text and _was_continued(message, history):
             items.append(Message(f"after_{message.id}", "user", _GO_ON, 0))
     return items
+
+
+def _in_agents_order(history: Sequence[Message]) -> list[Message]:
+    """Moves the calls that an agent made before it had read a message to before that message."""
+    ordered: list[Message] = []
+    for message in history:
+        at = len(ordered)
+        if any((call.memo or {}).get("stale") for call in message.calls):
+            while at > 1 and not ordered[at - 1].calls:
+                at -= 1
+        ordered.insert(at, message)
+    return ordered
 
 
 def _key(memo: Mapping[str, Any]) -> tuple[object, object]:

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from .request import Json
+from .fields import Json
 
 
 def messages_in_state(state: Any) -> Iterator[Json]:

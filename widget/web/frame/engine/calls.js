@@ -21,7 +21,7 @@ const openCall = ({ state }, id) => openCalls(state).find((call) => call.id === 
 export async function ask(conversation, signal, id) {
   const { state, page } = conversation;
   const call = openCall(conversation, id);
-  if (call && ownsTurn(state)) {
+  if (call && !call.byAgent && ownsTurn(state)) {
     const asked = { id, name: call.name, arguments: call.arguments };
     const { refusal } = await page.ask("vet", asked, signal);
     if (refusal) return void (await post(conversation, id, "refuse", refusal, signal));
@@ -64,9 +64,10 @@ export async function claim(conversation, signal, id) {
   state.unstarted.delete(id);
   if (card && !accepted) turnDown(state, card, refused);
   else state.cards.delete(id);
-  // The handler gets the arguments that the server has stored.
+  // The handler gets the arguments that the server has stored. An agent runs its own call itself,
+  // in the next run.
   const claimed = accepted && openCall(conversation, id);
-  if (claimed) await runHandler(conversation, claimed, card?.files, signal);
+  if (claimed && !claimed.byAgent) await runHandler(conversation, claimed, card?.files, signal);
 }
 
 /**

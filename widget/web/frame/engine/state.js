@@ -97,11 +97,15 @@ export const since = ({ snapshot }) =>
   snapshot.messages.findLast(({ role }) => role === "user")?.id;
 
 /**
- * The open calls that the page must run. A site's agent runs its own calls, so those are left out.
+ * The open calls that the page must run or ask about. A site's agent runs its own calls, so one of
+ * those counts only while its card waits for an answer.
  * @param {State} state
  */
 export const openCalls = ({ snapshot }) =>
-  snapshot.messages.at(-1)?.calls?.filter((call) => isOpen(call) && !call.byAgent) ?? [];
+  snapshot.messages.at(-1)?.calls?.filter(awaitsFrame) ?? [];
+
+/** @param {CallView} call */
+const awaitsFrame = (call) => (call.byAgent ? call.state === "awaiting_approval" : isOpen(call));
 
 /**
  * The distinct tool names of the calls for which `counts` is true.

@@ -123,7 +123,9 @@ export class Log {
       const isHeld = state.cards.get(call.id)?.allowed && call !== nextInLine(state);
       const progress = isHeld ? strings.call_queued : state.progress.get(call.id);
       const draw = () => activity(call, progress, this.#site.basic);
-      entries.push({ key: call.id, look: [call.state, call.label, progress], draw });
+      // An agent's question that names no tool has no label, and leaves only its receipt.
+      if (call.label || !call.byAgent)
+        entries.push({ key: call.id, look: [call.state, call.label, progress], draw });
     }
     const code = call.name === "run_python" && call.arguments.code;
     if (typeof code === "string") {

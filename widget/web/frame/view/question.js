@@ -11,12 +11,13 @@ import { strings } from "./strings.js";
  */
 export function questionOf({ label, approval }, edited) {
   const form = approval?.form;
+  const general = label ? strings.confirm : strings.confirm_unnamed;
   /** @param {string | null | undefined} template */
   const refilled = (template) =>
     edited && template ? fillTemplate(template, form?.parameters, edited) : undefined;
   return (
     refilled(form?.template) ??
     approval?.question ??
-    strings.confirm.replace("{label}", () => refilled(form?.label) ?? label)
+    general.replace("{label}", () => refilled(form?.label) ?? label)
   );
 }
