@@ -40,7 +40,7 @@ def test_the_request(start, endpoint):
     assert (given["threadId"], given["state"]) == (client.id, {})
     assert given["forwardedProps"] == {"pagehand": who}
     assert [tool["name"] for tool in given["tools"]] == ["get_order", "cancel_order"]
-    assert [entry["description"] for entry in given["context"]] == ["instructions", "site"]
+    assert [entry["description"] for entry in given["context"]] == ["instructions", "aside", "site"]
     assert "Be brief." in given["context"][0]["value"]
     assert headers["Authorization"] == "Bearer the-token-of-the-agents"
     assert not [s for s in (identity, client.token) if s in f"{given}{headers}"]

@@ -123,7 +123,8 @@ def test_an_agent_in_process(server, caplog):
     page = [{"description": "page", "value": '{"title": "Your invoices"}'}]
     run = client.ask(plan([REFUND, ("broken", {"fatal": False}), ("discreet", {})]), context=page)
     assert done == [(1234, Visitor("shop", client.id, "ada"))]
-    assert "Your invoices" in agents.scripted.told.instructions
+    assert "Your invoices" not in agents.scripted.told.instructions
+    assert requests[0][-1][0] == "user" and "Your invoices" in requests[0][-1][1]
     assert client.states() == ["succeeded", "failed", "succeeded"]
     assert "private" not in json.dumps(run.snapshot["messages"][1])
     own = client.calls()[0]["id"]

@@ -52,6 +52,10 @@ class InProcess:
 
     async def run(self, given: Json, prompt: Prompt) -> AsyncGenerator[object]:
         whole = RunAgentInput.model_validate(given)
+        if prompt.aside:
+            # The aside joins the visitor's latest message, which is where a model gets it.
+            question = next(m for m in reversed(whole.messages) if m.role == "user")
+            question.content = f"{question.content}\n\n{prompt.aside}"
         # The history bypasses the adapter's input, which the adapter distrusts and would strip of a
         # provider's signatures.
         bare = whole.model_copy(update={"messages": [], "tools": []})

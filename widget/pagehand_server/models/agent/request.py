@@ -30,7 +30,10 @@ def run_input(prompt: Prompt, run_id: str) -> Json:
     visitor = prompt.visitor
     assert visitor is not None
     told = {
-        "instructions": f"{prompt.instructions}\n\n{prompt.aside}".rstrip(),
+        "instructions": prompt.instructions,
+        # The aside holds the page's text, which anyone may have written. It is kept apart from the
+        # instructions, so that it never reaches a model's system role.
+        "aside": prompt.aside,
         "page": prompt.page and dumps(prompt.page),
         "site": prompt.context,
     }
