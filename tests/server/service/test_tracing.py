@@ -42,6 +42,9 @@ def test_a_turn_with_a_model(spans, start):
     assert [step.parent.span_id for step in steps] == [run.context.span_id for run in runs]
     assert [run.attributes["gen_ai.conversation.id"] for run in runs] == [client.id] * 3
     assert steps[0].attributes["gen_ai.request.model"] == server.mock.model
+    assert steps[0].attributes["gen_ai.provider.name"] == "openai"
+    assert steps[0].attributes["gen_ai.usage.input_tokens"] > 0
+    assert steps[0].attributes["gen_ai.usage.output_tokens"] > 0
     assert steps[0].attributes["pagehand.tokens"] > 0
     unknown, order = named(spans, "execute_tool")
     assert (unknown.name, order.name) == ("execute_tool unknown", "execute_tool get_order")
@@ -79,3 +82,18 @@ def test_without_an_sdk_no_span_is_made(start, monkeypatch):
     client = start().client()
     assert client.complete(*client.ask(calling(("get_cart", {}))).pending, 1)
     assert client.run().snapshot["turn"] == "closed"
+
+
+@pytest.mark.parametrize(
+    ("name", "base_url", "provider", "model"),
+    [
+        ("anthropic:claude", None, "anthropic", "claude"),
+        ("bedrock:us.claude-v1:0", None, "aws.bedrock", "us.claude-v1:0"),
+        ("google:gemini", None, "gcp.gemini", "gemini"),
+        ("qwen3:8b", "http://localhost:11434/v1", "openai", "qwen3:8b"),
+        ("basic", None, "pagehand", "basic"),
+    ],
+)
+def test_a_model_is_named_as_the_conventions_say(name, base_url, provider, model):
+    about = {"gen_ai.provider.name": provider, "gen_ai.request.model": model}
+    assert tracing.about_model(name, base_url) == about

@@ -15,13 +15,26 @@ from opentelemetry.trace import Span, SpanKind, StatusCode
 from ..core.backend import Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation
-from ..core.model import StepEnd, StepEvent
+from ..core.model import BASIC, StepEnd, StepEvent
 from ..core.run import Events, Run
+from ..core.usage import Usage
 
 Item = TypeVar("Item")
 Change = Callable[[Conversation], Result]
 
 _tracer = trace.get_tracer("pagehand")
+
+# The names that OpenTelemetry's conventions give to providers, by pydantic-ai's prefix. A prefix
+# such as "openai-responses" counts as its first word, unless it is listed whole.
+_PROVIDERS = {
+    "openai": "openai",
+    "azure": "azure.ai.openai",
+    "bedrock": "aws.bedrock",
+    "google": "gcp.gemini",
+    "google-cloud": "gcp.vertex_ai",
+    "mistral": "mistral_ai",
+    "xai": "x_ai",
+}
 
 
 def is_on() -> bool:
@@ -46,18 +59,30 @@ async def _run_events(run: Run) -> Events:
             yield event
 
 
+def about_model(name: str, base_url: str | None) -> dict[str, str]:
+    """Returns the attributes that name a configured model and its provider."""
+    if base_url is not None:
+        # The conventions name the API that is spoken. Here a colon is part of the model's name.
+        provider, model = "openai", name
+    elif name == BASIC:
+        provider, model = "pagehand", name
+    else:
+        prefix, _, model = name.partition(":")
+        prefix = prefix.removeprefix("gateway/")
+        provider = _PROVIDERS.get(prefix) or _PROVIDERS.get(prefix.partition("-")[0], prefix)
+    return {"gen_ai.provider.name": provider, "gen_ai.request.model": model}
+
+
 async def traced_step(
-    source: AsyncGenerator[StepEvent], model: str | None
+    source: AsyncGenerator[StepEvent], model: dict[str, str] | None
 ) -> AsyncGenerator[StepEvent]:
     """Passes a step's events on within a span.
 
-    `model` is None for an agent, whose address could hold a secret.
+    `model` comes from `about_model`. It is None for an agent, whose address could hold a secret.
     """
     operation = "chat" if model else "invoke_agent"
-    about = {"gen_ai.operation.name": operation}
-    if model:
-        about["gen_ai.request.model"] = model
-    name = f"{operation} {model or ''}".strip()
+    about = {"gen_ai.operation.name": operation} | (model or {"gen_ai.provider.name": "ag-ui"})
+    name = f"{operation} {about.get('gen_ai.request.model', '')}".strip()
     span = _tracer.start_span(name, kind=SpanKind.CLIENT, attributes=about)
     async with aclosing(_within(span, source)) as events:
         async for event in events:
@@ -65,6 +90,8 @@ async def traced_step(
                 span.set_attribute("pagehand.ending", event.ending or "finished")
                 if event.tokens:
                     span.set_attribute("pagehand.tokens", event.tokens)
+                if event.usage:
+                    span.set_attributes(_about_usage(event.usage))
             yield event
 
 
@@ -146,6 +173,17 @@ async def _within(span: Span, source: AsyncGenerator[Item]) -> AsyncGenerator[It
 
 def _about(conversation: Conversation) -> dict[str, str]:
     return {"pagehand.site": conversation.site, "gen_ai.conversation.id": conversation.id}
+
+
+def _about_usage(usage: Usage) -> dict[str, int]:
+    """Returns the counts that were reported. A provider that reports none leaves them at 0."""
+    counts = {
+        "input_tokens": usage.input,
+        "output_tokens": usage.output,
+        "cache_read.input_tokens": usage.read,
+        "cache_creation.input_tokens": usage.written,
+    }
+    return {f"gen_ai.usage.{name}": count for name, count in counts.items() if count}
 
 
 def _mark(span: Span, kind: str) -> None:

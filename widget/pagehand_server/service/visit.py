@@ -51,8 +51,9 @@ class Visit:
 
     def _watch(self, events: AsyncGenerator[StepEvent]) -> AsyncGenerator[StepEvent]:
         if tracing.is_on():
-            name = None if self.site(self.site_key).agent else self._assistant.config.model
-            events = tracing.traced_step(events, name)
+            config, is_agent = self._assistant.config, self.site(self.site_key).agent
+            about = None if is_agent else tracing.about_model(config.model, config.base_url)
+            events = tracing.traced_step(events, about)
         return self._assistant.pace.step(self.address, events)
 
     def history(self, site: str) -> History | None:

@@ -18,7 +18,7 @@ from ...core.contract import Declaration
 from ...core.errors import ModelFailure
 from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta, Unseen
 from ...core.prompt import tool_description
-from ...core.usage import charged_tokens
+from ...core.usage import Usage
 from .aliases import Aliases
 from .endings import ending_of, refusal_text
 from .history import memo_of, messages_for, written_arguments
@@ -66,7 +66,8 @@ class LanguageModel:
             rounded = isinstance(call.args, dict) and may_be_rounded(written)
             yield CallRequest(str(call.tool_name), written, _ROUNDED if rounded else None)
         memo = memo_of(response, answer.text) | {"tools": [tool.name for tool in offered]}
-        yield StepEnd(memo, _tokens(response.usage), ending)
+        usage = _usage(response.usage)
+        yield StepEnd(memo, usage.charged, ending, usage=usage)
 
     async def close(self) -> None:
         async with self._model:
@@ -103,9 +104,11 @@ def _size(piece: object, *fields: str) -> int:
     return max(1, *(len(str(getattr(piece, field, None) or "")) for field in fields))
 
 
-def _tokens(usage: RequestUsage) -> int:
-    return charged_tokens(
+def _usage(usage: RequestUsage) -> Usage:
+    return Usage(
         usage.total_tokens,
+        usage.input_tokens,
+        usage.output_tokens,
         read=usage.cache_read_tokens,
         written=usage.cache_write_tokens,
         written_for_hour=usage.cache_write_1h_tokens,
