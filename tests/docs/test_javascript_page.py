@@ -64,7 +64,8 @@ def test_tsc_takes_the_examples_and_refuses_mistakes(served, tmp_path):
 
 @pytest.mark.parametrize("interface", ["Chat", "Options", "ToolFields", "Call", "Events"])
 def test_the_page_names_every_declared_member(served, interface):
-    body = re.search(rf"interface {interface} {{(.*?)^}}", served["pagehand.d.ts"], re.S | re.M)[1]
+    declared = rf"interface {interface}\b.*?{{(.*?)^}}"
+    body = re.search(declared, served["pagehand.d.ts"], re.S | re.M)[1]
     members = set(re.findall(r"^  (?:readonly )?(\w+)", body, re.M))
     text = (ROOT / "docs/javascript.md").read_text(encoding="utf-8")
     first_cells = " ".join(re.findall(r"^\|(.*?)\|", text, re.M))

@@ -146,7 +146,7 @@ def test_every_bundled_package_is_listed_with_its_licence(files):
     assert listed.keys() >= bundled | {"marked", "chart.js", "@ungap/with-resolvers"}
     assert not listed.keys() & {"esbuild", "terser", "protobufjs"}
     assert all(files[f"{WEB}licenses/{text}"] for text in listed.values())
-    assert "marked: marked.txt (in frame.js)" in index
+    assert "marked: marked.txt (in frame.js, static/main.js)" in index
 
 
 def test_building_without_node_says_so(tmp_path):

@@ -18,8 +18,8 @@ SCRIPTS = {
 
 def test_each_use_is_replaced_and_its_lookalikes_are_not():
     result = patched(SCRIPTS)
-    assert b"function soundFrom(" in result["pyodide.asm.mjs"]
-    assert result["pyodide.asm.mjs"].endswith(b"[...soundFrom(a)];soundStringify(a)")
+    assert b"function safeFrom(" in result["pyodide.asm.mjs"]
+    assert result["pyodide.asm.mjs"].endswith(b"[...safeFrom(a)];safeStringify(a)")
     assert b'new CustomEvent("py:all-done")' in result["pyscript/core-1.js"]
     assert result["pyscript/other.js"] == SCRIPTS["pyscript/other.js"]
 

@@ -1,9 +1,10 @@
 import inspect
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from mypy import api
 
 import pagehand
 
@@ -26,7 +27,9 @@ pagehand.init(mask_errors="yes")  # wrong
 def test_a_type_checker_refuses_a_misspelt_or_mistyped_keyword(tmp_path, monkeypatch):
     monkeypatch.setenv("MYPYPATH", str(Path(pagehand.__file__).parents[1]))
     monkeypatch.chdir(tmp_path)
-    report, *_ = api.run(["--follow-imports=silent", "--no-site-packages", "-c", USES])
+    # In this process, mypy would raise the recursion limit for every later test.
+    mypy = [sys.executable, "-m", "mypy", "--follow-imports=silent", "--no-site-packages"]
+    report = subprocess.run([*mypy, "-c", USES], capture_output=True, text=True).stdout
     refused = {int(line) for line in re.findall(r"<string>:(\d+): error", report)}
     assert refused == {at for at, line in enumerate(USES.splitlines(), 1) if "# wrong" in line}
 

@@ -64,7 +64,8 @@ def test_postgresql_sees_that_nothing_has_changed_without_reading_the_table(post
             engine = connection.engine
         sa.event.listen(engine, "before_cursor_execute", lambda *given: asked.append(given[2:4]))
         catch_up(database)
-        [(statement, values)] = asked
+        # Every connection first reads the schema's revision.
+        [_revision, (statement, values)] = asked
         with database.reading() as connection:
             plan = connection.exec_driver_sql(f"EXPLAIN {statement}", values).all()
     assert "ix_undigested" in str(plan)

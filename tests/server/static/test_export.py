@@ -67,7 +67,7 @@ def test_an_export_holds_every_site_and_nothing_private(project, capsys):
 
     frame = files["frame.html"].decode()
     assert frame.index("Content-Security-Policy") < frame.index("<script")
-    assert "static/main.js" in frame and "frame.js" not in frame
+    assert re.findall('<script [^>]*src="(.*?)"', frame) == ["static/main.js"]
     assert not re.search("merger|private-folder", frame)
     sites = json.loads(re.search('id="static">(.*?)</script>', frame)[1])["sites"]
     assert sites["shop"]["frame"]["wording"]["strings"] == {"greeting": "Hi </script>"}

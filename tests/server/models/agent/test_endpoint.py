@@ -180,7 +180,7 @@ def test_a_long_answer_is_cut_and_can_be_continued(ask, endpoint):
 )
 def test_tokens_are_charged_as_reported_or_by_estimate(ask, usage, allowed):
     answer = [says("word " * 1600), FINISHED | {"usage": usage}]
-    ask(*[answer] * 9, site={"daily_tokens": 6000})
+    ask(*[answer] * 9, site={"daily_tokens": 6000}, tokens_per_address=6000)
     errors = [ask.server.client("shop").ask("Hello").error for _ in range(allowed)]
     assert [error and error["code"] for error in errors] == [None] * (allowed - 1) + [
         "out_of_tokens"

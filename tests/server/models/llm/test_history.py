@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from pagehand._contract.outcome import returned
+from pagehand_server.core import turns
 from pagehand_server.core.config import Limits, Site
 from pagehand_server.core.conversation import Conversation, Message
 from pagehand_server.core.model import Prompt
@@ -70,7 +71,9 @@ class Backend:
 
     async def run(self):
         given = {"threadId": "t", "runId": "r", "tools": TOOLS}
-        return [event async for event in Run(self, "", self.conversation, given).events()]
+        turns.go_on(self.conversation, "tab")
+        run = Run(self, "", "tab", self.conversation, given)
+        return [event async for event in run.events()]
 
 
 @pytest.fixture(scope="module")
