@@ -47,7 +47,7 @@ def _start(app: Sphinx) -> None:
             for name in app.env.found_docs
         }
         try:
-            count = export_documentation(config, Path(app.outdir), pages)
+            count = export_documentation(config, Path(app.outdir), {KEY: pages})
         except SetupError as error:
             raise ExtensionError(str(error)) from None
         logger.info("Pagehand exported the assistant to %s/, with %d pages.", FOLDER, count)

@@ -72,6 +72,29 @@ def test_one_line_puts_the_assistant_into_the_site(tmp_path, monkeypatch, embedd
         assert (len(embedded), len(after.items() - embedded.items())) == (3, 1)
 
 
+@pytest.mark.parametrize("plugins", ["pagehand, {0}", "{0}, pagehand"])
+def test_each_language_answers_from_its_own_pages(tmp_path, monkeypatch, embedder, plugins):
+    languages = "{locale: fr, name: F}, {locale: en, name: E, default: true}, {locale: de, name: D}"
+    plugins = plugins.format(f"{{i18n: {{languages: [{languages}]}}}}")
+    files = {
+        "mkdocs.yml": f"site_name: K\nplugins: [{plugins}]",
+        "docs/index.md": "# Kettle\n\nIt boils water.",
+        "docs/index.fr.md": "# Bouilloire\n\nElle chauffe l'eau.",
+        "docs/index.de.md": "# Kessel\n\nEr kocht Wasser.",
+    }
+    monkeypatch.setenv("HF_HUB_CACHE", constants.HF_HUB_CACHE)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    status, output = run(write(tmp_path, files), "mkdocs", "build")
+    assert (status, output.count("Exported the assistant")) == (0, 1), output
+    for folder, title in {"": "Kettle", "fr/": "Bouilloire", "de/": "Kessel"}.items():
+        page = (tmp_path / "site" / folder / "index.html").read_text(encoding="utf-8")
+        [(script, key)] = re.findall('<script src="([^"]*)" data-key="(.*?)"', page)
+        assert urljoin(ROOT + folder, script) == f"{ROOT}assistant/pagehand.js"
+        library = read_library(tmp_path / f"site/assistant/static/libraries/{key}.zip", embedder)
+        [article] = library.articles
+        assert (article.title, urljoin(f"{ROOT}assistant/", article.url)) == (title, ROOT + folder)
+
+
 @pytest.mark.parametrize(
     ("files", "command"),
     [

@@ -12,6 +12,9 @@ from ..core.errors import SetupError
 from .export import assistant_files
 from .folder import write_folder
 
+#: Each page's file and its address from the root of the built site, by id.
+Pages = Mapping[str, tuple[Path, str]]
+
 KEY = "docs"
 FOLDER = "assistant"
 #: The loader's path from the root of the built site.
@@ -40,14 +43,19 @@ def documentation_config(options: Mapping[str, Any], source: str, folder: Path) 
     return config
 
 
-def export_documentation(config: Config, root: Path, pages: Mapping[str, tuple[Path, str]]) -> int:
+def export_documentation(config: Config, root: Path, editions: Mapping[str, Pages]) -> int:
     """Exports the assistant into a built site, and returns how many pages became articles.
 
-    `pages` has each page's file and its address from `root`, by id. The links are relative to the
-    export, so the site works under any path, and as a preview.
+    `editions` has the pages of each language, by the site key that their tags have. The links are
+    relative to the export, so the site works under any path, and as a preview.
     """
+    embedder = Embedder.load()
+    libraries = {key: load_pages(_linked(pages), embedder) for key, pages in editions.items()}
+    config = config.model_copy(update={"sites": dict.fromkeys(editions, config.sites[KEY])})
+    write_folder(root / FOLDER, assistant_files(config, libraries=libraries))
+    return sum(len(library.articles) for library in libraries.values())
+
+
+def _linked(pages: Pages) -> Pages:
     # Some builders escape an address, and some do not.
-    linked = {id: (path, f"../{quote(unquote(url))}") for id, (path, url) in pages.items()}
-    library = load_pages(linked, Embedder.load())
-    write_folder(root / FOLDER, assistant_files(config, libraries={KEY: library}))
-    return len(library.articles)
+    return {id: (path, f"../{quote(unquote(url))}") for id, (path, url) in pages.items()}
