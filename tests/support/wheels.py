@@ -1,10 +1,12 @@
 """Small wheels of a test's own, on a package index and a mirror of Pyodide's, both on loopback."""
 
+import base64
 import hashlib
 import io
 import json
 import os
 from contextlib import contextmanager
+from importlib import resources
 from zipfile import ZipFile
 
 from starlette.requests import Request
@@ -48,12 +50,21 @@ class Shelves:
     def __init__(self):
         self.files, self.projects, self.requests = {}, {}, []
         self.listing = {"info": {"abi_version": "2026_0"}, "packages": {}}
+        #: With "user:password" here, the index asks for that login.
+        self.login = None
 
     def on_index(self, name, version, *requires, **options):
         file, content = wheel(name, version, requires, **options)
         self.files[f"/files/{file}"] = content
         self.projects.setdefault(name, []).append(file)
         return f"/files/{file}"
+
+    def time_zones_on_index(self):
+        """A tzdata that has only Asia/Tokyo."""
+        tokyo = resources.files("tzdata.zoneinfo.Asia").joinpath("Tokyo").read_bytes()
+        folders = ("tzdata", "tzdata/zoneinfo", "tzdata/zoneinfo/Asia")
+        files = {f"{folder}/__init__.py": "" for folder in folders}
+        self.on_index("tzdata", "2026.1", files=files | {"tzdata/zoneinfo/Asia/Tokyo": tokyo})
 
     def source_on_index(self, name, version):
         self.projects.setdefault(name, []).append(f"{name}-{version}.tar.gz")
@@ -76,7 +87,12 @@ class Shelves:
 
     async def app(self, scope, receive, send):
         if scope["type"] == "http":
-            await self._answer(Request(scope).url.path)(scope, receive, send)
+            request = Request(scope)
+            login = request.headers.get("Authorization", "").removeprefix("Basic ")
+            is_known = self.login in (None, base64.b64decode(login).decode())
+            is_open = is_known or request.url.path.startswith("/pyodide/")
+            answer = self._answer(request.url.path) if is_open else Response(status_code=401)
+            await answer(scope, receive, send)
 
     def _answer(self, path):
         self.requests.append(path)

@@ -2,12 +2,15 @@
 
 import ast
 import json
+import re
 import sys
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from importlib import import_module
+from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
+from types import FrameType
 
 from . import parts
 
@@ -22,15 +25,18 @@ def missing(sources: str) -> str:
     Returns JSON with the missing `modules`, and how many of the runtime's later `parts` are needed.
     """
     names: set[str] = set()
+    # zoneinfo imports its data by itself, so no tool would think of naming that package.
+    time_zones: set[str] = set()
     for source in json.loads(sources):
         # A syntax error is reported when the file is run, with its name and line.
         with suppress(SyntaxError, ValueError):
             tree = ast.parse(textwrap.dedent(source.replace("\r\n", "\n")))
             names.update(_imported(tree))
+            time_zones.update(re.findall(r"\b(?:import|from) .*\b(zoneinfo)\b", source))
     tops = {name.partition(".")[0] for name in names}
     unknown = tops - {*sys.modules, *sys.stdlib_module_names}
     absent = {name for name in unknown if not parts.needed([name]) and not find_spec(name)}
-    modules = sorted(absent | (tops & _stand_ins))
+    modules = sorted(absent | (tops & _stand_ins) | time_zones)
     return json.dumps({"modules": modules, "parts": parts.needed(names)})
 
 
@@ -66,14 +72,49 @@ def warm(package: str, modules: str) -> None:
             import_module(name)
 
 
+def install_on_import(install: Callable[[str], bool]) -> None:
+    """Lets an import that would fail install one of the site's packages first.
+
+    `install` gets a top-level module's name, and returns whether it installed a package for it.
+    """
+    sys.meta_path[:] = [finder for finder in sys.meta_path if not isinstance(finder, _Installer)]
+    sys.meta_path.insert(sys.meta_path.index(PathFinder) + 1, _Installer(install))
+
+
+class _Installer:
+    def __init__(self, install: Callable[[str], bool]) -> None:
+        self._install = install
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
+        # A package that asks `importlib.util.find_spec` does so to decide whether to import.
+        caller = sys._getframe(2)
+        by_package = caller.f_back and "/site-packages/" in caller.f_back.f_code.co_filename
+        if path is not None or not (_is_import(caller) or by_package):
+            return None
+        try:
+            if not self._install(name):
+                return None
+        except Exception as error:
+            text = f"{name} could not be loaded; importing it again tries again. {error}"
+            raise ImportError(text, name=name) from None
+        invalidate_caches()
+        return PathFinder.find_spec(name)
+
+
+def _is_import(caller: FrameType) -> bool:
+    """Returns whether importlib looks for a module to import it, and not only to tell of it."""
+    return caller.f_code.co_name == "_find_and_load_unlocked"
+
+
 class Advice:
     """An import finder that explains how to get a package when importing it fails."""
 
     @classmethod
     def find_spec(cls, name: str, path: Sequence[str] | None = None, target: object = None) -> None:
         # Only a real import raises. `importlib.util.find_spec` just asks, and must get None.
-        importing = sys._getframe(2).f_code.co_name == "_find_and_load_unlocked"
-        if not importing or path is not None or name in sys.stdlib_module_names:
+        if not _is_import(sys._getframe(2)) or path is not None or name in sys.stdlib_module_names:
             return
         later = sys.meta_path[sys.meta_path.index(cls) + 1 :]
         if any(finder.find_spec(name, None) for finder in later if hasattr(finder, "find_spec")):

@@ -9,7 +9,7 @@ from support import wheels
 from support.script import calling
 from support.stage import staged
 
-LISTED = ["frames", "helper", "named", "Late.Tool", "unused", "attrs"]
+LISTED = ["frames", "helper", "named", "Late.Tool", "unused", "attrs", "extra", "tzdata"]
 # The smallest shared library that Emscripten loads: a module with only a `dylink.0` section.
 LIBRARY = b"\0asm\1\0\0\0" + b"\0\x0f\x08dylink.0\1\4\0\0\0\0"
 TOOLS = '''
@@ -47,7 +47,32 @@ def forgetful() -> None:
     """Import one."""
     import scipy
 '''
-FRAMES = "import base, os\nassert os.path.exists('/usr/lib/libblas.so')\nVERSION = base.VERSION"
+FRAMES = """
+import base, importlib.metadata, importlib.util, os
+assert os.path.exists('/usr/lib/libblas.so')
+VERSION = base.VERSION
+
+def optional():
+    if importlib.util.find_spec("extra"):
+        return importlib.import_module("extra").VERSION, importlib.metadata.version("extra")
+"""
+INDIRECT = '''
+import pagehand
+
+chat = pagehand.get_instance()
+
+@chat.tool(read_only=True)
+def offset() -> str:
+    """Use a package that only the standard library imports."""
+    import datetime, zoneinfo
+    return datetime.datetime(2026, 1, 1, tzinfo=zoneinfo.ZoneInfo("Asia/Tokyo")).strftime("%z")
+
+@chat.tool(read_only=True, packages=["frames"])
+def optional() -> list:
+    """Use a package that only another package imports."""
+    import Frames
+    return Frames.optional()
+'''
 
 
 @pytest.fixture(scope="module")
@@ -59,6 +84,8 @@ def stage(tmp_path_factory):
         shelves.on_mirror("libblas", "0.3", library={"libblas.so": LIBRARY})
         for name in ("helper", "named", "unused"):
             shelves.on_index(name, "1.0")
+        shelves.on_index("extra", "1.0", "helper", files={"extra.py": "from helper import VERSION"})
+        shelves.time_zones_on_index()
         slow = "import time\nend = time.time() + 0.7\nwhile time.time() < end: pass\nVERSION = '1'"
         shelves.on_index("late-tool", "1.0", files={"late_tool.py": slow})
         with staged(folder, {"packages": LISTED}, packages_url=shelves.mirror) as stage:
@@ -104,6 +131,17 @@ def test_each_package_loads_when_it_is_needed_and_not_before(visitor, stage):
     visitor.until_idle()
     assert stage.results == ["1"]
     assert visitor.thrown == []
+
+
+def test_a_package_that_only_other_code_imports_loads_then(visitor, stage):
+    visitor.open(stage.publish(INDIRECT))
+    assert visitor.call("offset") == "+0900"
+    assert fetched(visitor) == {"tzdata"}
+    visitor.page.route("**/extra-*", lambda route: route.fulfill(status=503), times=1)
+    visitor.call("optional")
+    visitor.logged("extra could not be loaded")
+    assert visitor.call("optional") == ["1.0", "1.0"]
+    assert "unused" not in fetched(visitor)
 
 
 def test_a_script_waits_for_its_download_which_can_be_retried(visitor, stage):

@@ -28,9 +28,14 @@ def stage(tmp_path_factory):
     folder = tmp_path_factory.mktemp("stage")
     with pytest.MonkeyPatch.context() as patch, wheels.shelves(patch, folder) as shelves:
         shelves.on_index("base", "1.0")
-        shelves.on_index("sums", "2.0", "base", files={"adding.py": "from base import VERSION"})
+        adding = "from base import VERSION\ndef tokyo():\n import zoneinfo\n"
+        adding += " return zoneinfo.ZoneInfo('Asia/Tokyo')"
+        shelves.on_index("sums", "2.0", "base", files={"adding.py": adding})
+        shelves.time_zones_on_index()
         limits = {"requests_per_visitor": 10_000}
-        with staged(folder, {"packages": ["sums"], "max_tools": 12}, limits=limits) as stage:
+        with staged(
+            folder, {"packages": ["sums", "tzdata"], "max_tools": 12}, limits=limits
+        ) as stage:
             yield stage
 
 
@@ -101,8 +106,9 @@ import adding, csv, decimal, sqlite3, statistics, time, asyncio, zipfile, xml.et
 time.sleep(0.01)
 await asyncio.sleep(0.01)
 print(adding.VERSION, sqlite3.connect(":memory:").execute("select 6 * 7").fetchone())
+print(adding.tokyo())  # Only other code imports the package that has this time zone.
 """
-    assert printed(visitor, code) == ["1.0 (42,)"]
+    assert printed(visitor, code) == ["1.0 (42,)", "Asia/Tokyo"]
 
 
 def test_an_exception_comes_with_its_line_and_what_was_printed(visitor):

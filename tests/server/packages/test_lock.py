@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +14,7 @@ from starlette.testclient import TestClient
 
 from pagehand_server.core.errors import SetupError
 from pagehand_server.packages import package_files, package_routes
+from pagehand_server.packages.target import page_target
 from support.wheels import COMPILED, ELSEWHERE, wheel
 
 LOCK = Path("pagehand.lock")
@@ -72,6 +75,54 @@ def test_a_lock_as_git_or_an_editor_leaves_it_is_not_rewritten(locked, shelves, 
     LOCK.write_bytes(saved)
     start("app")
     assert (LOCK.read_bytes(), shelves.requests) == (saved, [])
+
+
+@pytest.mark.parametrize("is_first_release", [False, True])
+def test_after_an_upgrade_the_lock_follows_pyodides_rebuilt_wheels(
+    locked, shelves, start, monkeypatch, caplog, is_first_release
+):
+    if is_first_release:
+        locked = re.sub(r',\s*"pyodide": ".*"', "", locked)
+        LOCK.write_text(locked)
+        monkeypatch.setitem(page_target().pyodide, "version", "314.0.8")
+    shutil.rmtree("cache")
+    start("app")
+    shelves.on_mirror("app", "1.0", "base", files={"rebuilt.py": ""})
+    shelves.requests.clear()
+    with monkeypatch.context() as upgrade:
+        upgrade.setitem(page_target().pyodide, "version", "314.9.9")
+        start("app")
+    assert (LOCK.read_text(), shelves.requests) == (locked, [])
+
+    # Without an upgrade, nothing explains the other file.
+    shutil.rmtree("cache")
+    with pytest.raises(SetupError, match="app was refused"):
+        start("app")
+
+    def read_only(*_):
+        raise OSError(30, "Read-only file system")
+
+    monkeypatch.setitem(page_target().pyodide, "version", "314.9.9")
+    with monkeypatch.context() as container:
+        container.setattr("pagehand_server.packages.sites.write_lock", read_only)
+        start("app")
+        assert "pagehand.lock is out of date" in caplog.text
+        with pytest.raises(SetupError, match="Read-only"):
+            start("base")
+    start("app")
+    assert shelves.listing["packages"]["app"]["sha256"] in LOCK.read_text()
+
+
+def test_pip_takes_the_login_of_an_index_from_a_keyring(shelves, start, monkeypatch, tmp_path):
+    shelves.on_index("app", "1.0")
+    shelves.login = "ada:secret"
+    with pytest.raises(SetupError, match="The index asks for a login"):
+        start("app")
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/keyring.py").write_text("def get_password(url, user): return 'secret'")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "lib"))
+    monkeypatch.setenv("PIP_INDEX_URL", os.environ["PIP_INDEX_URL"].replace("//", "//ada@"))
+    assert start("app") == {"app": "1.0"}
 
 
 def test_a_lock_that_lacks_a_package_or_is_for_another_python_heals(locked, start):

@@ -1,5 +1,7 @@
 """Which releases are chosen. The index is a stand-in here; test_lock.py runs pip itself."""
 
+import json
+
 import pytest
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
@@ -93,6 +95,38 @@ def test_pyodides_package_comes_with_what_it_was_built_with(shelves, start):
     built = {"plots": "1.0", "frames": "3.0", "fast-arrays": "2.4", "libblas": "0.3"}
     assert start("plots") == built
     assert start("plots", "fast-arrays>=2.6") == built | {"fast-arrays": "2.6"}
+
+
+def test_a_listed_package_is_the_one_that_another_was_built_with(shelves, start, tmp_path):
+    shelves.on_index("arrays", "2.6rc1", tag=COMPILED)
+    shelves.on_mirror("arrays", "2.4")
+    shelves.on_mirror("frames", "3.0", "arrays", requires=["arrays>=1"])
+    assert start("arrays") == {"arrays": "2.6rc1"}
+    assert start("arrays", "frames") == {"arrays": "2.4", "frames": "3.0"}
+    (tmp_path / "pagehand.lock").unlink()
+    assert start("arrays", "frames") == {"arrays": "2.4", "frames": "3.0"}
+
+
+def test_a_package_that_pyodide_has_ported_comes_from_there(shelves, start, caplog):
+    shelves.on_index("client", "1.0", "httpx")
+    shelves.on_index("httpx", "0.29")
+    shelves.on_mirror("httpx", "0.28")
+    assert start("client") == {"client": "1.0", "httpx": "0.28"}
+    assert "cannot make a request" not in caplog.text
+    assert start("httpx>=0.29") == {"httpx": "0.29"}
+    assert "httpx 0.29 from the package index cannot make a request" in caplog.text
+
+
+def test_what_pyodides_list_omits_for_a_browser_is_added(shelves, start, tmp_path):
+    shelves.on_mirror("frames", "3.0", requires=["zones; sys_platform == 'emscripten'"])
+    shelves.on_mirror("zones", "2025")
+    assert start("frames") == start("frames") == {"frames": "3.0", "zones": "2025"}
+    # The first release's lock lacks it, and still starts without a network.
+    lock = json.loads((tmp_path / "pagehand.lock").read_bytes())
+    del lock["sites"]["shop"]["packages"]["zones"]
+    (tmp_path / "pagehand.lock").write_text(json.dumps(lock))
+    shelves.requests.clear()
+    assert (start("frames"), shelves.requests) == ({"frames": "3.0"}, [])
 
 
 def test_the_mirror_is_not_asked_while_the_index_has_everything(shelves, start):

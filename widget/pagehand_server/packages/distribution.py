@@ -9,7 +9,7 @@ from packaging.utils import canonicalize_name
 
 from ..core.errors import SetupError
 from .cache import Cache
-from .lock import Pin
+from .lock import LOCK_NAME, Pin
 from .target import Target
 
 _OWN_URL = "https://cdn.jsdelivr.net/pyodide/v{version}/full/"
@@ -47,6 +47,7 @@ class Distribution:
                 sha256=entry["sha256"],
                 depends=tuple(sorted(map(canonicalize_name, entry.get("depends", [])))),
                 shared_library=entry.get("install_dir") == "dynlib",
+                pyodide=self._target.version,
             )
         except (ValueError, LookupError, TypeError, AttributeError):
             raise SetupError(
@@ -58,12 +59,14 @@ class Distribution:
         """Downloads a file into the cache. Raises SetupError if its hash is not the pin's."""
         # The path comes from the mirror's list if possible, since a mirror may keep its files in
         # another folder.
-        path = self._entries(name)[name]["file_name"] if self.find(name) == pin else pin.file
+        is_listed = (listed := self.find(name)) and listed.sha256 == pin.sha256
+        path = self._entries(name)[name]["file_name"] if is_listed else pin.file
         content = self._get(name, path)
         if hashlib.sha256(content).hexdigest() != pin.sha256:
             raise SetupError(
                 f"The package {name} was refused: {pin.file} from {self._url.host} does not have "
-                f"the SHA-256 that is on record, {pin.sha256}. Check the mirror and pagehand.lock."
+                f"the SHA-256 that is on record, {pin.sha256}. Check the mirror. If it has moved "
+                f"to other builds that you trust, delete {LOCK_NAME} to resolve the packages again."
             )
         self._cache.add(content)
 

@@ -51,7 +51,7 @@ class Index:
                 *("--platform", self._target.platform, requirement),
             )
             if answer.returncode:
-                self.complaints[name] = "\n".join(answer.stderr.strip().splitlines()[-4:])
+                self.complaints[name] = _complaint(answer.stderr)
                 return None
             (path,) = Path(folder).iterdir()
             version = str(parse_wheel_filename(path.name)[1])
@@ -60,8 +60,18 @@ class Index:
 
     def _pip(self, *arguments: str) -> subprocess.CompletedProcess[str]:
         # -P keeps Python from importing a pip.py or a packaging/ from the working directory.
-        command = [sys.executable, "-P", "-m", "pip", *arguments, "--no-input"]
+        # The option --no-input would turn pip's keyring off, so pip gets an empty stdin instead.
+        command = [sys.executable, "-P", "-m", "pip", *arguments]
         command += ["--disable-pip-version-check", "--python-version", self._target.python]
         return subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
         )
+
+
+def _complaint(stderr: str) -> str:
+    lines = stderr.strip().splitlines()[-4:]
+    if lines and lines[-1].startswith("EOFError"):
+        return (
+            "The index asks for a login. Put it in a keyring, in .netrc or in the index's address."
+        )
+    return "\n".join(lines)

@@ -15,6 +15,8 @@ from ..core.errors import SetupError
 from ..files import write_whole
 
 LOCK_NAME = "pagehand.lock"
+# A pin that names no version of Pyodide was written by the first release, which served this one.
+_FIRST_PYODIDE = "314.0.8"
 
 
 class _Record(BaseModel):
@@ -31,6 +33,12 @@ class Pin(_Record):
     #: These two come from Pyodide's pyodide-lock.json, since the file itself does not state them.
     depends: tuple[str, ...] = ()
     shared_library: bool = False
+    #: The version of Pyodide that was served when a file of its distribution was chosen.
+    pyodide: str | None = None
+
+    def predates(self, pyodide: str) -> bool:
+        """Returns whether this is a build of Pyodide's that was chosen under another version."""
+        return self.source == "pyodide" and (self.pyodide or _FIRST_PYODIDE) != pyodide
 
     @model_validator(mode="after")
     def _is_that_version(self) -> Self:
@@ -45,6 +53,10 @@ class SiteLock(_Record):
     python: str
     requirements: list[str]
     packages: dict[str, Pin]
+
+    def answers(self, other: Self) -> bool:
+        """Returns whether both were resolved from the same requirements, for the same Python."""
+        return (self.python, self.requirements) == (other.python, other.requirements)
 
 
 class _Lock(_Record):

@@ -1,10 +1,10 @@
 """Publishes what a page fetches: its site's manifest of packages, and the files that it lists."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -12,6 +12,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from ..core.config import Config
+from .modules import modules_of, modules_used_by
 from .sites import Package, site_packages
 
 _PUBLIC = {
@@ -55,6 +56,8 @@ def _published(config: Config) -> dict[str, bytes | Path]:
     }
     manifests["any-site.json"] = _agreed(list(manifests.values()))
     files = {_address(p): p.path for site in sites.values() for p in site.values() if p.path}
+    used_by = cache(lambda address: modules_used_by(files[address]))
+    manifests = {path: _with_uses(manifest, used_by) for path, manifest in manifests.items()}
     return {**files, **{path: json.dumps(entries).encode() for path, entries in manifests.items()}}
 
 
@@ -68,6 +71,19 @@ def _agreed(manifests: list[dict[str, Any]]) -> dict[str, Any]:
     return merged if all(manifest.items() <= merged.items() for manifest in manifests) else {}
 
 
+def _with_uses(manifest: dict[str, Any], used_by: Callable[[str], set[str]]) -> dict[str, Any]:
+    """Adds to each entry the site's packages that its code may import without depending on them.
+
+    The sandbox has no network, so it must be given those beforehand.
+    """
+
+    def may_use(name: str, entry: dict[str, Any]) -> list[str]:
+        others = sorted(manifest.keys() - {name, *entry["needs"]}) if "file" in entry else []
+        return [n for n in others if used_by(entry["file"]["path"]) & {*manifest[n]["imports"]}]
+
+    return {name: entry | {"mayUse": may_use(name, entry)} for name, entry in manifest.items()}
+
+
 def _address(package: Package) -> str:
     assert package.pin
     return f"{package.pin.sha256[:16]}/{package.pin.file}"
@@ -77,18 +93,10 @@ def _entry(package: Package) -> dict[str, Any]:
     """Returns a package's entry in the manifest, which `widget/web/page/python/wheels.js` reads."""
     if package.pin is None or package.path is None:
         return {"needs": package.needs, "imports": []}
-    with ZipFile(package.path) as archive:
-        imports = [] if package.pin.shared_library else _imports(archive.namelist())
+    imports = [] if package.pin.shared_library else modules_of(package.path)
     file = {
         "path": _address(package),
         "bytes": package.path.stat().st_size,
         "sharedLibrary": package.pin.shared_library,
     }
     return {"needs": package.needs, "imports": imports, "file": file}
-
-
-def _imports(paths: Iterable[str]) -> list[str]:
-    """Returns a wheel's top-level modules, whose names may differ from the package's."""
-    tops = (path.partition("/") for path in paths if path.endswith((".py", ".pyc", ".so")))
-    names = {top if slash else top.partition(".")[0] for top, slash, _ in tops}
-    return sorted(name for name in names if name.isidentifier())

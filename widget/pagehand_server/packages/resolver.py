@@ -24,6 +24,9 @@ from .lock import Pin
 from .sources import Sources
 
 _MAX_ROUNDS = 2000
+#: Pyodide's builds of these packages make their requests through the browser. The index's wheels
+#: install too, but need sockets, which a page lacks. No metadata tells the two apart.
+PORTED = frozenset({"httpx", "aiohttp"})
 
 #: A package's name, and one of its extras or "". The search treats an extra as a package of its own
 #: that depends on the base package.
@@ -66,7 +69,28 @@ def resolve(
 
     `pins` are tried first, and as long as they fit and are cached, the network is not used.
     """
-    provider = _Provider(pins, sources)
+    preferred = dict(pins)
+    while True:
+        resolved = _search(requirements, _Provider(preferred, pins, sources), sources)
+        # The search may have chosen a package before it met the one that was built with it.
+        if not (builds := _built_with(resolved, pins, sources).items() - preferred.items()):
+            return resolved
+        preferred.update(builds)
+
+
+def _built_with(
+    resolved: Mapping[str, Resolved], pins: Mapping[str, Pin], sources: Sources
+) -> dict[str, Pin]:
+    """Returns Pyodide's builds of what the index gave to a newly chosen package of Pyodide's."""
+    chosen = {name: found.pin for name, found in resolved.items() if found.pin}
+    needed = {need for name, pin in chosen.items() if pin != pins.get(name) for need in pin.depends}
+    from_index = (name for name in needed if name in chosen and chosen[name].source == "index")
+    return {name: build for name in from_index if (build := sources.distribution.find(name))}
+
+
+def _search(
+    requirements: list[Requirement], provider: "_Provider", sources: Sources
+) -> dict[str, Resolved]:
     needs = [need for r in requirements if sources.target.needs(r) for need in _needs(r)]
     try:
         result = Resolver(provider, BaseReporter[Need, Release, Key]()).resolve(needs, _MAX_ROUNDS)
@@ -89,8 +113,10 @@ def _needs(requirement: Requirement, built_with: bool = False) -> list[Need]:
 
 
 class _Provider(AbstractProvider[Need, Release, Key]):
-    def __init__(self, pins: Mapping[str, Pin], sources: Sources) -> None:
-        self._pins, self._sources = pins, sources
+    def __init__(
+        self, preferred: Mapping[str, Pin], locked: Mapping[str, Pin], sources: Sources
+    ) -> None:
+        self._preferred, self._locked, self._sources = preferred, locked, sources
         #: Whether the search has met a release that exists, but has no wheel for the page.
         self._lacking = False
 
@@ -134,9 +160,10 @@ class _Provider(AbstractProvider[Need, Release, Key]):
         """
         sources = self._sources
         specifier = SpecifierSet(",".join(str(need.specifier) for need in needs))
-        if name in self._pins:
-            yield self._pins[name]
-        if any(need.built_with for need in needs) and (own := sources.distribution.find(name)):
+        if name in self._preferred:
+            yield self._preferred[name]
+        prefers_own = name in PORTED or any(need.built_with for need in needs)
+        if prefers_own and (own := sources.distribution.find(name)):
             yield own
         current = False
         for pin in sources.current_wheels(name, specifier):
@@ -175,7 +202,19 @@ class _Provider(AbstractProvider[Need, Release, Key]):
         # Pyodide's list of dependencies is used, because it adds shared libraries and leaves out
         # what Pyodide's build does not need.
         ranges = {str(canonicalize_name(r.name)): r.specifier for r in always}
-        return [Need((n, ""), ranges.get(n, SpecifierSet()), True) for n in pin.depends]
+        # It also omits what a package needs only in a browser, as pandas does tzdata. A locked
+        # package gains no need, though, since a start from the lock must not use the network.
+        omitted = [str(canonicalize_name(r.name)) for r in always if _is_for_the_browser(r)]
+        if pin == self._locked.get(name):
+            omitted = [other for other in omitted if other in self._locked]
+        return [
+            Need((n, ""), ranges.get(n, SpecifierSet()), True) for n in (*pin.depends, *omitted)
+        ]
+
+
+def _is_for_the_browser(requirement: Requirement) -> bool:
+    """Returns whether a requirement that holds in the page is one that Linux does without."""
+    return requirement.name == "tzdata" or "emscripten" in str(requirement.marker).lower()
 
 
 def _conflict(name: str, needs: list[Need], sources: Sources) -> bool:

@@ -11,7 +11,7 @@ from ..core.config import Config
 from ..core.errors import SetupError
 from .cache import Cache
 from .lock import LOCK_NAME, Pin, SiteLock, read_lock, write_lock
-from .resolver import resolve
+from .resolver import PORTED, resolve
 from .sources import Sources
 from .target import page_target
 
@@ -49,13 +49,27 @@ def site_packages(config: Config) -> dict[str, dict[str, Package]]:
                 if site.packages:
                     locks[key] = lock
             if locks != before:
-                write_lock(path, locks)
+                _save(path, before, locks)
     except OSError as error:
         raise SetupError(
             f"Cannot keep the packages in {Path(error.filename or path).parent}: {error.strerror}. "
-            f"Start once where the cache and {LOCK_NAME} can be written, and deploy both."
+            f"Run `pagehand lock` where the cache and {LOCK_NAME} can be written, and deploy both."
         ) from None
     return packages
+
+
+def _save(path: Path, before: dict[str, SiteLock], locks: dict[str, SiteLock]) -> None:
+    """Writes the lock. One that is read-only may stay behind an upgrade, but not the config."""
+    try:
+        write_lock(path, locks)
+    except OSError as error:
+        if any(key not in before or not lock.answers(before[key]) for key, lock in locks.items()):
+            raise
+        logger.warning(
+            "%s is out of date, and cannot be written (%s). Run `pagehand lock` and commit it.",
+            path,
+            error.strerror,
+        )
 
 
 def _resolve_site(
@@ -71,7 +85,7 @@ def _resolve_site(
     if changed:
         logger.warning("Resolving %s for the page's Python.", ", ".join(sorted(changed)))
     kept = {name: pin for name, pin in before.packages.items() if name not in changed}
-    resolved = resolve(requirements, kept, sources)
+    resolved = resolve(requirements, sources.after_upgrade(kept), sources)
     pins = {name: found.pin for name, found in resolved.items() if found.pin}
     paths = {name: sources.file(name, pin) for name, pin in pins.items()}
     packages = {name: Package(r.needs, r.pin, paths.get(name)) for name, r in resolved.items()}
@@ -79,6 +93,12 @@ def _resolve_site(
         if pin != before.packages.get(name):
             source = "the package index" if pin.source == "index" else "Pyodide's distribution"
             logger.warning("Chose %s %s, from %s.", name, pin.version, source)
+        if name in PORTED and pin.source == "index":
+            logger.warning(
+                "%s %s from the package index cannot make a request in a browser. To get "
+                "Pyodide's build, allow its version in `packages`, and delete %s.",
+                *(name, pin.version, LOCK_NAME),
+            )
     return packages, SiteLock(python=python, requirements=texts, packages=pins)
 
 

@@ -1,6 +1,6 @@
 """Finds a package's wheels in the index and in Pyodide's distribution, and reads their files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -53,6 +53,24 @@ class Sources:
         while pin := self.index.wheel(name, specifier):
             yield pin
             specifier &= f"!={pin.version}"
+
+    def after_upgrade(self, pins: Mapping[str, Pin]) -> dict[str, Pin]:
+        """Returns the pins, with today's builds in place of an earlier Pyodide's that are gone.
+
+        Each version of Pyodide rebuilds its wheels under the same names. While all the earlier
+        builds are in the cache they stay, so that the start needs no network. Otherwise they all
+        move together, since they were built against each other.
+        """
+        earlier = {name: pin for name, pin in pins.items() if pin.predates(self.target.version)}
+        if all(self._cache.has(pin.sha256) for pin in earlier.values()):
+            return dict(pins)
+        moved = dict(pins)
+        for name, pin in earlier.items():
+            if (build := self.distribution.find(name)) is None:
+                del moved[name]
+            elif build.sha256 != pin.sha256:
+                moved[name] = build
+        return moved
 
     def file(self, name: str, pin: Pin) -> Path:
         """Returns the path of a pin's file in the cache, and downloads it first if need be."""

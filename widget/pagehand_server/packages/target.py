@@ -27,6 +27,10 @@ class Target:
     bundled: dict[str, RawMetadata]
 
     @property
+    def version(self) -> str:
+        return str(self.pyodide["version"])
+
+    @property
     def python(self) -> str:
         return str(self.pyodide["info"]["python"])
 

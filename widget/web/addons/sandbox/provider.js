@@ -5,7 +5,7 @@
 import * as rules from "../../../../sdk/pagehand/_contract/rules.json";
 import { createQueue, timer } from "../../page/host/queue.js";
 import { failure, toResult } from "../../page/host/result.js";
-import { fetchPackages } from "../../page/python/wheels.js";
+import { fetchWheels, wheelsFor } from "../../page/python/wheels.js";
 import { callerFor, isCallable } from "./calls.js";
 import { declaration, GONE, NAME } from "./declaration.js";
 import { SETUP } from "./limits.js";
@@ -189,12 +189,13 @@ export class SandboxProvider {
     const names = Object.keys(manifest).filter((name) =>
       manifest[name].imports.some((module) => words.has(module)),
     );
-    const files = await fetchPackages(this.#page.core.base, manifest, names, {
-      except: sandbox.has,
-    });
+    // The sandbox cannot fetch a package when it finds that it needs one, so it also gets those
+    // that these may use.
+    const wheels = wheelsFor(manifest, names, { except: sandbox.has, optional: true });
+    const files = await fetchWheels(this.#page.core.base, wheels);
     if (files.length)
       await sandbox.prepare(
-        { type: "install", files },
+        { type: "install", manifest, names, files },
         files.map(({ data }) => data.buffer),
       );
     for (const { name } of files) sandbox.has.add(name);

@@ -31,7 +31,22 @@ export const importEarly = (module, name) => void module.API.rawRun(`__import__(
  * @type {(pyodide: any, name: string, data: Uint8Array, sharedLibrary: boolean) => Promise<void>}
  */
 export const installWheel = ({ _api }, name, data, sharedLibrary) =>
-  _api.install(data, name, _api.package_loader.get_install_dir(sharedLibrary ? "dynlib" : "site"));
+  _api.install(data, name, folderFor(_api, sharedLibrary));
+
+/**
+ * Unpacks a wheel without waiting. Python then compiles each shared library as it imports it.
+ * @type {(pyodide: any, name: string, data: Uint8Array, sharedLibrary: boolean) => void}
+ */
+export const unpackWheel = ({ _api }, name, data, sharedLibrary) =>
+  void _api.package_loader.unpack_buffer.callKwargs({
+    buffer: data,
+    filename: name,
+    extract_dir: folderFor(_api, sharedLibrary),
+  });
+
+/** @type {(api: any, sharedLibrary: boolean) => unknown} */
+const folderFor = (api, sharedLibrary) =>
+  api.package_loader.get_install_dir(sharedLibrary ? "dynlib" : "site");
 
 /**
  * Calls `callPromising` without its usual delay. Pyodide posts itself a message to get an empty

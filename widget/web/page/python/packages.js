@@ -142,17 +142,20 @@ export class Packages {
         this.#progress = text;
       };
       const [files, pyodide] = await Promise.all([
-        wheels.fetchPackages(base, manifest, names, { except: this.#installed, onProgress }),
+        wheels.fetchWheels(
+          base,
+          wheels.wheelsFor(manifest, names, { except: this.#installed }),
+          onProgress,
+        ),
         loadPyodide(),
         // A package may import any standard module.
         names.length && fetchParts(),
       ]);
-      await wheels.installPackages(pyodide, files);
+      await wheels.installPackages(pyodide, files, this.#installed);
+      wheels.installOnImport(pyodide, manifest, this.#installed, ({ path }) =>
+        wheels.fetchNow(`${base}packages/${path}`),
+      );
       const imports = pyodide.pyimport(IMPORTS);
-      for (const { name } of files) {
-        this.#installed.add(name);
-        imports.installed(JSON.stringify(manifest[name].imports));
-      }
       if (!modules)
         for (const name of names) imports.warm(name, JSON.stringify(manifest[name].imports));
       const unlisted = named.filter((text) => !manifest[nameOf(text)]);

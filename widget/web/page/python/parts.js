@@ -3,6 +3,8 @@
  * archives called parts. `_host/parts.py` is the Python half.
  */
 
+import { fetchNow } from "./blocking.js";
+
 const FETCH_MS = 60000;
 
 /**
@@ -72,17 +74,6 @@ export class Parts {
    * @param {number} index
    */
   take(index) {
-    if (this.#here[index]) return this.#here[index];
-    const request = new XMLHttpRequest();
-    request.open("GET", this.#urls[index], false);
-    // In a page, a synchronous request can only return text. With this encoding, the low byte of
-    // each character is a byte of the file.
-    request.overrideMimeType("text/plain; charset=x-user-defined");
-    request.send();
-    if (request.status !== 200) throw new Error(`${this.#urls[index]} answered ${request.status}.`);
-    const text = request.responseText;
-    const data = new Uint8Array(text.length);
-    for (let at = 0; at < text.length; at++) data[at] = text.charCodeAt(at);
-    return (this.#here[index] = data);
+    return (this.#here[index] ??= fetchNow(this.#urls[index]));
   }
 }

@@ -3,18 +3,23 @@
  * page can fetch the files and post them to a worker that has no network.
  */
 
-import { installWheel } from "./internals.js";
+import { installWheel, unpackWheel } from "./internals.js";
+
+export { fetchNow } from "./blocking.js";
 
 /**
  * @typedef {{path: string, bytes: number, sharedLibrary: boolean}} Listed
- * @typedef {Record<string, {needs: string[], imports: string[], file?: Listed}>} Manifest The
- *   site's packages by normalized name, as `pagehand_server/packages/published.py` writes them. A
- *   package that comes with the SDK has no file.
- * @typedef {Listed & {name: string, data: Uint8Array}} Fetched
+ * @typedef {{needs: string[], mayUse: string[], imports: string[], file?: Listed}} Entry A package
+ *   that comes with the SDK has no file.
+ * @typedef {Record<string, Entry>} Manifest The site's packages by normalized name, as
+ *   `pagehand_server/packages/published.py` writes them.
+ * @typedef {Listed & {name: string, imports: string[]}} Wheel
+ * @typedef {Wheel & {data: Uint8Array}} Fetched
  */
 
 // A download may take as long as it needs, but fails if no bytes arrive for this long.
 const STALL_MS = 30000;
+const IMPORTS = "pagehand._host.imports";
 
 /**
  * Fetches the list of the site's packages.
@@ -29,23 +34,34 @@ export async function fetchManifest(base, key) {
 }
 
 /**
- * Downloads these packages and all that they depend on. The result lists dependencies first.
- * @param {string} base
+ * Returns the wheels of these packages and of all that they depend on, dependencies first.
  * @param {Manifest} manifest
  * @param {string[]} names Keys of the manifest.
- * @param {{except?: Iterable<string>, onProgress?: (share: number) => void}} [options]
- * @returns {Promise<Fetched[]>}
+ * @param {{except: Set<string>, optional?: boolean}} options With `optional`, the packages that
+ *   they may use count as dependencies.
+ * @returns {Wheel[]}
  */
-export async function fetchPackages(base, manifest, names, { except, onProgress } = {}) {
-  const [seen, had] = [new Set(), new Set(except)];
-  /** @type {(name: string) => (Listed & {name: string})[]} */
+export function wheelsFor(manifest, names, { except, optional }) {
+  const seen = new Set();
+  /** @type {(name: string) => Wheel[]} */
   const withNeeds = (name) => {
     if (seen.has(name)) return [];
     seen.add(name);
-    const { needs, file } = manifest[name];
-    return [...needs.flatMap(withNeeds), ...(file && !had.has(name) ? [{ ...file, name }] : [])];
+    const { needs, mayUse, imports, file } = manifest[name];
+    const own = file && !except.has(name) ? [{ ...file, name, imports }] : [];
+    return [...[...needs, ...(optional ? mayUse : [])].flatMap(withNeeds), ...own];
   };
-  const files = names.flatMap(withNeeds);
+  return names.flatMap(withNeeds);
+}
+
+/**
+ * Downloads wheels.
+ * @param {string} base
+ * @param {Wheel[]} files
+ * @param {(share: number) => void} [onProgress]
+ * @returns {Promise<Fetched[]>}
+ */
+export async function fetchWheels(base, files, onProgress) {
   const total = files.reduce((sum, { bytes }) => sum + bytes, 0);
   let received = 0;
   /** @type {((bytes: number) => void) | undefined} */
@@ -67,11 +83,41 @@ export async function fetchPackages(base, manifest, names, { except, onProgress 
  * Installs downloaded packages into an interpreter, in order.
  * @param {import("pyodide").PyodideAPI} pyodide
  * @param {Fetched[]} files
+ * @param {Set<string>} installed The interpreter's packages. This adds to it.
  */
-export async function installPackages(pyodide, files) {
-  for (const { path, data, sharedLibrary } of files)
-    await installWheel(pyodide, path, data, sharedLibrary);
+export async function installPackages(pyodide, files, installed) {
+  for (const file of files) {
+    if (installed.has(file.name)) continue;
+    await installWheel(pyodide, file.path, file.data, file.sharedLibrary);
+    noteInstalled(pyodide, file, installed);
+  }
   pyodide.pyimport("importlib").invalidate_caches();
+}
+
+/**
+ * Makes Python install a package of the manifest when any code first imports it. That is how a
+ * package gets its optional dependencies, as pydantic does email-validator.
+ * @param {import("pyodide").PyodideAPI} pyodide
+ * @param {Manifest} manifest
+ * @param {Set<string>} installed The interpreter's packages. This adds to it.
+ * @param {(wheel: Wheel) => Uint8Array} take Returns a wheel's bytes at once, or throws.
+ */
+export function installOnImport(pyodide, manifest, installed, take) {
+  pyodide.pyimport(IMPORTS).install_on_import((/** @type {string} */ module) => {
+    const names = Object.keys(manifest).filter((name) => manifest[name].imports.includes(module));
+    const files = wheelsFor(manifest, names, { except: installed });
+    for (const file of files) {
+      unpackWheel(pyodide, file.path, take(file), file.sharedLibrary);
+      noteInstalled(pyodide, file, installed);
+    }
+    return files.length > 0;
+  });
+}
+
+/** @type {(pyodide: import("pyodide").PyodideAPI, wheel: Wheel, installed: Set<string>) => void} */
+function noteInstalled(pyodide, { name, imports }, installed) {
+  installed.add(name);
+  pyodide.pyimport(IMPORTS).installed(JSON.stringify(imports));
 }
 
 /**

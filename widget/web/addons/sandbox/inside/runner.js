@@ -5,7 +5,7 @@
 
 import { onFatal } from "../../../page/python/internals.js";
 import { findParts } from "../../../page/python/parts.js";
-import { installPackages } from "../../../page/python/wheels.js";
+import { installOnImport, installPackages, wheelsFor } from "../../../page/python/wheels.js";
 import { ARGUMENT_CHARS, HEAP_BYTES, TEXT_CHARS } from "../limits.js";
 import { capMemory, checkIsolation, silenceConsole, stripGlobals } from "./confine.js";
 import source from "./notebook.py";
@@ -17,6 +17,13 @@ const post = postMessage.bind(globalThis);
 let pyodide;
 /** @type {any} A `Notebook`, from notebook.py. */
 let notebook;
+/**
+ * The packages that the page has sent and that are not installed yet, by name.
+ * @type {Map<string, Uint8Array>}
+ */
+const waiting = new Map();
+/** @type {Set<string>} */
+const installed = new Set();
 
 /** @type {(file: ArrayBuffer, name: string) => Promise<any>} */
 const load = (file, name) => import(moduleUrl(new TextDecoder().decode(file), name));
@@ -58,13 +65,36 @@ async function boot({ files, sdkPath, parts, lock }) {
 }
 
 /**
+ * Installs the packages that are named. The other files wait until some code imports them.
+ * @param {object} job
+ * @param {import("../../../page/python/wheels.js").Manifest} job.manifest
+ * @param {string[]} job.names
+ * @param {import("../../../page/python/wheels.js").Fetched[]} job.files
+ */
+async function install({ manifest, names, files }) {
+  for (const { name, data } of files) waiting.set(name, data);
+  const named = wheelsFor(manifest, names, { except: installed });
+  const fetched = named.map((wheel) => ({ ...wheel, data: take(wheel) }));
+  await installPackages(pyodide, fetched, installed);
+  installOnImport(pyodide, manifest, installed, take);
+}
+
+/** @param {{name: string}} wheel */
+function take({ name }) {
+  const data = waiting.get(name);
+  if (!data) throw new Error("It loads once an import statement in the code names it.");
+  waiting.delete(name);
+  return data;
+}
+
+/**
  * The jobs that prepare for a run. Each is answered with the message "done".
  * @type {Record<string, (job: any) => unknown>}
  */
 const JOBS = {
   check: checkIsolation,
   boot,
-  install: ({ files }) => installPackages(pyodide, files),
+  install,
   file: ({ name, data, first }) => notebook.write(`/files/${name}`, data, first),
 };
 
