@@ -108,6 +108,7 @@ nav:
           - evaluation.md
       - Deploy and run:
           - deployment.md
+          - docker.md
           - dashboard.md
           - tracing.md
           - static.md

@@ -49,6 +49,10 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, default=8001, help="default: %(default)s")
     serve.set_defaults(command=_serve)
 
+    lock = commands.add_parser("lock", help="fetch packages and models, without serving")
+    lock.add_argument("--config", default="pagehand.toml", help="default: %(default)s")
+    lock.set_defaults(command=_lock)
+
     export = commands.add_parser("export", help="write the assistant as static files")
     export.add_argument("--config", default="pagehand.toml", help="default: %(default)s")
     export.add_argument("--out", type=Path, required=True, metavar="DIR")
@@ -87,6 +91,12 @@ def _init(arguments: argparse.Namespace) -> None:
     from .starter import run_init
 
     run_init(Path())
+
+
+def _lock(arguments: argparse.Namespace) -> None:
+    from .lock import run_lock
+
+    run_lock(arguments.config)
 
 
 def _export(arguments: argparse.Namespace) -> None:
