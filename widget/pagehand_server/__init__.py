@@ -5,6 +5,7 @@ Import it on your own server, never in the page.
 
 import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .core.visitor import Visitor
@@ -45,4 +46,6 @@ def create_app(
     from .config_file import load_config
     from .core.config import parse_config
 
-    return build_app(parse_config(config) if isinstance(config, Mapping) else load_config(config))
+    if isinstance(config, Mapping):
+        return build_app(parse_config(config))
+    return build_app(load_config(config), file=Path(config))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -25,17 +26,20 @@ ADMIN_SECRET = "PAGEHAND_ADMIN_SECRET"
 _SECRET_CHARS = 16
 
 
-def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
+def build_app(
+    config: Config, admin_secret: str | None = None, *, file: Path | None = None
+) -> Starlette:
     """Builds the server's ASGI app.
 
     All set-up happens here, so that a SetupError comes now and not at the first visitor, and
-    because a mounted app may get no start-up event.
+    because a mounted app may get no start-up event. If the config came from `file`, the server
+    follows edits of the instructions there.
     """
     secret = admin_secret or os.environ.get(ADMIN_SECRET, "")
     if 0 < len(secret) < _SECRET_CHARS:
         raise SetupError(f"{ADMIN_SECRET} must have at least {_SECRET_CHARS} characters.")
     web = [*package_routes(config), *web_routes(config)]
-    assistant = Assistant(config)
+    assistant = Assistant(config, file)
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
@@ -55,7 +59,7 @@ def build_app(config: Config, admin_secret: str | None = None) -> Starlette:
             assistant.database, secret, caps, client_address, caps, assistant.embed
         )
         routes += [Route("/dashboard", _add_slash), Mount("/dashboard", routes=pages)]
-    articles = article_routes(assistant.libraries, config.sites, assistant.identities)
+    articles = article_routes(assistant.content.libraries, config.sites, assistant.identities)
     return Starlette(
         routes=[*routes, *articles, *web],
         middleware=[Middleware(ProxyHeadersMiddleware, config.trusted_proxies)],

@@ -124,6 +124,12 @@ def test_other_bad_front_matter_is_refused_by_its_line(lines):
         text_of(f"---\n{lines}\n---\nText.", "a.md")
 
 
+def test_front_matter_must_end():
+    assert text_of("---\ntitle: A\n...\nText.", "a.md") == "Text."
+    with pytest.raises(Unreadable, match=r"never ends \(line 2: ---"):
+        text_of("\n---\ntitle: A\n\nText.", "a.md")
+
+
 @pytest.mark.parametrize(
     "source",
     [

@@ -139,7 +139,7 @@ def _serve(arguments: argparse.Namespace) -> None:
     from .listen import address, listen, serve
 
     config = load_config(arguments.config)
-    app = build_app(config)
+    app = build_app(config, file=Path(arguments.config))
     with listen(arguments.host, arguments.port) as listener:
         agents = all(site.agent for site in config.sites.values())
         answering = "each site's own agent" if agents else f"the model {config.model}"

@@ -54,6 +54,8 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "private, no-cache",
 }
+# The cache has a limit, since each edit of an article makes another page.
+_CACHED_PAGES = 1000
 _ABSOLUTE = re.compile("https?://|mailto:|tel:", re.IGNORECASE)
 _MISSING = Article("", "Article not found", None, "It may have been renamed or removed.")
 _LOCKED = Article("", "For signed-in users", None, "Sign in, and open the article from the chat.")
@@ -95,7 +97,7 @@ def article_routes(
 ) -> list[BaseRoute]:
     """Returns the route of the articles' pages. `libraries` and `sites` are by site key."""
     # Pages are cached, since anybody may ask for one and a long article is slow to render.
-    rendered = functools.cache(article_page)
+    rendered = functools.lru_cache(_CACHED_PAGES)(article_page)
 
     def page(request: Request) -> Response:
         key, id = request.path_params["site"], request.path_params["id"]

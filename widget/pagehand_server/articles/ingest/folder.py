@@ -1,7 +1,6 @@
-"""Builds a library from a folder of articles."""
+"""Builds a library from a folder of articles, and builds it again after an edit."""
 
 import logging
-import mimetypes
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +17,8 @@ from ..search.embedder import Embedder
 from ..search.library import Article, Library
 from .addresses import address, check_url_template
 from .cache import Cache, Reading
-from .errors import Unreadable
+from .errors import MaybeDraft, Unreadable
+from .listing import Listing, Stamp, list_folder
 from .passages import cut
 from .reader import SUFFIXES, read
 
@@ -28,11 +28,11 @@ MAX_FILE_BYTES = 2_000_000
 # Embedding this many files takes long enough to be worth a progress bar.
 _MANY_FILES = 20
 _MAX_THREADS = 4
-# These kinds of file usually lie beside articles, and are skipped silently. Any other file that is
-# not read gets a warning.
-_MEDIA = ("image/", "audio/", "video/", "font/")
-_ASSETS = {"", ".css", ".js", ".mjs", ".map", ".json", ".yml", ".yaml", ".toml", ".xml", ".py"}
-_ASSETS |= {".webp", ".woff", ".woff2", ".ttf", ".eot", ".gz", ".inv"}
+
+#: An article's id, its address, and what was read of its file.
+_Found = tuple[str, str | None, Reading]
+#: Vectors, by the text that was embedded.
+_Rows = dict[str, NDArray[np.float32]]
 
 
 @dataclass(frozen=True)
@@ -50,70 +50,106 @@ class Vectors:
         return cosines
 
 
-def load_library(folder: Path, embedder: Embedder, url_template: str | None = None) -> Library:
-    """Reads and embeds a folder of articles.
+class Folder:
+    """A folder of articles, which remembers the last good reading of each file."""
 
-    `url_template` makes each article's link: `{id}` stands for its id, and `{slug}` for its slug,
-    or for its id if it has no slug.
-    """
-    if not os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises where it may not look
-        raise SetupError(f"There is no folder of articles at {folder}. Check the path.")
-    if url_template is not None:
-        check_url_template(url_template)
-    cache = Cache(embedder.fingerprint)
-    found: list[tuple[str, str | None, Reading]] = []
-    paths: dict[str, Path] = {}
-    for path in _files(folder, set()):
-        if not (reading := _reading(path, cache)):
-            continue
-        id = storable(path.relative_to(folder).with_suffix("").as_posix())
-        if reading.document.draft:
-            logger.info("Left out %s: it is a draft.", path)
-        elif not reading.document.text:
-            _skip(path, "it has no text")
-        elif paths.setdefault(id, path) != path:
-            _skip(path, f'{paths[id].name} has the same id, "{id}"; rename one')
-        else:
-            found.append((id, address(id, reading.document, url_template, path), reading))
-    if not found:
-        logger.warning("%s has no articles: files that end in %s.", folder, ", ".join(SUFFIXES))
-    return _library(found, cache, embedder)
+    def __init__(self, path: Path, embedder: Embedder, url_template: str | None = None) -> None:
+        """`url_template` makes each article's link.
+
+        `{id}` stands for its id, and `{slug}` for its slug, or for its id if it has no slug.
+        """
+        if not os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where it may not look
+            raise SetupError(f"There is no folder of articles at {path}. Check the path.")
+        if url_template is not None:
+            check_url_template(url_template)
+        self._path, self._embedder, self._url_template = path, embedder, url_template
+        self._cache = Cache(embedder.fingerprint)
+        #: The files as `load` last found them.
+        self.listing = Listing()
+        self._good: dict[Path, _Found] = {}
+        self._rows: _Rows = {}
+        #: The files that were left out for having the id of another.
+        self._doubles: set[Path] = set()
+
+    def look(self) -> Listing:
+        return list_folder(self._path)
+
+    def load(self) -> Library:
+        """Returns the folder's articles. Only what changed since the last time is read."""
+        before, self.listing = self.listing, self.look()
+        for path, advice in self.listing.others.items():
+            if path not in before.others:
+                _skip(path, advice)
+        self._good = dict(self._readings(before.articles)) | dict(self._unreachable(before))
+        found = self._published()
+        if not found:
+            suffixes = ", ".join(SUFFIXES)
+            logger.warning("%s has no articles: files that end in %s.", self._path, suffixes)
+        library, self._rows = _library(found, self._cache, self._embedder, self._rows)
+        return library
+
+    def _readings(self, before: Mapping[Path, Stamp]) -> Iterator[tuple[Path, _Found]]:
+        for path, stamp in self.listing.articles.items():
+            found = self._good.get(path) if stamp == before.get(path) else self._read(path)
+            if found:
+                yield path, found
+
+    def _read(self, path: Path) -> _Found | None:
+        try:
+            reading = _reading(path, self._cache)
+            if reading.document.draft:
+                logger.info("Left out %s: it is a draft.", path)
+                return None
+            if not reading.document.text:
+                raise Unreadable("it has no text")
+        except Unreadable as error:
+            # An author who tried to withdraw an article does not want its last version quoted.
+            if path in self._good and not isinstance(error, MaybeDraft):
+                _keep(path, error)
+                return self._good[path]
+            _skip(path, error)
+            return None
+        id = storable(path.relative_to(self._path).with_suffix("").as_posix())
+        return id, address(id, reading.document, self._url_template, path), reading
+
+    def _unreachable(self, before: Listing) -> Iterator[tuple[Path, _Found]]:
+        """Yields the last good readings from the folders that cannot be opened now."""
+        for folder, cause in self.listing.closed.items():
+            kept = {path: found for path, found in self._good.items() if folder in path.parents}
+            if folder not in before.closed:
+                (_keep if kept else _skip)(folder, cause)
+            yield from kept.items()
+
+    def _published(self) -> list[_Found]:
+        """Returns one article for each id."""
+        paths: dict[str, Path] = {}
+        for path, (id, _, _) in self._good.items():
+            if paths.setdefault(id, path) != path and path not in self._doubles:
+                _skip(path, f'{paths[id].name} has the same id, "{id}"; rename one')
+        self._doubles = self._good.keys() - paths.values()
+        return [self._good[path] for path in paths.values()]
+
+
+def load_library(folder: Path, embedder: Embedder, url_template: str | None = None) -> Library:
+    """Reads and embeds a folder of articles once."""
+    return Folder(folder, embedder, url_template).load()
 
 
 def load_pages(pages: Mapping[str, tuple[Path, str]], embedder: Embedder) -> Library:
     """Builds a library from a built site. `pages` has each page's file and address, by id."""
     cache = Cache(embedder.fingerprint)
-    found = [
-        (storable(id), url, reading)
-        for id, (path, url) in sorted(pages.items())
-        if (reading := _reading(path, cache, built=True)) and reading.document.text
-    ]
-    return _library(found, cache, embedder)
+    found: list[_Found] = []
+    for id, (path, url) in sorted(pages.items()):
+        try:
+            if (reading := _reading(path, cache, built=True)).document.text:
+                found.append((storable(id), url, reading))
+        except Unreadable as error:
+            _skip(path, error)
+    return _library(found, cache, embedder, {})[0]
 
 
-def _files(folder: Path, above: set[Path]) -> Iterator[Path]:
-    try:
-        if (real := folder.resolve()) in above:
-            return  # A symbolic link leads back to a folder above.
-        paths = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-        folders = {path for path in paths if path.is_dir()}
-    except OSError as error:
-        _skip(folder, error.strerror)
-        return
-    files = [path for path in paths if path not in folders]
-    for suffix in SUFFIXES:
-        yield from (path for path in files if path.suffix.lower() == suffix)
-    for path in files:
-        suffix, kind = path.suffix.lower(), mimetypes.guess_type(path.name)[0] or ""
-        if suffix in (".rst", ".rest"):
-            _skip(path, "build it with Sphinx, and use the HTML or pagehand_server.sphinx")
-        elif suffix not in {*SUFFIXES, *_ASSETS} and not kind.startswith(_MEDIA):
-            _skip(path, "save it as Markdown, HTML or text")
-    for path in sorted(folders):
-        yield from _files(path, above | {real})
-
-
-def _reading(path: Path, cache: Cache, *, built: bool = False) -> Reading | None:
+def _reading(path: Path, cache: Cache, *, built: bool = False) -> Reading:
+    """Reads a file. Whatever goes wrong is raised as Unreadable."""
     try:
         data = _bytes(path)
         key = cache.key(f"built/{path.name}" if built else path.name, data)
@@ -128,47 +164,58 @@ def _reading(path: Path, cache: Cache, *, built: bool = False) -> Reading | None
             if not document.draft:
                 cache.put_reading(key, reading)
         return reading
-    except Unreadable as error:
-        _skip(path, error)
+    except Unreadable:
+        raise
     except OSError as error:
-        _skip(path, error.strerror)
+        raise Unreadable(error.strerror) from None
     except Exception as error:  # One file that crashes a parser must not stop the others.
-        _skip(path, f"its markup could not be read ({type(error).__name__}: {error})")
-    return None
+        cause = f"{type(error).__name__}: {error}"
+        raise Unreadable(f"its markup could not be read ({cause})") from None
 
 
 def _library(
-    found: Sequence[tuple[str, str | None, Reading]], cache: Cache, embedder: Embedder
-) -> Library:
+    found: Sequence[_Found], cache: Cache, embedder: Embedder, known: _Rows
+) -> tuple[Library, _Rows]:
+    """Returns a library and its vectors. Those in `known` are not made again."""
     readings = [reading for _, _, reading in found]
     articles = [
         Article(id, storable(r.document.title), url, storable(r.document.text), r.document.anchors)
         for id, url, r in found
     ]
-    rows = _vectors(readings, cache, embedder)
-    return Library(
+    rows = _vectors(readings, cache, embedder, known)
+    texts = [text for reading in readings for text in _meanings(reading)]
+    matrix = np.array([rows[text] for text in texts]) if texts else np.empty((0, 0), np.float32)
+    library = Library(
         articles,
         [[storable(passage.text) for passage in reading.passages] for reading in readings],
-        Vectors(np.concatenate(rows or [np.empty((0, 0), np.float32)]), embedder),
+        Vectors(matrix, embedder),
         [[passage.anchor for passage in reading.passages] for reading in readings],
     )
+    return library, dict(zip(texts, matrix, strict=True))
 
 
-def _vectors(
-    readings: Sequence[Reading], cache: Cache, embedder: Embedder
-) -> list[NDArray[np.float32]]:
-    known = enumerate(map(cache.vectors, readings))
-    rows = {number: vectors for number, vectors in known if vectors is not None}
-    changed = [number for number in range(len(readings)) if number not in rows]
-    texts = [[passage.meaning for passage in readings[number].passages] for number in changed]
+def _vectors(readings: Sequence[Reading], cache: Cache, embedder: Embedder, known: _Rows) -> _Rows:
+    rows, changed = dict(known), []
+    for reading in readings:
+        if all(text in known for text in _meanings(reading)):
+            continue
+        if (cached := cache.vectors(reading)) is None:
+            changed.append(reading)
+        else:
+            rows.update(zip(_meanings(reading), cached, strict=True))
+    missing = [[text for text in _meanings(r) if text not in rows] for r in changed]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
-        made = pool.map(embedder.matrix, texts)
+        made = pool.map(embedder.matrix, missing)
         quiet = len(changed) < _MANY_FILES
         shown = tqdm(made, "Embedding articles", len(changed), mininterval=1, disable=quiet)
-        for number, vectors in zip(changed, shown, strict=True):
-            cache.put_vectors(readings[number], vectors)
-            rows[number] = vectors
-    return [rows[number] for number in range(len(readings))]
+        for reading, texts, vectors in zip(changed, missing, shown, strict=True):
+            rows.update(zip(texts, vectors, strict=True))
+            cache.put_vectors(reading, np.array([rows[text] for text in _meanings(reading)]))
+    return rows
+
+
+def _meanings(reading: Reading) -> list[str]:
+    return [passage.meaning for passage in reading.passages]
 
 
 def _bytes(path: Path) -> bytes:
@@ -181,3 +228,7 @@ def _bytes(path: Path) -> bytes:
 
 def _skip(path: Path, reason: object) -> None:
     logger.warning("Skipped %s: %s.", path, reason)
+
+
+def _keep(path: Path, reason: object) -> None:
+    logger.warning("Kept the last good version of %s: %s.", path, reason)

@@ -9,7 +9,10 @@ import yaml
 
 from .errors import MaybeDraft, Unreadable
 
-_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+)[ \t]*\n(.*?)^\1[ \t]*$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(
+    r"\s*(---|\+\+\+)[ \t]*\n(.*?)^(?:\1|\.{3})[ \t]*$", re.DOTALL | re.MULTILINE
+)
+_OPENED = re.compile(r"\s*(---|\+\+\+)[ \t]*\n[\w-]+[ \t]*[:=]")
 _YES, _NO = ("true", "yes", "y", "on", "1"), ("false", "no", "n", "off", "0")
 #: The values that make a file a draft, by key.
 _DRAFT_VALUES = {"draft": _YES, "published": _NO, "publish": _NO, "status": ("draft",)}
@@ -38,6 +41,11 @@ def split_front_matter(source: str) -> tuple[dict[str, str], str]:
     if match is None or fields is None:
         begins = _ARTICLE_BEGINS.search(source[:_OPENING_CHARACTERS])
         _refuse_draft_line(source, begins.start() if begins else 0)
+        if match is None and (opened := _OPENED.match(source)):
+            raise Unreadable(
+                f"its front matter never ends ({_line_at(source, opened.start(1))}); "
+                "close it with a line like that one"
+            )
         return {}, source
     if not is_draft(fields):
         _refuse_draft_line(source, match.end())
