@@ -2,7 +2,7 @@
 
 import re
 
-from bs4 import NavigableString, Tag
+from bs4.element import NavigableString, Tag
 
 _PLAIN = "0123456789+-−=()"
 _SCRIPTS = {

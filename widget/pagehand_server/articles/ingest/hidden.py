@@ -15,7 +15,7 @@ _SHOWN_AGAIN = re.compile(r"(?:.+:|d-\w+-)(?:block|flex|grid|inline|table)")
 
 def remove_hidden(page: Tag) -> None:
     """Removes hidden elements, except those that a reader can open: tabs and folded answers."""
-    controls = page.find_all(attrs={"aria-controls": True})
+    controls = page.select("[aria-controls]")
     controlled = {name for control in controls for name in str(control["aria-controls"]).split()}
     for element in page.find_all(_is_hidden):
         can_open = element.get("role") == "tabpanel" or element.get("id") in controlled

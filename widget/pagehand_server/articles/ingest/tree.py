@@ -3,8 +3,9 @@
 import re
 from typing import Any
 
-from bs4 import BeautifulSoup, PageElement, Tag
+from bs4 import BeautifulSoup, Tag
 from bs4.builder import HTMLTreeBuilder
+from bs4.element import PageElement
 
 _BLOCKS = (
     "p", "div", "section", "article", "ul", "ol", "dl", "table", "pre", "blockquote", "details",
