@@ -15,6 +15,11 @@ CLOSE = ("close_account", {"name": "ada"})
 CLOSE_TOO = ("close_account", {"name": "bob"})
 
 
+@pytest.fixture(params=["in-process", "pydantic-ai", "langgraph"])
+def kind(request):
+    return request.param
+
+
 def asked(server, *responses):
     client = server.client("shop")
     run = client.ask(plan(*responses))
@@ -26,6 +31,7 @@ def roles():
     return [role for role, _ in requests[-1]]
 
 
+@pytest.mark.parametrize("kind", ["in-process", "pydantic-ai", "langgraph", "langgraph-whole"])
 def test_allow_runs_the_call_once_on_any_replica(server, start, peers, kind):
     client, [call] = asked(server, ["Closing.", CLOSE])
     [card] = client.calls()

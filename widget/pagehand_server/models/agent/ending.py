@@ -25,7 +25,7 @@ def ask(calls: list[Call], interrupts: list[Interrupt], history: Sequence[Messag
             # A tool that raises an interrupt seldom names its call. With one of each, it is clear.
             found = own if len(own) == len(interrupts) == 1 else []
         if not found:
-            calls.append(_bare_call(len(calls), interrupt, history))
+            calls.append(_call_for(len(calls), interrupt, history))
         call, question = found[0] if found else calls[-1], interrupt.question
         # A question that only spells out the call, as `refund({"amount": 5})`, says less than the
         # card's usual question with the arguments below it.
@@ -40,14 +40,19 @@ def ask(calls: list[Call], interrupts: list[Interrupt], history: Sequence[Messag
             call.card, call.withdrawn = None, "the chat can only ask for a yes or a no"
 
 
-def _bare_call(position: int, interrupt: Interrupt, history: Sequence[Message]) -> Call:
-    """Returns a call that only carries a card, and that the agent never sees in its history.
+def _call_for(position: int, interrupt: Interrupt, history: Sequence[Message]) -> Call:
+    """Returns the call for an interrupt that asks about none of those that the run announced.
+
+    Unless the interrupt describes the call in full, id included, the call is bare: it only carries
+    a card, and the agent never sees it in its history.
 
     If the agent repeats an interrupt whose answer it has lost, the call is named as before. Its
     card then shows the arguments again, and warns if the action may have happened.
     """
     memo = {"call": interrupt.id, "message": None, "bare": True}
     if action := interrupt.action:
+        if interrupt.call_id:
+            memo = {"call": interrupt.call_id, "message": None}
         return Call(position, action["name"], memo, True, dumps(action["args"]))
     stored = (call for message in reversed(history) for call in message.calls)
     earlier = next(

@@ -8,6 +8,9 @@ LangGraph's `interrupt()` does. It is answered in `resume` too, but differs in t
   would arrive there as a non-empty dict, and so pass for a yes. It is therefore sent as a no.
 - Several answers are understood only as one entry, whose payload maps each id to its answer.
 - The run that takes the answer reads no messages, so whatever else is new needs a further run.
+
+The last of these holds for Mastra and ADK too. Each also has its own way to say which call it asks
+about: Mastra in the interrupt's metadata, and ADK by a second call that wraps the first.
 """
 
 import json
@@ -19,6 +22,9 @@ from ...core.calls import CallRecord
 from ...core.conversation import Message
 from ...core.text import parse_json, storable
 from .fields import Json, checked_text
+
+#: The name of the call with which ADK asks about another.
+ADK_CONFIRMATION = "adk_request_confirmation"
 
 _QUESTION_CHARS = 2000
 # The keys under which a direct interrupt's value may give the fields of the protocol's form.
@@ -43,6 +49,8 @@ class Interrupt:
     action: Json | None = None
     #: Its place in the list, if one interrupt asks about a list of calls.
     place: int | None = None
+    #: Whether the run that takes the answer does nothing but finish the interrupted run.
+    ignores_messages: bool = False
 
     @property
     def memo(self) -> Json:
@@ -51,20 +59,41 @@ class Interrupt:
             "answers": self.answers and [*self.answers],
             "direct": self.is_direct,
             "place": self.place,
+            "ignores_messages": self.ignores_messages,
         }
 
 
-def read(listed: list[Json], events: list[Json]) -> list[Interrupt]:
-    """Returns a run's interrupts, from its outcome and from its `on_interrupt` events."""
+def read(listed: list[Json], events: list[Json], wrappers: dict[str, str]) -> list[Interrupt]:
+    """Returns a run's interrupts, from its outcome and from its `on_interrupt` events.
+
+    `wrappers` has the arguments of each of ADK's confirmations, by the id of that call.
+    """
     raised = {event["rawEvent"]["id"]: event["rawEvent"] for event in events}
     for one in listed:
         if "raw" in (origin := (one.get("metadata") or {}).get("langgraph") or {}):
             raised.setdefault(one["id"], {"value": origin["raw"]})
-    found = [_interrupt(one, {}, is_direct=False) for one in listed if one["id"] not in raised]
+    found = [_listed(one) for one in listed if one["id"] not in raised | wrappers]
+    found += [_wrapped(id, json.loads(arguments)) for id, arguments in wrappers.items()]
     for id, one in raised.items():
         value = parse_json(storable(json.dumps(one["value"])), inexact=str)
         found += _direct(checked_text(id), value, one.get("response_schema"))
     return found
+
+
+def _listed(given: Json) -> Interrupt:
+    interrupt = _interrupt(given, {}, is_direct=False)
+    match given.get("metadata"):
+        case {"mastra": {"toolName": name, "args": args}}:
+            action = {"name": checked_text(name), "args": args}
+            return replace(interrupt, action=action, ignores_messages=True)
+    return interrupt
+
+
+def _wrapped(id: str, arguments: Json) -> Interrupt:
+    call, hint = arguments["originalFunctionCall"], arguments["toolConfirmation"].get("hint")
+    given = {"id": id, "toolCallId": call["id"], "message": hint}
+    action = {"name": checked_text(call["name"]), "args": call.get("args") or {}}
+    return replace(_interrupt(given, {}, is_direct=False), action=action, ignores_messages=True)
 
 
 def _direct(id: str, value: Any, schema: Json | None) -> list[Interrupt]:
@@ -92,12 +121,13 @@ def _direct(id: str, value: Any, schema: Json | None) -> list[Interrupt]:
 def _review(id: str, request: Json) -> Interrupt:
     """Reads one of the middleware's requests."""
     action = {"name": checked_text(request["name"]), "args": request["args"]}
-    question = checked_text(request.get("description") or "")[:_QUESTION_CHARS]
+    question = checked_text(request.get("description") or "")
     # Unless the site has worded the description, it only lists the call as Python would print it.
     if f"Tool: {action['name']}" in question:
         question = ""
     answers = {"type": "approve"}, {"type": "reject"}
-    return Interrupt(id, request.get("tool_call_id"), question or None, {}, answers, True, action)
+    given = {"id": id, "toolCallId": request.get("tool_call_id"), "message": question}
+    return replace(_interrupt(given, {}, is_direct=True), answers=answers, action=action)
 
 
 def _interrupt(given: Json, details: Json, *, is_direct: bool) -> Interrupt:
@@ -109,6 +139,7 @@ def _interrupt(given: Json, details: Json, *, is_direct: bool) -> Interrupt:
         details,
         _answers(given.get("responseSchema") or usual),
         is_direct,
+        ignores_messages=is_direct,
     )
 
 
@@ -169,17 +200,17 @@ def resume_entries(held: list[CallRecord]) -> list[Json]:
 def unread(history: Sequence[Message]) -> Literal["message", "results"] | None:
     """Returns what the agent's next run cannot take in, because it must first finish its last.
 
-    A run that answers a direct interrupt reads no messages at all. And an agent that holds a call
+    Some agents read no messages in a run that answers an interrupt. And an agent that holds a call
     with no interrupt writes that call's result at the end of the history, where a provider would
     refuse it if a visitor's message came first.
     """
     for at, message in enumerate(history):
         held = [call for call in message.calls if call.is_held]
         asked = [one for one in map(asked_by, held) if one]
-        is_direct = any(one["direct"] for one in asked)
-        if not held or (asked and not is_direct):
+        ignores = any(one["ignores_messages"] for one in asked)
+        if not held or (asked and not ignores):
             continue
         if (held[0].memo or {}).get("stale") or any(m.role == "user" for m in history[at:]):
             return "message"
-        return "results" if is_direct and not all(c.by_agent for c in message.calls) else None
+        return "results" if ignores and not all(c.by_agent for c in message.calls) else None
     return None

@@ -42,6 +42,7 @@ class Reader:
         self._cancels = any(entry["status"] == "cancelled" for entry in given.get("resume", ()))
         #: The interrupts that came as events of their own, before the run's end.
         self._interrupts: list[Json] = []
+        self._wrappers: dict[str, Call] = {}
         self._speakers = Speakers()
         #: The text so far of each of the agent's messages, by id, in the order of their arrival.
         self._texts: dict[str, str] = {}
@@ -158,6 +159,10 @@ class Reader:
             event.get("parentMessageId") or self._message or self._new_id()
         )
         memo = self._memo() | {"call": id} | ({"stale": True} if self._unread == "message" else {})
+        if name == interrupts.ADK_CONFIRMATION:
+            # This call is an interrupt in disguise, so it is gathered but never told.
+            self._by_id[id] = self._wrappers[id] = Call(-1, name, memo, own=False)
+            return
         call = self._by_id[id] = Call(len(self._calls), name, memo, name not in self._offered)
         self._calls.append(call)
         yield from self._tell(call)
@@ -175,7 +180,8 @@ class Reader:
             yield Pulse(may_have_acted=True)
 
     def _answer(self, result: Json, id: str | None) -> None:
-        if (call := self._by_id.get(checked_text(result["toolCallId"]))) is None:
+        call = self._by_id.get(checked_text(result["toolCallId"]))
+        if call is None or call.name == interrupts.ADK_CONFIRMATION:
             return
         if call.result is None:
             content = result["content"]
@@ -250,9 +256,9 @@ class Reader:
         kind = outcome if isinstance(outcome, str) else outcome.get("type", "success")
         if kind not in ("success", "interrupt"):
             raise ModelFailure(f"The agent ended its run as {str(kind)[:40]!r}.")
-        asked = interrupts.read(
-            outcome["interrupts"] if kind != "success" else [], self._interrupts
-        )
+        listed = outcome["interrupts"] if kind != "success" else []
+        wrappers = {id: call.arguments for id, call in self._wrappers.items()}
+        asked = interrupts.read(listed, self._interrupts, wrappers)
         if asked:
             ending.ask(self._calls, asked, self._history)
         else:

@@ -39,7 +39,8 @@ def run_input(prompt: Prompt, run_id: str) -> Json:
     }
     who = {"site": visitor.site, "conversationId": visitor.conversation_id}
     messages, resume = list(_messages(prompt.history)), resume_entries(held_calls(prompt.history))
-    if not resume and unread(prompt.history) == "message":
+    if unread(prompt.history) == "message":
+        # The new message waits for the next run. If it came now, ADK would mark it as seen.
         while messages[-1]["role"] == "user":
             messages.pop()
     return {

@@ -32,7 +32,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, StreamingRespon
 from starlette.routing import Route
 
 from support import agents
-from support.agent_scenes import FAIL, RESPONSES, SCENES, outline
+from support.agent_scenes import FAIL, PAGE_TITLE, RESPONSES, SCENES, outline
 from support.servers import eventually, serving
 
 HERE = Path(__file__).resolve().parent
@@ -69,6 +69,8 @@ class Studio:
 
     async def _complete(self, request):
         messages = (await request.json())["messages"]
+        if any(m["role"] in ("system", "developer") and PAGE_TITLE in str(m) for m in messages):
+            return JSONResponse({"error": {"message": "The page's text is an instruction."}}, 400)
         said = str(next(m for m in reversed(messages) if m["role"] == "user")["content"])
         left = next((left for text, left in self._responses.items() if text in said), None)
         response = left.pop(0) if left else None
@@ -77,7 +79,7 @@ class Studio:
             return JSONResponse({"error": {"message": why}}, 400)
         deltas = [
             {"tool_calls": [_call(index, *call)]} for index, call in enumerate(response or ())
-        ] or [{"content": "Done."}]
+        ] or [{"content": "Welcome." if "Thanks." in said else "Done."}]
         choices = [{"delta": {"role": "assistant", **delta}} for delta in deltas]
         choices.append({"delta": {}, "finish_reason": "tool_calls" if response else "stop"})
         head = {"id": uuid.uuid4().hex, "object": "chat.completion.chunk", "model": "scripted"}

@@ -12,22 +12,33 @@ import { json } from "node:stream/consumers";
 const require = createRequire(`${process.cwd()}/`);
 const { MastraAgent } = require("@ag-ui/mastra");
 const { Agent } = require("@mastra/core/agent");
+const { Mastra } = require("@mastra/core/mastra");
+const { InMemoryStore } = require("@mastra/core/storage");
 const { createTool } = require("@mastra/core/tools");
 
 const [port, origin] = process.argv.slice(3);
+const pay = async () => (await fetch(`${origin}/refund`)).text();
 const refund = createTool({
   id: "refund",
   description: "Pays money back.",
   inputSchema: { type: "object", properties: { amount: { type: "integer" } } },
-  execute: async () => (await fetch(`${origin}/refund`)).text(),
+  execute: pay,
 });
-const agent = new Agent({
+const closeAccount = createTool({
+  id: "close_account",
+  description: "Closes an account.",
+  inputSchema: { type: "object", properties: { name: { type: "string" } } },
+  requireApproval: true,
+  execute: pay,
+});
+const support = new Agent({
   id: "support",
   name: "support",
   instructions: "You answer questions on billing.",
   model: { id: "custom/scripted", url: `${origin}/v1`, apiKey: "unused" },
-  tools: { refund },
+  tools: { refund, close_account: closeAccount },
 });
+const agent = new Mastra({ agents: { support }, storage: new InMemoryStore() }).getAgent("support");
 
 createServer(async (request, response) => {
   if (request.method !== "POST") return void response.end();

@@ -45,11 +45,14 @@ def adk():
     from ag_ui_adk import ADKAgent, AGUIToolset, add_adk_fastapi_endpoint
     from google.adk.agents import LlmAgent
     from google.adk.models.lite_llm import LiteLlm
+    from google.adk.tools import FunctionTool
 
     model = LiteLlm("openai/scripted", api_base=API, api_key="unused")
-    agent = LlmAgent(name="support", model=model, tools=[refund, AGUIToolset()])
+    tools = [refund, FunctionTool(close_account, require_confirmation=True), AGUIToolset()]
+    agent = LlmAgent(name="support", model=model, tools=tools)
+    served = ADKAgent(agent, app_name="shop", user_id="visitor")
     app = FastAPI()
-    add_adk_fastapi_endpoint(app, ADKAgent(agent, app_name="shop", user_id="visitor"), "/agui")
+    add_adk_fastapi_endpoint(app, served, "/agui")
     return app
 
 
@@ -59,10 +62,12 @@ def agno():
     from agno.models.openai import OpenAIChat
     from agno.os import AgentOS
     from agno.os.interfaces.agui import AGUI
+    from agno.tools import tool
 
     model = OpenAIChat(id="scripted", base_url=API, api_key="unused")
+    tools = [refund, tool(requires_confirmation=True)(close_account)]
     agent = Agent(
-        model=model, tools=[refund], db=InMemoryDb(), add_history_to_context=True, telemetry=False
+        model=model, tools=tools, db=InMemoryDb(), add_history_to_context=True, telemetry=False
     )
     return AgentOS(agents=[agent], interfaces=[AGUI(agent=agent)], telemetry=False).get_app()
 
