@@ -11,7 +11,14 @@ async def list_tasks() -> object:
     return await pagehand.request("GET", "/api/tasks")
 
 
-@chat.tool(label="Adding the task", confirm="Add this to your tasks?")
+async def about_task(task: Task) -> str:
+    listed = await pagehand.request("GET", "/api/tasks")
+    if task.title in listed["tasks"]:
+        return f"“{task.title}” is already on your list. Add it again?"
+    return f"Add “{task.title}” to your tasks?"
+
+
+@chat.tool(label="Adding “{task.title}”", confirm=about_task)
 async def add_task(task: Task) -> object:
     """Add a new task to the visitor's to-do list."""
     return await pagehand.request("POST", "/api/tasks", json=task.model_dump())

@@ -4,7 +4,8 @@ from functools import cached_property, partial
 
 from .._contract.declaration import declare
 from .._runtime.page import Page
-from .._runtime.tool import Tool
+from .._runtime.tool import Arguments, Tool
+from .._signature.call import Call
 
 
 class BuiltIns:
@@ -34,5 +35,8 @@ class BuiltIns:
 
         run = partial(_navigate.navigate, self._page)
         declaration = declare({"name": "navigate", **_navigate.DECLARATION})
-        vet = partial(_navigate.destination, self._page)
+
+        def vet(arguments: Arguments, call: Call) -> object:
+            return _navigate.destination(self._page, arguments)
+
         return Tool(declaration, {}, run, built_in=True, vet=vet)

@@ -1,5 +1,7 @@
 """The errors that the SDK raises."""
 
+from collections.abc import Iterable
+
 
 class ToolError(Exception):
     """Raise this in a handler for a failure whose message is meant for the visitor.
@@ -61,5 +63,20 @@ class RegistrationError(ValueError, TypeError):
     """
 
 
+#: What is wrong with one field, for a card's form. See `Problem` in `protocol/types.js`.
+Problem = dict[str, str]
+
+
 class ArgumentError(ValueError):
-    """A call's arguments do not fit the tool, so its handler did not run."""
+    """A call's arguments do not fit the tool, so its handler did not run.
+
+    The message is for the model. `problems` says the same field by field, for the visitor.
+    """
+
+    def __init__(self, message: str, problems: Iterable[Problem] = ()) -> None:
+        super().__init__(message)
+        self.problems = tuple(problems)
+
+
+def problems_of(error: ValueError) -> tuple[Problem, ...]:
+    return error.problems if isinstance(error, ArgumentError) else ()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from .errors import Problem
 from .rules import ERRORS
 from .truncate import truncate
 
@@ -18,6 +19,8 @@ class Outcome:
     #: What the visitor may be told of a failure. The error in `value` is for the model and the
     #: console.
     notice: str | None = None
+    #: If the arguments were refused, what is wrong with each field. These stay in the browser.
+    problems: tuple[Problem, ...] = ()
 
     def text(self, limit: int) -> str:
         return truncate(self.value, limit)

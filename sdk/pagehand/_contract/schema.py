@@ -112,9 +112,11 @@ def _check_references(schema: Schema) -> None:
 
 def check_arguments(checker: Validator, arguments: Any) -> None:
     """Raises an ArgumentError that names the fields that break the schema, if any do."""
-    errors = islice(checker.iter_errors(arguments), _PROBLEMS_SHOWN)
-    if problems := [_describe(best_match([error])) for error in errors]:
-        raise ArgumentError("; ".join(problems))
+    errors = list(islice(checker.iter_errors(arguments), _PROBLEMS_SHOWN))
+    if errors:
+        causes = [best_match([error]) for error in errors]
+        problems = ({"path": _field(c.absolute_path), "keyword": str(c.validator)} for c in causes)
+        raise ArgumentError("; ".join(map(_describe, causes)), problems)
 
 
 def _describe(error: ValidationError) -> str:

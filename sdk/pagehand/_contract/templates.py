@@ -45,9 +45,15 @@ def fill_template(template: str, parameters: Schema, arguments: Mapping[str, Any
             schemas = _properties(schemas, parameters).get(name, [])
             defaults = (s["default"] for s in schemas if isinstance(s, dict) and "default" in s)
             value = value[name] if name in value else next(defaults, _MISSING)
-        return value if isinstance(value, str) else dumps(value)
+        return _text(value)
 
     return _FIELD.sub(text_of, template)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, list) and value:
+        return ", ".join(item if isinstance(item, str) else dumps(item) for item in value)
+    return value if isinstance(value, str) else dumps(value)
 
 
 def _properties(schemas: list[Any], root: Schema) -> dict[str, list[Any]]:

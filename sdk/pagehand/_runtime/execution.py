@@ -132,7 +132,7 @@ class Execution:
 
     def _raised(self, error: BaseException, may_have_written: Callable[[], bool]) -> Outcome:
         if isinstance(error, ArgumentError):
-            return failure("invalid", self._name, error)
+            return replace(failure("invalid", self._name, error), problems=error.problems)
         self._log("raised", error)
         if isinstance(error, CutShortError):
             return self._unfinished("interrupted", str(error))

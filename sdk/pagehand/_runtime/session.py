@@ -106,9 +106,11 @@ class Session:
         def finish(outcome: Outcome) -> None:
             execution = self._running.pop(id, None)
             took = (time.monotonic() - started) * 1000
-            ending = {"state": outcome.state, "reason": outcome.reason, "durationMs": took}
+            ending: Object = {"state": outcome.state, "reason": outcome.reason, "durationMs": took}
             if outcome.notice:
                 ending["notice"] = outcome.notice
+            if outcome.problems and ours.get("checkOnly") is True:
+                ending["problems"] = outcome.problems
             if ours.get("debug") is True:
                 ending |= _details(outcome, limit, execution)
             result = {
@@ -122,8 +124,7 @@ class Session:
             finish(failure("notFound", params["name"]))
             return
         if ours.get("checkOnly") is True:
-            vet = tool.vet
-            tool = replace(tool, run=lambda arguments, call: vet and vet(arguments))
+            tool = _only_checking(tool)
         call = Call(call_id, report, _display=display, _files=_object(ours.get("files")))
         self._execute(id, tool, params, call, finish)
 
@@ -165,6 +166,16 @@ class Session:
 
     def _post(self, **message: object) -> None:
         self._send(json.dumps({"jsonrpc": "2.0", **message}))
+
+
+def _only_checking(tool: Tool) -> Tool:
+    """Returns the tool with a handler that only checks the arguments, and gives no result."""
+
+    def check(arguments: Object, call: Call) -> None:
+        if tool.vet:
+            tool.vet(arguments, call)
+
+    return replace(tool, run=check)
 
 
 def _listed(tool: Tool) -> Object:

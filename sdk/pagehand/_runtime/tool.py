@@ -8,7 +8,7 @@ from typing import Any
 
 from .._contract.common_schema import Fits, shortcut
 from .._contract.declaration import Declaration, declare
-from .._contract.errors import ArgumentError, RegistrationError
+from .._contract.errors import ArgumentError, RegistrationError, problems_of
 from .._signature.call import Call
 from .._signature.function import Signature, inspect_function
 from .._signature.scope import signature_of
@@ -30,9 +30,9 @@ class Tool:
     run: Callable[[Arguments, Call], object]
     #: A built-in tool reserves no name, and does not count towards the limit on tools.
     built_in: bool = False
-    #: Raises the errors that `run` would, but changes nothing. It is called before a card is shown,
-    #: so that the visitor is not asked to approve a call that would fail.
-    vet: Callable[[Arguments], object] | None = None
+    #: Raises the errors that `run` would for these arguments, but changes nothing. The page calls
+    #: it so that the visitor does not approve a call, or an edit, that would fail.
+    vet: Callable[[Arguments, Call], object] | None = None
     #: Calls the `confirm` function, if the tool has one, with what the handler would get.
     preview: Callable[[Arguments, Call], object] | None = None
 
@@ -66,7 +66,10 @@ def from_definition(definition: Mapping[str, Any]) -> Tool:
         preview = _typed_preview(declaration, confirm, typed)
     elif callable(confirm):
         preview = _runner(declaration, confirm, "confirm")
-    return Tool(declaration, {**definition, "name": declaration.name}, run, preview=preview)
+    vet = functools.partial(_keywords, typed) if typed else None
+    return Tool(
+        declaration, {**definition, "name": declaration.name}, run, vet=vet, preview=preview
+    )
 
 
 def definition_of(function: Callable[..., object], options: Mapping[str, Any]) -> dict[str, Any]:
@@ -136,7 +139,7 @@ def _keywords(signature: Signature, arguments: Arguments, call: Call) -> dict[st
     try:
         return signature.bind(arguments, call)
     except ValueError as error:
-        raise ArgumentError(str(error)) from None
+        raise ArgumentError(str(error), problems_of(error)) from None
 
 
 def _typed_preview(

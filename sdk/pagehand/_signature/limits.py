@@ -87,6 +87,8 @@ def described(shape: Shape, metadata: list[Any]) -> Shape:
 
 
 def _with_field(shape: Shape, field: Any) -> Shape:
+    if field.title:
+        shape = annotate(shape, title=field.title)
     if field.description:
         shape = annotate(shape, description=field.description)
     if isinstance(field.json_schema_extra, dict):

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from .._contract.errors import ArgumentError
 from .limits import divides_exactly
 from .shapes import HintError, Schema, Shape, either, fits_float, mismatch
 
@@ -20,7 +21,7 @@ def validated(hint: Any, kinds: frozenset[type]) -> Shape:
     pydantic = sys.modules["pydantic"]
     try:
         adapter = pydantic.TypeAdapter(hint)
-        schema = adapter.json_schema()
+        schema = _schema_of(adapter)
     except Exception as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise HintError(f"has a hint that pydantic cannot read from JSON: {cause}") from None
@@ -31,9 +32,10 @@ def validated(hint: Any, kinds: frozenset[type]) -> Shape:
             # text, as its schema promises.
             converted = adapter.validate_json(json.dumps(value))
         except pydantic.ValidationError as error:
-            problems = error.errors()[:_PROBLEMS_SHOWN]
-            told = (f"{path}{_place(each['loc'])}: {each['msg']}" for each in problems)
-            raise ValueError("; ".join(told)) from None
+            found = [(path + _place(e["loc"]), e) for e in error.errors()[:_PROBLEMS_SHOWN]]
+            told = "; ".join(f"{place}: {each['msg']}" for place, each in found)
+            problems = ({"path": place, "message": _own_words(each)} for place, each in found)
+            raise ArgumentError(told, problems) from None
         for number in _leaves(value):
             if type(number) is int and not fits_float(number) and _rounded(number, converted):
                 raise mismatch(path, "only numbers that a float holds exactly", number)
@@ -46,6 +48,29 @@ def validated(hint: Any, kinds: frozenset[type]) -> Shape:
         name = min(waiting)
         kept[name] = _inlined(definitions[name], definitions, (name,), recursive)
     return Shape(schema | ({"$defs": kept} if kept else {}), convert, kinds=kinds)
+
+
+def _schema_of(adapter: Any) -> Schema:
+    """Returns pydantic's schema with only those titles that the site gave to fields.
+
+    A card uses a title as a field's label. The titles that pydantic makes up only repeat a name.
+    """
+    from pydantic.json_schema import GenerateJsonSchema
+
+    class OwnTitles(GenerateJsonSchema):
+        def field_title_should_be_set(self, schema: Any) -> bool:
+            return False
+
+    schema: Schema = adapter.json_schema(schema_generator=OwnTitles)
+    for model in (schema, *schema.get("$defs", {}).values()):
+        model.pop("title", None)
+    return schema
+
+
+def _own_words(error: Mapping[str, Any]) -> str:
+    """Returns a validator's message as it was raised, without pydantic's "Value error, "."""
+    is_raised = error["type"] in ("value_error", "assertion_error")
+    return str(error.get("ctx", {}).get("error", error["msg"]) if is_raised else error["msg"])
 
 
 def _place(steps: tuple[str | int, ...]) -> str:
@@ -103,7 +128,7 @@ def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursiv
             unchecked.append(f"Give a multiple of {given}.")
         elif keyword == "pattern" and not _compiles(given):
             unchecked.append(f"Give text that matches {given}")
-        elif keyword not in ("title", "discriminator"):
+        elif keyword != "discriminator":
             result[keyword] = given
     if unchecked:  # pydantic still enforces the rules that were moved into the description.
         result["description"] = " ".join([result.get("description", ""), *unchecked]).strip()

@@ -12,6 +12,8 @@ from enum import Enum
 from typing import Any
 from uuid import UUID
 
+from .._contract.errors import ArgumentError, problems_of
+
 Schema = dict[str, Any]
 
 
@@ -70,7 +72,7 @@ def to_json(value: Any) -> Any:
 def mismatch(path: str, expected: str, value: Any) -> ValueError:
     shown = json.dumps(value, ensure_ascii=False)
     shown = shown if len(shown) <= 60 else shown[:60] + "…"
-    return ValueError(f"{path}: expected {expected}, got {shown}")
+    return ArgumentError(f"{path}: expected {expected}, got {shown}", [{"path": path}])
 
 
 def _scalar(
@@ -197,8 +199,9 @@ def union(members: Sequence[Shape]) -> Shape:
                 return member.convert(value, path)
             except ValueError as error:
                 if member is not NULL:
-                    reasons.append(str(error))
-        raise ValueError("; or ".join(reasons))
+                    reasons.append(error)
+        problems = (problem for reason in reasons for problem in problems_of(reason))
+        raise ArgumentError("; or ".join(map(str, reasons)), problems)
 
     kinds = frozenset(kind for member in members for kind in member.kinds)
     return Shape(either([m.schema for m in members]), convert, narrowest_first[-1].breadth, kinds)
@@ -316,7 +319,8 @@ def record(
         try:
             return build(**keywords)
         except ValueError as error:
-            raise ValueError(f"{path}: {error}") from error
+            problem = {"path": path, "message": str(error)}
+            raise ArgumentError(f"{path}: {error}", [problem]) from error
 
     schema: Schema = {
         "type": "object",

@@ -76,6 +76,13 @@ test("Allow counts only with the preview that is on the card", () => {
   for (const seen of [old, undefined]) assert.equal(allow(state, card, { seen }), false);
 });
 
+test("an edit that the tool refuses has no preview, and cannot be allowed", () => {
+  const [state, card] = asking(call("a"));
+  changeCard(card, { edited: { n: "abc" } });
+  arrive(card, { problems: [{ path: "n", keyword: "type" }] });
+  assert.equal(allow(state, card), false);
+});
+
 test("a card that was allowed changes no more", () => {
   const [state, card] = asking(call("a"));
   arrive(card);

@@ -182,8 +182,6 @@ class CallRecord:
         if state not in TRANSITIONS.get(self.state, ()) and not is_agents_move:
             raise AssertionError(f"A call cannot go from {self.state} to {state}.")
         self.state = state
-        if state != "awaiting_approval" and self.approval:
-            self.approval = {key: value for key, value in self.approval.items() if key != "form"}
 
 
 def _same(one: dict[str, Any], other: dict[str, Any]) -> bool:

@@ -55,6 +55,14 @@ def _sources(messages: list[Message]) -> dict[str, dict[str, Any]]:
     }
 
 
+def _card(call: CallRecord) -> dict[str, Any]:
+    """Returns a call's card. Once that is closed, its form serves only to word the receipt."""
+    if call.state == "awaiting_approval" or not call.approval or "form" not in call.approval:
+        return {"approval": call.approval}
+    approval = dict(call.approval)
+    return {"answeredForm": approval.pop("form"), "approval": approval}
+
+
 def _call(call: CallRecord) -> dict[str, Any]:
     if call.by_agent:
         bare = CallRecord(call.id, call.name, call.label, {}, False, 0, 0, 0, call.state)
@@ -72,7 +80,7 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "state": call.state,
         "readOnly": call.read_only,
         "timeout": call.timeout,
-        "approval": call.approval,
+        **_card(call),
         # A call that has a card is claimed only with the visitor's Allow.
         **({"allowed": True} if call.approval and call.claimant is not None else {}),
         "error": result.get("error") if isinstance(result, dict) else None,

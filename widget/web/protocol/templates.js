@@ -41,8 +41,9 @@ export function schemasAt(parameters, path) {
  * @param {string} template
  * @param {any} parameters The tool's schema.
  * @param {unknown} args
+ * @param {(value: unknown, schema: any, path: string[]) => string} [word] Words a field's value.
  */
-export function fillTemplate(template, parameters, args) {
+export function fillTemplate(template, parameters, args, word = plainly) {
   return template.replace(FIELD, (_, /** @type {string} */ field) => {
     const path = field.split(".");
     /** @type {any} */
@@ -55,6 +56,15 @@ export function fillTemplate(template, parameters, args) {
       else if (withDefault) value = withDefault.default;
       else return MISSING;
     }
-    return typeof value === "string" ? value : (JSON.stringify(value) ?? MISSING);
+    return value === undefined ? MISSING : word(value, schemasAt(parameters, path)[0], path);
   });
+}
+
+/**
+ * Words a value as the server does, which does not know the visitor's language.
+ * @param {unknown} value
+ */
+function plainly(value) {
+  const items = Array.isArray(value) && value.length ? value : [value];
+  return items.map((item) => (typeof item === "string" ? item : JSON.stringify(item))).join(", ");
 }

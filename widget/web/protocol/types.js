@@ -86,7 +86,14 @@
  * @typedef {object} Previewed The answer to a request for a preview. It has one of these fields.
  * @property {Preview} [preview]
  * @property {Result} [refusal] The tool will not take these arguments, and this says why.
+ * @property {Problem[]} [problems] The visitor's edit does not fit the tool, so nothing was asked.
  * @property {string} [fault] Why the preview could not be made, for the site's developer.
+ *
+ * @typedef {object} Problem Why a tool refuses one field of its arguments. It stays in the browser.
+ * @property {string} path Such as "lines[0].quantity" or "lines.0.quantity". It is empty for the
+ *   arguments as a whole.
+ * @property {string} [keyword] The keyword of JSON Schema that the field breaks, if any.
+ * @property {string} [message] What the tool's own validator said, if it was that.
  *
  * @typedef {object} Form What a card needs to let the visitor change the arguments.
  * @property {any} parameters
@@ -104,6 +111,7 @@
  * @property {boolean} readOnly
  * @property {number} timeout In seconds.
  * @property {Approval | null} approval
+ * @property {Form} [answeredForm] The card's form once it no longer waits, for wording the receipt.
  * @property {true} [allowed] Present once the visitor has allowed the call on its card.
  * @property {string | null} error
  * @property {string | null} [notice]

@@ -5,8 +5,8 @@
 
 import strings from "../../../pagehand_server/strings/en.json";
 import { element } from "../../frame/view/dom.js";
-import { createFields } from "../../frame/view/fields.js";
-import { fileInputs } from "../../frame/view/file-input.js";
+import { createFields } from "../../frame/cards/fields.js";
+import { fileInputs } from "../../frame/cards/file-input.js";
 import { parseExact } from "../../protocol/json.js";
 
 const WRITE = "This is a write. Calling it makes a real change, as whoever is signed in.";
@@ -18,15 +18,16 @@ const WRITE = "This is a write. Calling it makes a real change, as whoever is si
  *   string}>} call
  */
 export function createForm({ parameters, options }, call) {
-  const { nodes, read: typed } = createFields(
+  const { fields, read: typed } = createFields(
     parameters,
     {},
     {
-      note: ({ required }, types) =>
+      note: ({ required, types }) =>
         [types.join(" or "), required && "required"].filter(Boolean).join(", "),
+      lang: "en",
     },
   );
-  const controls = element("div", {}, ...nodes.values());
+  const controls = element("div", {}, ...[...fields.values()].map(({ node }) => node));
   const json = document.createElement("textarea");
   Object.assign(json, { ariaLabel: "Arguments as JSON", rows: 4, spellcheck: false, hidden: true });
   const raw = document.createElement("input");

@@ -142,7 +142,8 @@ export const PREVIEW_LANE = "preview";
 export const isDangerous = ({ previewed }) => !!previewed && (previewed.preview?.danger ?? true);
 
 /** @param {Card} card */
-export const canAllow = (card) => !card.lacksFile && !awaitsPreview(card);
+export const canAllow = (card) =>
+  !card.lacksFile && !awaitsPreview(card) && !card.previewed?.problems;
 
 /**
  * Whether "Allow all" covers the card. A call that may repeat a write is dangerous too, and a card

@@ -1,4 +1,4 @@
-/** Asks the page for a card's preview, and has the page keep it as a receipt. */
+/** Asks the page about a card: for its preview, to check its edit, and to keep its receipt. */
 
 import { canonical, parseExact } from "../../protocol/json.js";
 import { post } from "./calls.js";
@@ -7,6 +7,7 @@ import { pause } from "./server.js";
 import { ownsTurn } from "./state.js";
 
 /**
+ * @typedef {import("./cards.js").Card} Card
  * @typedef {import("./conversation.js").Conversation} Conversation
  * @typedef {import("../../protocol/types.js").Previewed} Previewed
  * @typedef {import("../../protocol/types.js").Preview} Preview
@@ -31,8 +32,8 @@ export async function preview(conversation, signal, lane) {
   const { state } = conversation;
   const card = wantedPreviews(state).get(lane);
   if (!card) return;
-  const { id, call, revision, files } = card;
-  const asked = { id, name: call.name, arguments: argumentsOn(card), files };
+  const { id, call, revision } = card;
+  const asked = askedBy(card);
   const revealing = setTimeout(() => {
     reveal(card);
     conversation.changed();
@@ -42,7 +43,12 @@ export async function preview(conversation, signal, lane) {
   try {
     if (card.edited) await pause(TYPING_MS, signal);
     await conversation.waitForPage(signal, call);
-    previewed = await conversation.page.ask("preview", asked, signal);
+    // A `confirm` function gets only arguments that the handler could get.
+    const hasForm = card.edited || call.approval?.form?.asks.length;
+    const problems = hasForm ? await checkEdit(conversation, card, signal) : [];
+    previewed = problems.length
+      ? { problems }
+      : await conversation.page.ask("preview", asked, signal);
   } finally {
     clearTimeout(revealing);
   }
@@ -54,9 +60,25 @@ export async function preview(conversation, signal, lane) {
 }
 
 /**
+ * Resolves to what the tool would refuse of the arguments that are on a card now.
+ * @type {(conversation: Conversation, card: Card, signal: AbortSignal) =>
+ *   Promise<import("../../protocol/types.js").Problem[]>}
+ */
+export async function checkEdit(conversation, card, signal) {
+  const asked = askedBy(card);
+  await conversation.waitForPage(signal, card.call);
+  return (await conversation.page.ask("check", asked, signal)).problems;
+}
+
+/** @param {Card} card */
+function askedBy(card) {
+  return { id: card.id, name: card.call.name, arguments: argumentsOn(card), files: card.files };
+}
+
+/**
  * Has the page store the preview of a card that was just answered, beside its displays. A card
  * without a preview needs nothing stored, since the server has its question.
- * @type {(conversation: Conversation, card: import("./cards.js").Card) => void}
+ * @type {(conversation: Conversation, card: Card) => void}
  */
 export function keepReceipt({ page, state }, card) {
   if (!card.call.approval?.preview) return;

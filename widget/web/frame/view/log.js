@@ -1,12 +1,10 @@
 /** Draws the conversation: messages, and a line or a card for each call. */
 
 import { actions, isAnswer } from "./actions.js";
-import { allowAllEntry } from "./allow-all.js";
 import { bubble } from "./bubble.js";
-import { CardView } from "./card.js";
+import { cardEntries, standIn } from "./card-entries.js";
 import { element } from "./dom.js";
 import { Entries } from "./entries.js";
-import { receiptEntry } from "./receipt.js";
 import { displayDrawer, shown } from "./shown.js";
 import { strings } from "./strings.js";
 import { cardsOnShow, isActive, nextInLine } from "../engine/state.js";
@@ -26,8 +24,6 @@ export class Log {
   #settled = [];
   /** @type {WeakMap<HTMLElement, ReturnType<typeof bubble>["show"]>} */
   #bubbles = new WeakMap();
-  /** @type {WeakMap<import("../engine/cards.js").Card, CardView>} */
-  #cardViews = new WeakMap();
   #entries;
   #pageUrl;
   #site;
@@ -45,7 +41,7 @@ export class Log {
 
   /** @param {import("../engine/conversation.js").Conversation} conversation */
   draw(conversation) {
-    const { state } = conversation;
+    const { state, changed } = conversation;
     const { snapshot, stream, drafts } = state;
     const onShow = cardsOnShow(state);
     const settled = this.#settled;
@@ -82,12 +78,14 @@ export class Log {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
         entries.push(...this.#callEntries(conversation, call, onShow));
-        if (onShow.length > 1 && call.id === onShow.at(-1)?.id) {
-          const views = () => onShow.flatMap((card) => this.#cardViews.get(card) ?? []);
-          entries.push(allowAllEntry(state, views));
-        }
+        const isLastOfSeveral = onShow.length > 1 && call.id === onShow.at(-1)?.id;
+        const allowAll = isLastOfSeveral && cardEntries(changed)?.allowAll(state, onShow);
+        if (allowAll) entries.push(allowAll);
       }
-      const done = message === snapshot.messages[settled.length] && !calls.some(isOpen);
+      const mayChange = calls.some(
+        (call) => isOpen(call) || (call.approval && !cardEntries(changed)),
+      );
+      const done = message === snapshot.messages[settled.length] && !mayChange;
       if (done && message !== snapshot.messages.at(-1))
         settled.push({ message, end: start + entries.length });
     }
@@ -103,22 +101,15 @@ export class Log {
    * @returns {Entry[]}
    */
   #callEntries(conversation, call, onShow) {
-    const { state, page } = conversation;
+    const { state, page, changed } = conversation;
     const drawDisplay = displayDrawer(page, this.#site, this.#pageUrl);
     const card = onShow.find(({ id }) => id === call.id);
-    /** @type {Entry[]} */
-    const entries = [];
-    if (card) {
-      /** @type {Entry["draw"]} */
-      const draw = (signal) => {
-        const view = new CardView(conversation, card, drawDisplay, signal);
-        this.#cardViews.set(card, view);
-        return view.node;
-      };
-      const update = () => this.#cardViews.get(card)?.update();
-      entries.push({ key: `${call.id} card`, look: card.key, draw, update });
+    const cards = call.approval ? cardEntries(changed) : undefined;
+    const entries = call.approval && !cards ? standIn(call.id, changed) : [];
+    if (card && cards) {
+      entries.push(cards.card(conversation, card, drawDisplay));
     } else {
-      const receipt = receiptEntry(conversation, call, drawDisplay);
+      const receipt = cards?.receipt(conversation, call, drawDisplay);
       if (receipt) entries.push(receipt);
       const isHeld = state.cards.get(call.id)?.allowed && call !== nextInLine(state);
       const progress = isHeld ? strings.call_queued : state.progress.get(call.id);

@@ -79,6 +79,15 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
       return ending.state === "failed" ? { refusal: forServer(ending) } : {};
     },
 
+    // Where the page cannot check an edit, the server and the call itself still do.
+    async "page/check"({ id, name, arguments: args, files }, { signal }) {
+      const tool = await host.find(name);
+      /** @type {Asked} */
+      const call = { id, name, arguments: args, files, caller: "chat", session, signal };
+      const checking = tool && host.providers[tool.language]?.check?.(call);
+      return { problems: (await checking?.catch(() => {})) ?? [] };
+    },
+
     async "page/preview"({ id, name, arguments: args, files }, { signal }) {
       /** @type {Asked} */
       const call = { id, name, arguments: args, files, caller: "chat", session, signal };

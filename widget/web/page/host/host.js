@@ -48,6 +48,8 @@ import { collectDisplays } from "./shown.js";
  *   told to `onLate`.
  * @property {(call: Asked, settings: Settings) => Promise<Previewed>} [preview] Makes the preview
  *   for a tool that has the option `preview`. It may reject, and the host keeps its deadline.
+ * @property {(call: Asked) => Promise<import("../../protocol/types.js").Problem[]>} [check] Says
+ *   which fields the tool would refuse, and runs no handler. It may reject.
  */
 
 // Python that has crashed never answers, and must not hold up the other writes for good.

@@ -60,6 +60,11 @@ export function javascriptProvider(core) {
     async prepare(tool) {
       if (needsValidator(tool)) validator ??= await chunk("validate.js", core.base).catch(() => {});
     },
+    async check({ name, arguments: args }) {
+      /** @type {typeof import("./validate.js")} */
+      const { problemsByField } = await chunk("validate.js", core.base);
+      return problemsByField(own(name).parameters, args);
+    },
     async preview(call, { maxResultChars }) {
       const tool = own(call.name);
       const refusal = inexact(tool.name, call.arguments) ?? mismatch(tool, call.arguments);

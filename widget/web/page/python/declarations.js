@@ -31,6 +31,17 @@ const comparable = ({ description, parameters, options }) =>
   canonical([description, parameters, options]);
 
 /**
+ * Returns a schema without its titles, which only label a card's fields.
+ * @param {unknown} schema
+ */
+const untitled = (schema) =>
+  parseExact(
+    JSON.stringify(schema, (key, value) =>
+      key === "title" && typeof value === "string" ? undefined : value,
+    ),
+  );
+
+/**
  * Whether a call that was chosen and approved for `declared` means the same to the real `tool`. The
  * real tool may have more parameters, since it checks the arguments itself. It may also have gained
  * or lost `confirm: false`, since the host checks that a call which needs approval has it.
@@ -47,8 +58,8 @@ function meansTheSame(declared, tool) {
       readOnly,
       confirm || false,
       files,
-      names.map((name) => properties?.[name]),
-      { ...schema, required: undefined },
+      untitled(names.map((name) => properties?.[name])),
+      untitled({ ...schema, required: undefined }),
     ]);
   return meaning(declared) === meaning(tool);
 }

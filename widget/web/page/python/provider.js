@@ -81,6 +81,18 @@ export function pythonProvider(core, presume, packages) {
         .catch(() => {}),
     prepare: ({ options }, onProgress) =>
       packages.watch(packages.forTool(options.packages ?? []), onProgress),
+    async check({ id, name, arguments: args, files }) {
+      const _meta = { pagehand: { checkOnly: true, callId: id, files } };
+      const signal = AbortSignal.timeout(LIST_WAIT_MS);
+      const answer = await peer?.request(
+        "tools/call",
+        { name, arguments: args, _meta },
+        { signal },
+      );
+      const { problems = [], notice } = answer._meta.pagehand;
+      // A validator that raises a ToolError names no field.
+      return notice ? [{ path: "", message: notice }] : problems;
+    },
     async preview(call, settings) {
       const problem = packages.problem(lastListed(call.name)?.options.packages ?? []);
       if (problem) return { fault: problem };

@@ -11,7 +11,14 @@ async def list_tasks() -> object:
     return await pagehand.request("GET", "/api/tasks/")
 
 
-@chat.tool(label="Adding the task", confirm="Add “{title}” to your tasks?")
+async def about_task(title: str) -> str:
+    listed = await pagehand.request("GET", "/api/tasks/")
+    if title in listed["tasks"]:
+        return f"“{title}” is already on your list. Add it again?"
+    return f"Add “{title}” to your tasks?"
+
+
+@chat.tool(label="Adding the task", confirm=about_task)
 async def add_task(title: str) -> object:
     """Add a new task to the visitor's to-do list.
 
@@ -23,10 +30,14 @@ async def add_task(title: str) -> object:
     return result
 
 
+def about_support() -> pagehand.Confirm:
+    rows = [{"From": m["role"], "Message": m["text"]} for m in chat.get_messages()]
+    question = "Send this conversation to our support team?"
+    return pagehand.Confirm(question, show=pagehand.Table(rows))
+
+
 @chat.tool(
-    label="Writing to support",
-    confirm="Send this conversation to our support team?",
-    examples=["I want to talk to a human"],
+    label="Writing to support", confirm=about_support, examples=["I want to talk to a human"]
 )
 async def contact_support() -> object:
     """Hand the conversation over to a person, as a support ticket."""

@@ -1,6 +1,6 @@
 /** A "Details" button that shows and hides a part of a card or a receipt. */
 
-import { element } from "./dom.js";
+import { element } from "../view/dom.js";
 import { strings } from "./strings.js";
 
 /**

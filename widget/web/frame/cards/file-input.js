@@ -1,7 +1,8 @@
 /** The inputs for a tool's file parameters, on the approval card and in the inspector. */
 
 import { maxFileBytes } from "../../../../sdk/pagehand/_contract/rules.json";
-import { element } from "./dom.js";
+import { element } from "../view/dom.js";
+import { labelOf } from "./schema.js";
 
 /** @typedef {import("../../protocol/types.js").Files} Files */
 
@@ -53,7 +54,7 @@ export function fileInputs(parameters, files, strings, changed) {
     };
     const ready = () => Object.hasOwn(files, name) || !(required || input.value);
     const label = Object.assign(document.createElement("label"), { className: "upload" });
-    label.append(name.replaceAll("_", " "), input, problem);
+    label.append(labelOf(name), input, problem);
     return { ready, label };
   });
   function report() {

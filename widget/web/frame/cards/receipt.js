@@ -2,17 +2,17 @@
 
 import { readReceipt } from "../engine/previews.js";
 import { drawArguments } from "./arguments.js";
-import { element } from "./dom.js";
+import { element } from "../view/dom.js";
 import { foldButton } from "./fold.js";
-import { questionOf } from "./question.js";
-import { strings } from "./strings.js";
+import { formOf, questionOf } from "./question.js";
+import { frameLocale, strings } from "./strings.js";
 
 /**
  * Returns the receipt's entry for the log, or nothing if the call had no card that was answered.
  * @param {import("../engine/conversation.js").Conversation} conversation
  * @param {import("../../protocol/types.js").CallView} call
- * @param {import("./shown.js").DrawDisplay} drawDisplay
- * @returns {import("./entries.js").Entry | undefined}
+ * @param {import("../view/shown.js").DrawDisplay} drawDisplay
+ * @returns {import("../view/entries.js").Entry | undefined}
  */
 export function receiptEntry(conversation, call, drawDisplay) {
   // The server's word replaces this frame's own answer as soon as there is one.
@@ -34,8 +34,14 @@ export function receiptEntry(conversation, call, drawDisplay) {
 
     /** @param {import("../engine/previews.js").Receipt} [receipt] */
     async function fill(receipt) {
-      question.textContent = receipt?.preview?.question ?? questionOf(call, edited);
-      const list = details.appendChild(drawArguments((receipt ?? happened).arguments));
+      const args = (receipt ?? happened).arguments;
+      const asked = receipt?.preview?.question;
+      const { text, said } = asked
+        ? { text: asked, said: [] }
+        : questionOf(call, args, frameLocale());
+      question.textContent = text;
+      const list = drawArguments(args, formOf(call)?.parameters, frameLocale(), said);
+      details.append(list);
       const display = receipt?.preview?.display;
       fold.hidden = list.hidden && !display;
       if (!display) return;

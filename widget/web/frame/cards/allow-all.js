@@ -1,15 +1,15 @@
 /** The "Allow all" button below the cards of one step. */
 
 import { awaitsPreview, goesWithAll } from "../engine/cards.js";
-import { isSingle } from "./card.js";
-import { element } from "./dom.js";
+import { allowTogether, isSingle } from "./card.js";
+import { element } from "../view/dom.js";
 import { strings } from "./strings.js";
 
 /**
  * Returns the button's entry for the log.
  * @param {import("../engine/state.js").State} state
  * @param {() => import("./card.js").CardView[]} viewsOnShow
- * @returns {import("./entries.js").Entry}
+ * @returns {import("../view/entries.js").Entry}
  */
 export function allowAllEntry(state, viewsOnShow) {
   const draw = () =>
@@ -33,7 +33,7 @@ export function allowAllEntry(state, viewsOnShow) {
     note.hidden = isWaiting || covered.length === views.length;
     button.disabled = isWaiting;
     button.onclick = (event) => {
-      if (isSingle(event)) for (const view of covered) view.allow(true);
+      if (isSingle(event)) allowTogether(covered, true);
     };
   }
 
