@@ -130,6 +130,7 @@ nav:
       - protocol.md
       - Detailed rules:
           - reference/tool-calls.md
+          - reference/cards.md
           - reference/types.md
           - reference/request.md
           - reference/displays.md

@@ -48,7 +48,7 @@ def run(tmp_path):
 
 
 def test_a_write_asks_unless_it_opts_out(run):
-    page = run(*blocks("approvals.md", "python")[:2], api={"POST *": {"done": True}})
+    page = run(*blocks("approvals.md", "python")[:3], api={"POST *": {"done": True}})
     assert page.tools["change_address"].needs_approval
     assert not page.tools["add_to_cart"].needs_approval
 
@@ -57,6 +57,15 @@ def test_a_write_asks_unless_it_opts_out(run):
     assert (request.path, request.json) == ("/api/orders/1042/address", {"address": "5 Mill Lane"})
     assert request.headers["Idempotency-Key"] == result.call_id
     assert page.call("add_to_cart", sku="mug").state == "succeeded"
+
+
+def test_a_preview_names_the_devices_and_changes_nothing(run):
+    devices = [{"name": "edge-1", "status": "Active"}, {"name": "edge-2", "status": "Planned"}]
+    page = run(*blocks("approvals.md", "python")[:2], api={"GET /api/devices/": devices})
+    preview = page.preview("set_status", ids=["a", "b"], status="Offline")
+    assert (preview.question, preview.danger) == ("Set 2 devices to Offline?", True)
+    assert preview.show["rows"][1] == ["edge-2", "Planned", "Offline"]
+    assert [request.method for request in page.requests] == ["GET"]
 
 
 def test_a_handler_updates_the_heading_where_the_page_has_one(run):

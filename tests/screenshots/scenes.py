@@ -20,6 +20,7 @@ from support import traffic
 from support.demo import demo
 from support.examples import copy_example, uvicorn
 from support.history import conversation, write
+from support.manual import blocks
 from support.provider_mocks import mock_provider
 from support.servers import PAGEHAND
 from support.stage import staged
@@ -77,6 +78,20 @@ def approval(page, folder):
         ask(visitor, "Show my orders", "1043")
         visitor.send("Cancel order 1043")
         expect(visitor.frame.get_by_role("button", name="Allow", exact=True)).to_be_enabled()
+        return only_the_chat(page)
+
+
+@scene
+def preview(page, folder):
+    devices = [{"name": name, "status": "Active"} for name in ("edge-1", "edge-2", "core-1")]
+    call = ("set_status", {"ids": ["7f3a", "91c0", "c2d4"], "status": "Offline"})
+    with staged(folder) as stage:
+        stage.script = lambda request: [call]
+        page.route("**/api/devices/*", lambda route: route.fulfill(json=devices))
+        tools = "\n".join(blocks("approvals.md", "python")[:2])
+        visitor = Visitor(page).open(stage.publish(python=tools))
+        visitor.send("Take the three Oslo devices offline")
+        expect(visitor.log).to_contain_text("core-1", timeout=120_000)
         return only_the_chat(page)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -274,6 +275,17 @@ def test_a_docked_one_waits_for_intent_and_the_chat_works_without_it(visitor, st
     visitor.launcher.click()
     assert visitor.call("js_echo", value=1) == 1
     assert visitor.logged("inspector", "could not load")
+
+
+def test_a_write_by_hand_shows_its_preview(page, stage):
+    tools = (Path(__file__).parents[1] / "pages" / "previews.js").read_text()
+    head = stage.loader('data-key="shop" data-debug')
+    developer = Developer(page, stage).open(stage.publish(javascript=tools, head=head, path="/p"))
+    developer.submit("retire", id="09")
+    prompt = page.get_by_role("alertdialog")
+    expect(prompt.get_by_role("cell", name="secret-9")).to_be_visible()
+    prompt.get_by_role("button", name="Allow").click()
+    developer.wait(lambda: page.evaluate("ran") == [9])
 
 
 def test_a_read_by_hand_never_reaches_the_server_even_after_a_reload(page, stage):

@@ -50,7 +50,7 @@ def test_the_handler_gets_exactly_what_the_form_held(visitor, stage):
     expect(field("boxes")).to_have_accessible_description("Enter 1 or more.")
     expect(field("day")).to_have_value("2027-03-01")
 
-    field("boxes").fill("3")
+    field("boxes").fill("03")
     expect(visitor.log).to_contain_text("Ship 3 boxes?")
     field("code").fill("lower")
     visitor.button("Allow").click()
@@ -64,7 +64,7 @@ def test_the_handler_gets_exactly_what_the_form_held(visitor, stage):
     visitor.button("Remove: lines 1").click()
     visitor.send("yes")
     expect(visitor.log).to_contain_text("Press “Allow”")
-    expect(field("boxes")).to_have_value("3")
+    expect(field("boxes")).to_have_value("03")
     assert violations(visitor.page.frames[1]) == []
     assert visitor.page.evaluate("ran") == []
 
@@ -114,7 +114,7 @@ def test_typed_arguments_read_well_and_an_edit_is_what_was_typed(browser, stage)
         field("ticket").fill("abc")
         visitor.button("Allow").click()
         expect(field("ticket")).to_have_accessible_description("Enter a whole number.")
-        field("ticket").fill("03")
+        field("ticket").fill("01234567890123456789")
         field("body").fill("damn")
         visitor.button("Allow").click()
         expect(card.get_by_role("group", name="reply")).to_contain_text("Please keep it polite.")
@@ -122,10 +122,10 @@ def test_typed_arguments_read_well_and_an_edit_is_what_was_typed(browser, stage)
         field("body").fill(" One\nTwo ")
         visitor.button("Allow").click()
         expect(visitor.log).to_contain_text(DONE)
-        reply = POST["reply"] | {"ticket": 3, "body": " One\nTwo "}
+        reply = POST["reply"] | {"ticket": 1234567890123456789, "body": " One\nTwo "}
         assert stage.results[0]["result"] == [reply, "", "2027-03-14T02:30:00", "19.90", None, ""]
         visitor.page.reload()
-        expect(visitor.log.locator(".receipt")).to_contain_text("ticket 3, due March 1, 2027?")
+        expect(visitor.log.locator(".receipt")).to_contain_text("6789, due March 1, 2027?")
 
 
 def test_a_card_whose_code_did_not_load_can_be_fetched_again(visitor, stage):

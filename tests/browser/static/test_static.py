@@ -33,6 +33,7 @@ origins = ["https://other.example"]
 TOOLS = """
 Pagehand.getInstance().registerTool({
   name: "water_plants", description: "Water the plants.", examples: ["Water the plants"],
+  confirm: () => ({ question: "Water the fern?", show: Pagehand.Table([{ Plant: "Fern" }]) }),
   execute: () => { localStorage.runs = Number(localStorage.runs ?? 0) + 1; return "Watered"; },
 });"""
 # As the frame does, to a worker of the test's own that shares the frame's storage.
@@ -160,12 +161,12 @@ def test_the_download_waits_for_intent_shows_progress_and_survives_failures(visi
 def test_a_write_runs_once_across_a_duplicated_tab(visitor, host):
     page = visitor.open(f"{host.site}/shop").page
     visitor.send("water the plants")
-    expect(visitor.button("Allow")).to_be_visible()
+    expect(visitor.log.get_by_role("cell", name="Fern")).to_be_visible()
     # A window that a page opens starts with a copy of its sessionStorage, as a duplicate does.
     with page.expect_popup() as opened:
         page.evaluate("void open(location.href)")
     twin = Visitor(opened.value)
-    expect(twin.button("Allow")).to_be_visible()
+    expect(twin.button("Allow")).to_be_enabled()
     # Both at once, since a card goes away when another tab has answered it.
     for each in (visitor, twin):
         each.button("Allow").evaluate(

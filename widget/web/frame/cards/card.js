@@ -7,10 +7,11 @@ import { chunk } from "../../protocol/chunk.js";
 import { argumentsOn, awaitsPreview, isDangerous } from "../engine/cards.js";
 import { checkEdit } from "../engine/previews.js";
 import { drawArguments } from "./arguments.js";
-import { element, find } from "../view/dom.js";
+import { element } from "../view/dom.js";
 import { fileInputs } from "./file-input.js";
 import { foldButton } from "./fold.js";
 import { questionOf } from "./question.js";
+import { scrollUpTo } from "./scroll.js";
 import { frameLocale, strings } from "./strings.js";
 
 /**
@@ -18,8 +19,6 @@ import { frameLocale, strings } from "./strings.js";
  * @typedef {import("../../protocol/types.js").Previewed} Previewed
  * @typedef {ReturnType<typeof import("./edit.js").createEditor>} Editor
  */
-
-const MARGIN_PX = 24;
 
 /**
  * What the visitor has typed and chosen. It outlasts the view, since a card whose Allow is turned
@@ -108,6 +107,7 @@ export class CardView {
       ),
     );
     if (card.edited || card.refused || form?.asks.length) this.#openEditor(!!card.refused);
+    else scrollUpTo(this.node);
   }
 
   /** Whether a preview is still to come or being drawn, or an edit is being checked. */
@@ -208,6 +208,7 @@ export class CardView {
     this.#preview.replaceChildren(...parts);
     this.update();
     this.#conversation.changed();
+    if (!this.#isEditing) scrollUpTo(this.node);
   }
 
   /** @param {boolean} isFolded Under a preview, the arguments are one press away. */
@@ -249,15 +250,7 @@ export class CardView {
     if (!card.refused) this.#problem.textContent = "";
     if (focus) editor.focus();
     this.#edit.hidden = true;
-    // The log follows its end as it grows, which would leave the top of a long form out of view.
-    requestAnimationFrame(() =>
-      setTimeout(() => {
-        const scroller = find("#scroller");
-        const above =
-          this.#question.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
-        scroller.scrollTop += Math.min(0, above - MARGIN_PX);
-      }),
-    );
+    scrollUpTo(this.node);
   }
 }
 

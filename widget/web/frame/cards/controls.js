@@ -77,7 +77,8 @@ function textBox({ schema, types, shown, required, isNullable }, { words, lang }
   node.autocomplete = "off";
   if (!isProse) Object.assign(node, { autocapitalize: "off", spellcheck: false });
   // A phone's number pad has no minus sign.
-  if (types.join() === "integer" && (schema.minimum ?? schema.exclusiveMinimum) >= 0) {
+  const least = schema.minimum ?? schema.exclusiveMinimum;
+  if (types.join() === "integer" && typeof least === "number" && least >= 0) {
     node.inputMode = "numeric";
   }
   // A text that the visitor clears is the empty text, unless only none could fit the field.

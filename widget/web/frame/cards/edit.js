@@ -5,6 +5,7 @@ import { element } from "../view/dom.js";
 import css from "./edit.css";
 import { createFields, firstControl } from "./fields.js";
 import { placeProblems } from "./problems.js";
+import { scrollUpTo } from "./scroll.js";
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(css);
@@ -48,7 +49,9 @@ export function createEditor({ parameters, asks }, values, strings) {
         if (isFinal || field?.isChanged()) mark(field?.node ?? node, text);
       }
       const first = isFinal && node.querySelector(".problem")?.parentElement;
-      if (first) firstControl(first)?.focus();
+      if (!first) return;
+      firstControl(first)?.focus();
+      scrollUpTo(first);
     },
   };
 }

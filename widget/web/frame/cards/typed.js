@@ -28,7 +28,7 @@ export function readNumber(typed, lang) {
   if (!match) return;
   const [, sign = "", whole, decimals, exponent = ""] = match;
   const value = parseExact(`${sign}${whole || 0}${decimals ? `.${decimals}` : ""}${exponent}`);
-  return Math.abs(value) === Infinity ? undefined : value;
+  return value === Infinity || value === -Infinity ? undefined : value;
 }
 
 /**
