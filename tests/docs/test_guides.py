@@ -178,6 +178,8 @@ def test_a_function_fetches_a_fresh_token_each_time(run):
 def test_displays_are_shown_and_a_chosen_file_is_read(run):
     api = {
         "GET /api/spending": [{"month": "May", "total": 2}, {"month": "June", "total": 3}],
+        "GET /api/spending/items": [{"month": "May", "item": item, "total": 2} for item in "ab"],
+        "GET /api/orders": [{"id": 7, "day": "2026-05-14"}],
         "GET /api/recommended": [{"name": "Mug", "page": "/mug", "photo": "/mug.png"}],
     }
     page = run(*blocks("displays.md", "python"), api=api)
@@ -185,6 +187,8 @@ def test_displays_are_shown_and_a_chosen_file_is_read(run):
     spending = page.call("spending", year=2026)
     assert spending.value == {"total": 5}
     assert [display["kind"] for display in spending.displays] == ["chart", "table"]
+    assert page.call("list_orders").displays[0]["links"] == ["/orders/7"]
+    assert page.call("spending_by_item").displays[0]["series"] == "item"
     [cards] = page.call("recommend").displays
     assert cards["items"] == [{"title": "Mug", "text": None, "url": "/mug", "image": "/mug.png"}]
     assert page.call("count_lines", sheet=pagehand.File("a.csv", "tea\nmilk\n")).value == 2

@@ -46,6 +46,22 @@ def cancel_order(order_id: str) -> None:
     ORDERS[order_id]["status"] = "cancelled"
 '''
 
+SPENDING_BY_ITEM = """
+const rows = ["May", "June", "July", "August"].flatMap((month, m) =>
+  ["Tea", "Teaware", "Gifts"].map((item, i) =>
+    ({ month, item, total: 20 + ((m + 2) * (i + 3) * 7) % 45 })));
+const orders = [["1042", "2026-08-14", "1249.00"], ["1017", "2026-07-02", "89.90"]].map(
+  ([Order, Placed, Total]) => ({ Order, Placed, Total, url: `/orders/${Order}` }));
+Pagehand.registerTool({name: "spending", description: "Show spending.", readOnly: true,
+  handler(_, call) {
+    const title = "Spending by item";
+    call.show(Pagehand.Chart(rows,
+      { x: "month", y: "total", series: "item", stacked: true, title }));
+    call.show(Pagehand.Table(orders, { title: "Orders", link: "url" }));
+  },
+});
+"""
+
 TEA_BY_MONTH = """from collections import Counter
 
 tea = Counter()
@@ -101,6 +117,18 @@ def displays(page, folder):
         ask(visitor, "Show my spending", "Spending by month")
         expect(visitor.log.locator("canvas")).to_be_visible()
         visitor.log.get_by_text("Show my spending").evaluate("asked => asked.scrollIntoView()")
+        return only_the_chat(page)
+
+
+@scene
+def series(page, folder):
+    page.set_viewport_size({"width": 1100, "height": 760})
+    with staged(folder) as stage:
+        stage.script = lambda request: "Here it is." if request.results else [("spending", {})]
+        visitor = Visitor(page).open(stage.publish(javascript=SPENDING_BY_ITEM))
+        ask(visitor, "What did I buy this year?", "Here it is.")
+        expect(visitor.log.locator("canvas")).to_be_visible()
+        visitor.log.get_by_role("figure").evaluate("chart => chart.scrollIntoView()")
         return only_the_chat(page)
 
 

@@ -7,8 +7,15 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from .json_data import dumps
-from .rows import column, records, text
-from .rules import MAX_CARDS, MAX_CHART_ROWS, MAX_DISPLAY_CHARS, MAX_FILE_BYTES, MAX_TABLE_ROWS
+from .rows import Cell, column, records, text
+from .rules import (
+    MAX_CARDS,
+    MAX_CHART_ROWS,
+    MAX_CHART_SERIES,
+    MAX_DISPLAY_CHARS,
+    MAX_FILE_BYTES,
+    MAX_TABLE_ROWS,
+)
 
 _CHART_KINDS = ("bar", "line", "scatter")
 _NUMERAL = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?", re.ASCII)
@@ -23,9 +30,11 @@ class Table:
         rows: Up to 200,000 mappings, dataclasses, named tuples or pydantic models; or a data frame
             or a structured numpy array. Columns come in the order of their first use.
         title: A heading above the table.
+        link: The column with each row's address. It is not shown, and makes the row's first cell
+            a link.
 
     Raises:
-        ValueError: There are too many rows or cells.
+        ValueError: There are too many rows or cells, or `link` names no column.
 
     Examples:
         ```python
@@ -33,8 +42,15 @@ class Table:
         ```
     """
 
-    def __init__(self, rows: Any, *, title: str | None = None) -> None:
+    def __init__(self, rows: Any, *, title: str | None = None, link: str | None = None) -> None:
         keys, found = records(rows, MAX_TABLE_ROWS, "Table")
+        links = {}
+        if link is not None:
+            _check_columns("Table", [link], keys, found)
+            keys = [key for key in keys if key != link]
+            if found and not keys:
+                raise ValueError(f"The Table needs a column to show beside its link, {link!r}.")
+            links["links"] = [None if url is None else text(url) for url in column(found, link)]
         # The size is checked early, because rows that share no keys make far more cells than they
         # have values.
         _check_size(len(keys) * len(found) * len("0,"))
@@ -42,6 +58,7 @@ class Table:
             "kind": "table",
             "title": _title(title),
             "columns": list(map(text, keys)),
+            **links,
             "rows": list(zip(*(column(found, key) for key in keys), strict=True)),
         }
 
@@ -53,12 +70,15 @@ class Chart:
         rows: Up to 10,000 rows, of any kind that `Table` takes.
         x: The column along the horizontal axis.
         y: The column of numbers to draw, or a list of such columns.
+        series: For rows in long form, the column that says what each row is about. Each of its
+            values gets bars, a line or dots of its own.
         kind: How to draw them.
+        stacked: Whether to pile the bars or lines on top of each other, to show their total.
         title: A heading above the chart.
 
     Raises:
-        ValueError: A column is missing, `y` holds something other than numbers, or there are too
-            many rows.
+        ValueError: A column is missing, `y` holds something other than numbers, a bar or a line
+            has two rows for one `x`, or there are too many rows or series.
 
     Examples:
         ```python
@@ -73,25 +93,43 @@ class Chart:
         *,
         x: str,
         y: str | Sequence[str],
+        series: str | None = None,
         kind: Literal["bar", "line", "scatter"] = "bar",
+        stacked: bool = False,
         title: str | None = None,
     ) -> None:
         if kind not in _CHART_KINDS:
             raise ValueError(f"A Chart's kind is one of {', '.join(_CHART_KINDS)}; got {kind!r}.")
-        series = list(y) if isinstance(y, Sequence) and not isinstance(y, str) else [y]
-        if not series:
+        if stacked and kind == "scatter":
+            raise ValueError("A scatter Chart cannot be stacked; use bar or line.")
+        drawn = list(y) if isinstance(y, Sequence) and not isinstance(y, str) else [y]
+        if not drawn:
             raise ValueError("A Chart's y must name at least one column.")
+        if series is not None and len(drawn) > 1:
+            raise ValueError(f"A Chart with series takes one column as y; got {drawn}.")
         keys, found = records(rows, MAX_CHART_ROWS, "Chart")
-        if found and (missing := [key for key in (x, *series) if key not in keys]):
-            raise ValueError(f"The Chart's rows have no column {missing[0]!r}; they have {keys}.")
-        columns = [column(found, x), *(_numbers(column(found, key), key) for key in series)]
+        named = [x, *drawn] if series is None else [x, *drawn, series]
+        _check_columns("Chart", named, keys, found)
+        columns = [column(found, key) for key in named]
+        for key, cells in zip(drawn, columns[1:], strict=False):
+            _check_numbers(cells, key)
+        groups = None if series is None else columns[-1]
+        if groups and (count := len(set(groups))) > MAX_CHART_SERIES:
+            raise ValueError(
+                f"A Chart can have at most {MAX_CHART_SERIES} series, but {series!r} has {count:,} "
+                "values. Keep the largest, or group them."
+            )
+        if kind != "scatter":
+            _check_repeats(x, columns[0], groups)
         self._wire = {
             "kind": "chart",
             "title": _title(title),
             "type": kind,
             "x": text(x),
-            "y": list(map(text, series)),
-            "columns": list(map(text, (x, *series))),
+            "y": list(map(text, drawn)),
+            **({} if series is None else {"series": text(series)}),
+            **({"stacked": True} if stacked else {}),
+            "columns": list(map(text, named)),
             "rows": list(zip(*columns, strict=True)),
         }
 
@@ -232,8 +270,28 @@ def _image(value: Any) -> tuple[str | None, bytes] | None:
     return (title or None, png) if png.startswith(_PNG) else None
 
 
-def _numbers(cells: list[Any], key: object) -> list[Any]:
-    """Returns the cells, or raises ValueError if one of them is not a number.
+def _check_columns(owner: str, named: list[str], keys: list[Any], rows: Sequence[Any]) -> None:
+    if rows and (missing := [key for key in named if key not in keys]):
+        raise ValueError(f"The {owner}'s rows have no column {missing[0]!r}; they have {keys}.")
+
+
+def _check_repeats(x: str, places: list[Cell], groups: list[Cell] | None) -> None:
+    """Raises ValueError if two rows would be drawn at the same place of one series."""
+    seen = set()
+    for place, group in zip(places, groups or [None] * len(places), strict=True):
+        if place is not None and (place, group) in seen:
+            advice = (
+                f" in the series {group!r:.60}. Add those rows up first."
+                if groups
+                else ". Give series= the column that tells those rows apart, with stacked=True to "
+                "show their total, or add them up first."
+            )
+            raise ValueError(f"The Chart has several rows where {x!r} is {place!r:.60}{advice}")
+        seen.add((place, group))
+
+
+def _check_numbers(cells: list[Cell], key: object) -> None:
+    """Raises ValueError if one of the cells is not a number.
 
     A number written as a string is accepted, since that is how a Decimal is sent, here and in most
     sites' JSON.
@@ -241,7 +299,6 @@ def _numbers(cells: list[Any], key: object) -> list[Any]:
     for value in cells:
         if isinstance(value, bool) or (isinstance(value, str) and not _NUMERAL.fullmatch(value)):
             raise ValueError(f"A Chart's y must hold numbers, but {key!r} has {value!r:.60}.")
-    return cells
 
 
 def _title(title: object) -> str | None:

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import Any
 
 from .json_data import UnserializableError, dumps, plain
-from .libraries import read_frame
+from .libraries import is_named_row, read_frame, read_row
 
 Cell = str | int | float | bool | None
 Record = Mapping[Any, Any]
@@ -52,9 +52,9 @@ def _reader(kind: Any, owner: str) -> Callable[[Any], Record]:
         return lambda row: {name: getattr(row, name) for name in names}
     if hasattr(kind, "model_dump"):
         return lambda row: row.model_dump(mode="json", by_alias=True)
-    if hasattr(kind, "_asdict"):
-        return lambda row: row._asdict()
-    if hasattr(kind, "keys"):  # sqlite3.Row is an example.
+    if is_named_row(kind):
+        return read_row
+    if hasattr(kind, "keys"):  # A pandas Series is an example.
         return dict
     raise TypeError(
         f"Each row of {owner} must be a mapping, a dataclass or a model; got {kind.__name__}."

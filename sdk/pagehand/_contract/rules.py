@@ -21,6 +21,7 @@ MAX_DISPLAYS: int = _RULES["maxDisplays"]
 MAX_DISPLAY_CHARS: int = _RULES["maxDisplayChars"]
 MAX_TABLE_ROWS: int = _RULES["maxTableRows"]
 MAX_CHART_ROWS: int = _RULES["maxChartRows"]
+MAX_CHART_SERIES: int = _RULES["maxChartSeries"]
 MAX_CARDS: int = _RULES["maxCards"]
 MAX_FILE_BYTES: int = _RULES["maxFileBytes"]
 #: The version of the format in which a tool's options and a declarations file are written.

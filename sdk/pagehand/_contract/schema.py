@@ -4,9 +4,12 @@ This module is slow to import in a page, so the SDK imports it only when `common
 answer.
 """
 
+import copy
 import functools
 import json
-from collections.abc import Iterable, Iterator
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -25,6 +28,7 @@ Schema = dict[str, Any]
 
 _PROBLEMS_SHOWN = 5
 _PROBLEM_CHARS = 300
+_NAMES_CHARS = 600
 
 
 def dialect(schema: Any) -> type[Validator]:
@@ -119,11 +123,50 @@ def check_arguments(checker: Validator, arguments: Any) -> None:
         raise ArgumentError("; ".join(map(_describe, causes)), problems)
 
 
+def decode_structures(checker: Validator, arguments: Any, parse: Callable[[str], Any]) -> Any:
+    """Returns the arguments with each object or array that came as JSON text decoded.
+
+    Some models write a nested value that way. Text is decoded only where the schema allows no
+    string, so arguments that fit are never changed. `parse` raises ValueError for bad JSON.
+    """
+    arguments = copy.deepcopy(arguments)
+    # A decoded structure may hold another as text, so this repeats until nothing changes.
+    changed = True
+    while changed:
+        changed = False
+        for *outer, last in _misplaced_texts(checker.iter_errors(arguments)):
+            parent = functools.reduce(operator.getitem, outer, arguments)
+            with suppress(ValueError):
+                if isinstance(structure := parse(parent[last]), dict | list):
+                    parent[last], changed = structure, True
+    return arguments
+
+
+def _misplaced_texts(errors: Iterable[ValidationError]) -> list[tuple[str | int, ...]]:
+    """Returns the paths of the strings that every alternative refused for being a string."""
+    found: dict[tuple[str | int, ...], list[ValidationError]] = {}
+    pending = list(errors)
+    while pending:
+        error = pending.pop()
+        pending += error.context
+        if isinstance(error.instance, str) and error.absolute_path and not error.context:
+            found.setdefault(tuple(error.absolute_path), []).append(error)
+    return [
+        path
+        for path, causes in found.items()
+        if all(cause.validator == "type" for cause in causes)
+        and any(kind in str(c.validator_value) for c in causes for kind in ("object", "array"))
+    ]
+
+
 def _describe(error: ValidationError) -> str:
     message = error.message
     if len(message) > _PROBLEM_CHARS:
         # The offending value comes first and the rule last, so both ends are kept.
         message = f"{message[: _PROBLEM_CHARS // 2]}…{message[-_PROBLEM_CHARS // 2 :]}"
+    if error.validator == "additionalProperties" and isinstance(error.schema, dict):
+        known = ", ".join(error.schema.get("properties", ())) or "none"
+        message += f"; the known names are: {known[:_NAMES_CHARS]}"
     field = _field(error.absolute_path)
     return f"{field}: {message}" if field else message
 

@@ -1,7 +1,9 @@
 """Turns each type hint into a Shape: a JSON Schema with its converter."""
 
 import dataclasses
+import functools
 import inspect
+import operator
 import sys
 import types
 import typing
@@ -119,7 +121,7 @@ def shape_of(hint: Any, scope: Scope) -> Shape:
             raise HintError(f"uses {hint}, which can't be resolved ({error}). Define it") from None
         return shape_of(value, scope.enter(hint))
     if origin in _UNIONS and args:
-        return _shapes.union([shape_of(member, scope) for member in args])
+        return _union(args, scope)
     if origin is Literal or isinstance(hint, type(Enum)):
         try:
             return _shapes.choice(args if origin is Literal else list(hint))
@@ -131,6 +133,23 @@ def shape_of(hint: Any, scope: Scope) -> Shape:
     if isinstance(origin, type) and (found := _class_shape(hint, origin, args, scope)):
         return found
     raise HintError(f"uses {_name(hint)}, which a model can't send as JSON. Use {SUPPORTED}")
+
+
+def _union(members: tuple[Any, ...], scope: Scope) -> Shape:
+    shapes = [shape_of(member, scope) for member in members]
+    whole = _shapes.union(shapes)
+    if "pydantic" not in sys.modules:
+        return whole
+    from .models import rivals
+
+    hints = [scope.resolve(member) for member in members]
+    if not (places := rivals(hints)):
+        return whole
+    # A model ignores unknown fields, so the first member that fits may drop half of the value.
+    # pydantic chooses the member that fits best.
+    chosen = _validated(functools.reduce(operator.or_, (hints[at] for at in places)), whole.kinds)
+    others = [shape for at, shape in enumerate(shapes) if at not in places]
+    return dataclasses.replace(whole, convert=_shapes.union([chosen, *others]).convert)
 
 
 def _annotated(hint: Any, metadata: list[Any], scope: Scope) -> Shape:

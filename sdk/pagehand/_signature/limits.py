@@ -44,6 +44,10 @@ def flattened(metadata: Iterable[Any]) -> Iterator[Any]:
     for item in metadata:
         if is_field(item):
             yield item
+            if isinstance(tag := item.discriminator, str):
+                yield sys.modules["pydantic"].Discriminator(tag)
+            elif tag:
+                yield tag
             yield from flattened(item.metadata)
         elif getattr(item, "__is_annotated_types_grouped_metadata__", None) is True:
             yield from flattened(item)

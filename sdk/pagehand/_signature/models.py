@@ -4,11 +4,11 @@ import dataclasses
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, get_args
 
 from .._contract.errors import ArgumentError
-from .limits import divides_exactly
+from .limits import divides_exactly, needs_pydantic
 from .shapes import HintError, Schema, Shape, either, fits_float, mismatch
 
 _ONE = ("items", "additionalProperties", "propertyNames", "contains", "not", "contentSchema")
@@ -73,6 +73,23 @@ def _own_words(error: Mapping[str, Any]) -> str:
     return str(error.get("ctx", {}).get("error", error["msg"]) if is_raised else error["msg"])
 
 
+def rivals(members: Sequence[Any]) -> list[int]:
+    """Returns the positions of the members of a union among which pydantic must choose.
+
+    They are the members that hold a model or a dataclass, if there are several and one has a model.
+    """
+    records = {at: found for at, member in enumerate(members) if (found := _records(member))}
+    has_model = any(needs_pydantic(record) for found in records.values() for record in found)
+    return list(records) if has_model and len(records) > 1 else []
+
+
+def _records(hint: Any) -> list[type]:
+    if isinstance(hint, type) and (hasattr(hint, "model_fields") or dataclasses.is_dataclass(hint)):
+        return [hint]
+    parts = [hint.__value__] if type(hint).__name__ == "TypeAliasType" else get_args(hint)
+    return [record for part in parts for record in _records(part)]
+
+
 def _place(steps: tuple[str | int, ...]) -> str:
     return "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in steps)
 
@@ -118,6 +135,10 @@ def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursiv
             result[keyword] = inner(given)
         elif keyword == "anyOf":
             result = either([inner(part) for part in given]) | result
+        elif keyword == "oneOf" and "type" not in schema:
+            # A value may fit several members of a tagged union, since the tag decides among them.
+            tag = schema.get("discriminator", {}).get("propertyName")
+            result["anyOf"] = [_requiring(tag, inner(part)) for part in given]
         elif keyword in _SEVERAL:
             result[keyword] = [inner(part) for part in given]
         elif keyword in _NAMED:
@@ -133,6 +154,13 @@ def _inlined(schema: Any, definitions: Schema, around: tuple[str, ...], recursiv
     if unchecked:  # pydantic still enforces the rules that were moved into the description.
         result["description"] = " ".join([result.get("description", ""), *unchecked]).strip()
     return result
+
+
+def _requiring(tag: str | None, member: Schema) -> Schema:
+    """Marks a union's tag as required. pydantic needs it even where the field has a default."""
+    if tag is None:
+        return member
+    return member | {"required": list(dict.fromkeys([tag, *member.get("required", [])]))}
 
 
 def _compiles(pattern: str) -> bool:

@@ -20,6 +20,7 @@ from .._contract.declaration import Declaration
 from .._contract.displays import File
 from .._contract.json_data import plain
 from .._contract.rules import TIMEOUT
+from .._contract.schema import decode_structures, validator
 from .._runtime.events import EVENTS
 from ._api import Api, Request
 from ._home import fill_home
@@ -217,9 +218,13 @@ class FakePage:
         asked = [file["name"] for file in self.tools[name].files] if name in self.tools else []
         files = {key: _sent(given.pop(key)) for key in asked if isinstance(given.get(key), File)}
         ours = {"callId": call_id, "files": files, **self._limits}
+        arguments = plain(given)
+        if name in self.tools:  # The server does the same to a model's arguments.
+            checker = validator(self.tools[name].parameters)
+            arguments = decode_structures(checker, arguments, json.loads)
         return {
             "name": name,
-            "arguments": plain(given),
+            "arguments": arguments,
             "_meta": {"progressToken": call_id, "pagehand": ours},
         }
 

@@ -37,6 +37,27 @@ def test_it_follows_the_switch_and_gives_way_to_the_pages_own(visitor, stage):
     assert [url for url in visitor.requests if "/runtime/" in url] == []
 
 
+def test_after_a_page_load_the_paperclip_is_there_before_python_and_files_are_gone(visitor, stage):
+    page, attach = visitor.page, visitor.frame.get_by_label("Attach file")
+    file = {"name": "sales.csv", "mimeType": "text/csv", "buffer": b"1"}
+    gone = visitor.frame.get_by_text("No longer attached: sales.csv")
+    visitor.open(publish_analysis(stage, python=False))
+    attach.set_input_files(file)
+    visitor.ask("")
+    expect(gone).to_have_count(0)
+
+    stage.site.headers.clear()
+    page.route("**/runtime/**", lambda route: None)  # Python never starts.
+    page.goto(stage.publish(python="import pagehand"))
+    expect(gone).to_be_visible()
+    attach.set_input_files(file)
+    expect(gone).to_have_count(0)
+
+    page.goto(stage.publish())
+    assert visitor.offered() == {}
+    expect(attach).to_have_count(0)
+
+
 def test_the_basic_model_does_not_get_it(page, tmp_path):
     with staged(tmp_path, model="basic", base_url=None) as stage:
         visitor = Visitor(page, stage).open(publish_analysis(stage, python=False))

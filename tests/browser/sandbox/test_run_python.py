@@ -121,6 +121,25 @@ def test_an_exception_comes_with_its_line_and_what_was_printed(visitor):
     assert run(visitor, "print(1)\nraise SystemExit") == {"output": "1\n"}
 
 
+def test_a_wrong_call_says_what_is_right_and_is_not_left_as_a_failure(visitor, monkeypatch):
+    for code, words in [
+        ("Chart([], x='a', y='b', color='c')", "Chart(rows, x=, y=, series=, kind=, stacked="),
+        ("show(Table([]), title='a')", "show(display)"),
+        ("await tools.rows(3)", "await tools.rows(name=value)"),
+        ("await tools.rows(count=1, limit=3)", "the known names are: count"),
+        ("await tools.js_rows(count='1', limit=3)", "the known names are: count"),
+        ("show(Table([{'a': 1, 'b': '/'}], link='b'))", "cannot have links"),
+    ]:
+        assert words in run(visitor, code)["error"]
+    lines = visitor.log.locator(".activity")
+    expect(lines.last).to_have_text("Python · failed")
+    steps = iter([*([("run_python", {"code": code})] for code in ("1 / 0", "1 / 1")), "One."])
+    monkeypatch.setattr(visitor.stage, "script", lambda request: next(steps))
+    visitor.ask("Divide.")
+    expect(lines.nth(-2)).to_have_text("Python · tried again")
+    expect(lines.nth(-3)).to_have_text("Python · failed")
+
+
 def test_output_and_errors_share_one_cap(visitor):
     result = run(visitor, "print('o' * 10**7)\nraise ValueError('e' * 10**7)")
     assert len(json.dumps(result, ensure_ascii=False, separators=",:")) <= 4000
@@ -171,12 +190,14 @@ def test_the_visitor_sees_the_code_and_its_displays_but_not_those_of_its_tools(v
 await tools.table(), await tools.js_cards()
 rows = [{"to": "[a](https://a.example) <img src=/i>", "n": 2}]
 show(Table(rows, title="Own table"))
-show(Chart(rows, x="to", y="n", title="Own chart"))
+show(Chart(rows, x="to", y="n", series="to", stacked=True, title="Own chart"))
 show(File("own.html", "<h1>Hello</h1>"))
 """
     assert run(visitor, code) == {"output": ""}
     expect(visitor.log.get_by_role("table", name="Own table")).to_contain_text("<img src=/i>")
-    expect(visitor.log.get_by_role("figure", name="Own chart")).to_be_visible()
+    expect(visitor.log.get_by_role("figure", name="Own chart").locator("li")).to_contain_text(
+        "<img"
+    )
     expect(visitor.log.get_by_role("link")).to_have_count(1)
     expect(visitor.log.get_by_role("link", name="own.html")).to_have_attribute(
         "download", "own.html"
@@ -214,6 +235,23 @@ for name in sorted(os.listdir("/files")):
 """
     assert printed(visitor, code) == [f".._café.csv {zlib.crc32(data)}", "empty.csv 0"]
     assert not [body for body in bodies if b"private" in body or len(body) > 20_000]
+
+
+def test_a_file_can_be_dropped_or_pasted(visitor):
+    give = """(box, [kind, name, type, text]) => {
+      const data = new DataTransfer();
+      data.items.add(new File([kind], name, { type }));
+      if (text) data.setData("text/plain", text);
+      const init = { dataTransfer: data, clipboardData: data, bubbles: true, cancelable: true };
+      return !box.dispatchEvent(new (kind === "drop" ? DragEvent : ClipboardEvent)(kind, init));
+    }"""
+    assert visitor.log.evaluate(give, ["drop", "9.05\u202fAM.csv", "text/csv"])
+    assert visitor.input.evaluate(give, ["paste", "pasted.csv", "text/csv"])
+    assert not visitor.input.evaluate(give, ["paste", "image.png", "image/png", "a\tb"])
+    expect(visitor.button("Remove")).to_have_count(2)
+    visitor.ask("")
+    code = "print(open('9.05 AM.csv').read(), open('pasted.csv').read())"
+    assert printed(visitor, code) == ["drop paste"]
 
 
 def test_a_file_alone_is_a_message_and_replaces_its_namesake(visitor):

@@ -139,6 +139,19 @@ def test_what_cannot_be_shown_is_refused_in_the_handler(make, words):
         shown(make())
 
 
+def test_a_sites_test_may_send_a_structure_as_text_as_a_model_does(tmp_path):
+    (tmp_path / "tools.py").write_text(
+        "import pagehand\n"
+        "@pagehand.get_instance().tool\n"
+        "def tabulate(rows: list[dict], call: pagehand.Call):\n"
+        "    'Tabulate.'\n"
+        "    call.show(pagehand.Table(rows, link='url'))\n"
+    )
+    with load(tmp_path / "tools.py") as page:
+        [table] = page.call("tabulate", rows='[{"url": "/1", "n": 1}, {"n": 2}]').displays
+    assert (table["columns"], table["links"], table["rows"]) == (["n"], ["/1", None], [[1], [2]])
+
+
 def test_a_call_has_ten_displays():
     call = Call()
     for _ in range(10):

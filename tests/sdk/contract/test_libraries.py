@@ -9,6 +9,7 @@ from contextlib import closing
 import numpy as np
 import pandas as pd
 import pytest
+import sqlalchemy
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -16,6 +17,7 @@ from pagehand._contract.displays import Chart, Table, encode
 from pagehand._contract.json_data import dumps, plain
 
 SALES = pd.DataFrame({"tea": ["green", "black", "green"], "cups": [1, 2, 3]})
+YEARS = [{"index": 2025, "n": 1}, {"index": 2026, "n": 1}]
 DAYS = pd.to_datetime(["2026-01-31", None])
 
 
@@ -27,6 +29,15 @@ DAYS = pd.to_datetime(["2026-01-31", None])
         (DAYS.to_numpy("datetime64[ns]"), ["2026-01-31T00:00:00", None]),
         (SALES[SALES.cups == 2], [{"tea": "black", "cups": 2}]),
         (SALES.cups, [1, 2, 3]),
+        (SALES[["cups"]].iloc[[2, 0, 1]], [{"cups": 3}, {"cups": 1}, {"cups": 2}]),
+        (pd.DataFrame({"n": 1}, index=[2025, 2026]), YEARS),
+        (pd.DataFrame({"n": 1}, index=range(2025, 2027)), YEARS),
+        (pd.DataFrame({"n": 1}, index=[7]), [{"index": 7, "n": 1}]),
+        (pd.Series(1, index=range(2025, 2027)), {"2025": 1, "2026": 1}),
+        ([np.float32(0.007), np.float16(0.1), np.float32(1 / 3)], [0.007, 0.1, 0.33333334]),
+        (np.array([[0.007, np.inf]], "f4"), [[0.007, None]]),
+        (pd.Series([0.007, None], dtype="Float32"), [0.007, None]),
+        (pd.DataFrame({"n": np.array([0.007], "f4")}), [{"n": 0.007}]),
         (SALES.groupby("tea").cups.sum(), {"black": 2, "green": 4}),
         (SALES.groupby("tea").agg(["max"]).head(1), [{"tea": "black", "cups max": 2}]),
         (SALES.set_index("tea").cups, SALES.to_dict("records")),
@@ -56,6 +67,21 @@ def test_a_structured_array_and_a_query_are_rows():
         for rows in (np.array([("green", 2)], dtype=[("tea", "U5"), ("cups", "i4")]), query):
             shown = json.loads(encode(Table(rows)))
             assert (shown["columns"], shown["rows"]) == (["tea", "cups"], [["green", 2]])
+
+
+def test_columns_of_one_name_are_read_by_position():
+    query = "select 'Ann' as name, 'Tea' as name, 'Pot' as NAME"
+    expected = {"name": "Ann", "name (2)": "Tea", "NAME": "Pot"}
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        engine = sqlalchemy.create_engine("sqlite://", creator=lambda: sqlite3.connect(":memory:"))
+        with engine.connect() as connection:
+            found = [database.execute(query).fetchall(), connection.exec_driver_sql(query).all()]
+        engine.dispose()
+    for rows in found:
+        shown = json.loads(encode(Table(rows)))
+        assert dict(zip(shown["columns"], *shown["rows"], strict=True)) == expected
+        assert plain(rows) == [expected]
 
 
 def test_a_figure_or_an_image_is_a_png():

@@ -14,9 +14,10 @@ from typing import Any
 from jsonschema.protocols import Validator
 from jsonschema.validators import extend, validator_for
 
-from pagehand._contract.schema import Schema, check_arguments, dialect, validator
+from pagehand._contract.schema import Schema, check_arguments, decode_structures, dialect, validator
 
 from .contract import ArgumentError
+from .text import parse_storable
 
 #: The most schema keywords that one check may evaluate. References can make a small schema take
 #: exponential time.
@@ -29,6 +30,28 @@ Keyword = Callable[..., Any]
 
 def check(schema: Schema, arguments: Any) -> None:
     """Raises ArgumentError if the arguments do not fit the schema, or if it cannot be applied."""
+    _apply(schema, lambda checker: check_arguments(checker, arguments))
+
+
+def accepted(schema: Schema, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Returns a model's arguments, with any structure that it wrote as JSON text decoded.
+
+    Raises ArgumentError as `check` does.
+    """
+    try:
+        check(schema, arguments)
+    except ArgumentError:
+        decoded = _apply(
+            schema, lambda checker: decode_structures(checker, arguments, parse_storable)
+        )
+        if decoded == arguments:
+            raise
+        check(schema, arguments := decoded)
+    return arguments
+
+
+def _apply(schema: Schema, use: Callable[[Validator], Any]) -> Any:
+    """Calls `use` with the schema's relaxed validator, under a fresh budget."""
     text = json.dumps(schema)
     # For "unevaluated…" keywords, jsonschema follows references in code that BUDGET cannot count.
     unmetered = '"unevaluated' in text and bool(_REFERENCE.search(text))
@@ -37,7 +60,7 @@ def check(schema: Schema, arguments: Any) -> None:
     _budget.set(iter(range(BUDGET)))
     try:
         plain = json.loads(text, object_hook=_without_dialect)
-        check_arguments(validator(plain, kind), arguments)
+        return use(validator(plain, kind))
     except ArgumentError:
         raise
     except Exception as error:  # A reference may loop, or point to something that is no schema.

@@ -4,9 +4,9 @@ from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from .contract import ArgumentError, Declaration, dumps
+from .contract import ArgumentError, Declaration
 from .conversation import Ending, Message
-from .text import parse_json, storable
+from .text import parse_storable
 from .usage import Usage
 from .visitor import Visitor
 
@@ -66,7 +66,9 @@ class CallRequest:
         if self.fault:
             raise ArgumentError(self.fault)
         try:
-            value = parse_json(storable(dumps(parse_json(self.arguments.strip() or "{}"))))
+            value = parse_storable(self.arguments.strip() or "{}")
+            if isinstance(value, str) and value.lstrip().startswith("{"):
+                value = parse_storable(value)  # The model has encoded its arguments twice.
         except ValueError as error:
             raise ArgumentError(f"they are not valid JSON ({error})") from None
         if value is not None and not isinstance(value, dict):

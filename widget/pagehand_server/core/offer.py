@@ -97,7 +97,7 @@ class Offer:
         try:
             call.arguments = request.parsed()
             if not request.asks:
-                arguments.check(tool.parameters, call.arguments)
+                call.arguments = arguments.accepted(tool.parameters, call.arguments)
         except ArgumentError as error:
             call.end_with(failure("invalid", name, error))
         if tool.label:

@@ -46,6 +46,11 @@ def parse_json(
     return value
 
 
+def parse_storable(text: str) -> Any:
+    """Parses JSON as `parse_json` does, with every string in it made storable."""
+    return parse_json(storable(json.dumps(parse_json(text), ensure_ascii=False)))
+
+
 def depth(value: Any) -> int:
     """Returns how deeply the value's objects and arrays are nested."""
     levels, level = 0, [value]

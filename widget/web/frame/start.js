@@ -78,6 +78,7 @@ async function join(port, site, { transport, onUser }) {
     "frame/analysis": whenStarted(async ({ on }) => {
       const { attachments } = await chunk("sandbox/attach.js", location.href);
       (attached = attachments({ page, strings, send })).offer(on);
+      changed();
     }),
     "frame/attachment": (part) => attached?.read(part),
     "frame/focus": whenStarted(() => panel.focusWhenShown()),
@@ -129,6 +130,7 @@ async function join(port, site, { transport, onUser }) {
       const { state } = chat.current;
       if (state.freshness !== "unseen" || !isActive(state)) onLoaded();
       history?.draw(state);
+      attached?.follow(state.snapshot.messages);
       panel.draw(chat.current);
     });
   }

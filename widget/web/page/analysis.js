@@ -2,6 +2,8 @@
  * Loads the sandbox once a page switches analysis on, and connects it to the host and the frame.
  */
 
+import { pyTags } from "./python/start.js";
+
 /** Decides whether the page offers `run_python`, and tells the frame. */
 export class Analysis {
   /**
@@ -23,14 +25,23 @@ export class Analysis {
    * @type {import("../protocol/rpc.js").Peer | undefined}
    */
   #frame;
-  /** Whether the frame was last told that `run_python` is offered. */
+  /** Whether the frame was last told that files can be attached. */
   #told = false;
+  /** Whether the page's scripts have run, so that it is known whether they switch analysis on. */
+  #scriptsRan = false;
+  /** Whether the sandbox has failed its test in this browser. */
+  #failed = false;
   #page;
 
   /** @param {import("./main.js").Page} page */
   constructor(page) {
     this.#page = page;
     page.core.registry.watchers.add(() => this.#update());
+    page.core.parsed.then(async () => {
+      if (pyTags().length) await page.python.firstRun();
+      this.#scriptsRan = true;
+      this.#update();
+    });
   }
 
   get #wanted() {
@@ -67,9 +78,16 @@ export class Analysis {
 
   #update() {
     if (this.#wanted) this.checked ??= this.#load();
-    if (this.offered === this.#told) return;
-    this.#frame?.notify("frame/analysis", { on: (this.#told = this.offered) });
-    if (!this.#told) this.#provider?.end();
+    if (!this.offered) this.#provider?.end();
+    if (!this.#frame) return;
+    const { session } = this.#page.core;
+    const before = !!session.read().attaches;
+    // Python may not start until the visitor writes. Until this page has had its say, files can be
+    // attached if they could be in the tab's last page.
+    const isUndecided = !this.#failed && (!this.#scriptsRan || this.#wanted);
+    const on = this.offered || (before && isUndecided);
+    if (on !== before) session.write({ attaches: on });
+    if (on !== this.#told) this.#frame.notify("frame/analysis", { on: (this.#told = on) });
   }
 
   async #load() {
@@ -79,6 +97,8 @@ export class Analysis {
       host.providers.sandbox = this.#provider = await start(this.#page, this);
       core.registry.changed();
     } catch (error) {
+      this.#failed = true;
+      this.#update();
       const advice =
         "The page's CSP must allow the assistant in connect-src, " +
         "and sandbox.html must keep its own.";

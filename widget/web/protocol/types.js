@@ -52,6 +52,7 @@
  * @property {string} [user] The user who owns the conversation, if the server has been told.
  * @property {Era} [era] The era in which this record was stored.
  * @property {boolean} [open] Whether the panel is showing.
+ * @property {boolean} [attaches] Whether files could be attached in the tab's last page.
  * @property {boolean} [busy] Whether this tab is carrying a turn.
  * @property {Draft[]} [drafts]
  * @property {{from: string, focused: boolean}} [departure] The page's path when the last call
@@ -114,6 +115,7 @@
  * @property {Form} [answeredForm] The card's form once it no longer waits, for wording the receipt.
  * @property {true} [allowed] Present once the visitor has allowed the call on its card.
  * @property {string | null} error
+ * @property {string | null} [reason] Why the call did not succeed, as a key of the rules' errors.
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]
  * @property {number | null} durationMs

@@ -41,8 +41,8 @@ export interface Chat {
   close(): void;
   /** Removes the launcher and the frame. The tools and the conversation stay for the next `init`. */
   destroy(): void;
-  /** Makes a table for `call.show`. A row is an object or a Map. */
-  Table(rows: Iterable<object>, options?: { title?: string }): Display;
+  /** Makes a table for `call.show`. A row is an object or a Map. `link` names its address. */
+  Table(rows: Iterable<object>, options?: { title?: string; link?: string }): Display;
   /** Makes a chart for `call.show`. A row is an object or a Map. */
   Chart(rows: Iterable<object>, options: ChartOptions): Display;
   /** Makes cards for `call.show`, such as one for each product. */
@@ -145,6 +145,10 @@ export interface ChartOptions {
   x: string;
   /** The column of numbers to draw, or several. */
   y: string | string[];
+  /** For rows in long form, the column whose values each get a series. */
+  series?: string;
+  /** Whether to pile the bars or lines on top of each other. */
+  stacked?: boolean;
   /** By default, "bar". */
   kind?: "bar" | "line" | "scatter";
   title?: string;

@@ -19,11 +19,28 @@ thousand characters, so print totals and small samples, not the data. An excepti
 its line. Variables last from call to call.
 There is no network, no pip and no access to the page. The heap is ${HEAP_BYTES / 2 ** 20} MB. Use \
 top-level await, not asyncio.run.
-These names need no import. show(Table(rows, title=)), show(Chart(rows, x=, y=, \
-kind="bar"|"line"|"scatter", title=)) and show(File(name, data)) show the visitor a table, a chart \
-or a download; rows are a list of dicts or a data frame.
 await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raises ToolError; at \
 most ${CALLS} calls each time.`;
+
+/**
+ * Describes what the code can show. A library is named only if the site has it.
+ * @param {string[]} modules
+ */
+function showing(modules) {
+  const frames = ["pandas", "polars"].filter((name) => modules.includes(name));
+  const rows = ["a list of dicts", ...frames.map((name) => `a ${name} DataFrame`)].join(" or ");
+  return [
+    "show(display) shows the visitor one of these, which need no import:",
+    `Table(rows, title=), where rows is ${rows}.`,
+    'Chart(rows, x=, y=, kind="bar"|"line"|"scatter", series=, stacked=False, title=). x is a ' +
+      "column's name. y is the name of a column of numbers, or a list of names for several " +
+      "series. If x repeats, as in rows of month, item and total, series names the column that " +
+      "tells the rows apart. Give dates as ISO text or date objects.",
+    'File(name, data), a download such as File("totals.csv", text). data is the whole content, ' +
+      "as str or bytes.",
+    ...(modules.includes("matplotlib") ? ["A matplotlib figure."] : []),
+  ].join("\n");
+}
 
 /**
  * Lists the callable tools with the shapes of their results, within `TOOL_CHARS`. The longest
@@ -59,11 +76,12 @@ export function declaration({ tools, shapes, seconds, modules, files, gone }) {
   const attached = files.map(({ name, type, size }) => ({ path: `/files/${name}`, type, size }));
   const lines = [
     USE,
+    showing(modules),
     `The code has ${seconds} seconds.`,
     `Tools that the code can call:${listed(tools, shapes) || " none."}`,
-    `Packages: ${["the standard library", ...modules].join(", ")}.` +
+    `Packages: only ${["the standard library", ...modules].join(", ")}.` +
       `${modules.length ? " One is there once your code has named it." : ""}`,
-    `Attached files (data, as JSON; the visitor must attach any other again): ` +
+    `Attached files, to read with open(path); the visitor must attach any other again: ` +
       `${JSON.stringify(attached)}`,
     gone && GONE,
   ];

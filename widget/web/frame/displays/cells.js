@@ -1,6 +1,9 @@
 /** Sorts a table's rows, and writes them as CSV. */
 
 import { isNumeral } from "../../protocol/json.js";
+import { amountOf, numberReader } from "./amounts.js";
+import { isEmpty, sampleOf } from "./columns.js";
+import { momentOf } from "./dates.js";
 import { bySlice, sorted } from "./slices.js";
 
 /** @typedef {import("../../protocol/types.js").Cell} Cell */
@@ -8,40 +11,23 @@ import { bySlice, sorted } from "./slices.js";
 // Finds where a spreadsheet would see a formula: at the start of a cell, or after a ";", tab or
 // line break at which some spreadsheets start a new cell.
 const FORMULA = /(^|[;\t\r\n])(?=[\s"]*[=+\-@＝＋－＠])|^(?=[\t\r])/g;
-// An amount as sites write it, such as "$1,200.50" or "12%".
-const AMOUNT = /^[-+]?\p{Sc}? ?-?(\d{1,3}(,\d{3})+|\d+)(\.\d+)? ?[\p{Sc}%]?$/u;
-
-/** @param {Cell} cell */
-const isEmpty = (cell) => cell === null || cell === "";
+// An amount such as "-R1" or "-A$1" is also a reference to a spreadsheet's cell.
+const REFERENCE = /[a-z]\$?\d/i;
 
 /**
- * Returns a cell's numeric value, or NaN for text. Decimals and 64-bit integers arrive as strings
- * of digits.
- * @type {(cell: Cell) => number}
- */
-export function numberOf(cell) {
-  if (typeof cell === "number" || isNumeral(cell)) return Number(cell);
-  return typeof cell === "string" && AMOUNT.test(cell) ? Number(cell.replace(/[^-\d.]/g, "")) : NaN;
-}
-
-/**
- * Whether every cell of a column is a number or empty.
- * @type {(rows: Cell[][], column: number) => boolean}
- */
-export const isNumeric = (rows, column) =>
-  rows.every((row) => isEmpty(row[column]) || !Number.isNaN(numberOf(row[column])));
-
-/**
- * Returns the rows sorted by a column. In ascending order numbers come before text. Empty cells
- * come last in either direction.
+ * Returns the rows sorted by a column. In ascending order numbers and dates come before text. Empty
+ * cells come last in either direction.
  * @param {Cell[][]} rows
  * @param {number} column
  * @param {1 | -1} direction
  */
 export async function sortedBy(rows, column, direction) {
   const { compare } = new Intl.Collator(undefined, { numeric: true });
+  const numberOf = numberReader(sampleOf(rows, column));
+  /** @param {Cell} cell */
+  const valueOf = (cell) => momentOf(cell)?.time ?? numberOf(cell);
   const slices = await bySlice(rows, (slice) =>
-    slice.map((row) => ({ row, cell: row[column], number: numberOf(row[column]) })),
+    slice.map((row) => ({ row, cell: row[column], number: valueOf(row[column]) })),
   );
   const keyed = await sorted(slices.flat(), (a, b) => {
     if (a.cell === b.cell) return 0;
@@ -55,13 +41,18 @@ export async function sortedBy(rows, column, direction) {
   return keyed.map(({ row }) => row);
 }
 
+/** @param {Cell} cell */
+const isNumber = (cell) =>
+  typeof cell === "number" || isNumeral(cell) || (!!amountOf(cell) && !REFERENCE.test(`${cell}`));
+
 /**
- * Returns a cell as a CSV field, with an apostrophe before anything that could run as a formula.
+ * Returns a cell as a CSV field, with an apostrophe before anything that could run as a formula. A
+ * number's sign is no such thing.
  * @param {Cell} cell
  */
 function field(cell) {
-  const text =
-    typeof cell === "string" && !isNumeral(cell) ? cell.replace(FORMULA, "$&'") : `${cell ?? ""}`;
+  const given = `${cell ?? ""}`;
+  const text = given.search(FORMULA) < 0 || isNumber(cell) ? given : given.replace(FORMULA, "$&'");
   return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -7,6 +7,7 @@ import {
   BarElement,
   CategoryScale,
   Chart,
+  Filler,
   LinearScale,
   LineController,
   LineElement,
@@ -14,17 +15,16 @@ import {
   ScatterController,
   Tooltip,
 } from "chart.js";
-import { isNumeral } from "../../protocol/json.js";
+import { axisOf, isolated } from "./axis.js";
+import { describeColumn, sampleOf, visitorLocale } from "./columns.js";
 
-/**
- * @typedef {{type: "bar" | "line" | "scatter", x: string, y: string[], rows:
- *   import("./cells.js").Cell[][]}} Data
- */
+/** @typedef {import("./series.js").ChartData} Data */
 
 Chart.register(
   BarController,
   BarElement,
   CategoryScale,
+  Filler,
   LinearScale,
   LineController,
   LineElement,
@@ -36,7 +36,6 @@ Chart.defaults.font = { ...Chart.defaults.font, family: "system-ui, sans-serif",
 
 // With more rows than this, a line's dots would hide the line, so they are left out.
 const DOTTED_ROWS = 40;
-const LABEL_CHARS = 16;
 
 /**
  * Draws a chart. Drawing waits until the canvas is visible, because the colours come from CSS.
@@ -83,32 +82,23 @@ export function plot(canvas, data, swatches, signal) {
  * @type {(data: Data, colors: string[], ink: string, rule: string) =>
  *   import("chart.js").ChartConfiguration<any>}
  */
-function configOf({ type, x, y, rows }, colors, ink, rule) {
-  const labels = rows.map(([label]) => `${label ?? ""}`);
-  // Numeric x values are spaced by their value. Other values, and all bars, are spaced evenly.
-  const isNumericAxis =
-    type !== "bar" &&
-    rows.every(
-      ([at]) => typeof at === "number" || (type === "scatter" && (at === null || isNumeral(at))),
-    );
-  const places = type === "scatter" ? [...new Set(labels)] : labels;
-  const placeOf = new Map(places.map((label, at) => [label, at]));
+function configOf(data, colors, ink, rule) {
+  const { type, x, y, rows, stacked = false } = data;
+  const locale = visitorLocale();
+  const [{ write: writeX }, ...drawn] = [x, ...y].map((heading, column) =>
+    describeColumn(heading, sampleOf(rows, column), { locale, isDrawn: column > 0 }),
+  );
+  const axis = axisOf(data, writeX);
+  // A stacked line needs a value at every x, for the next one to rest on.
+  const missing = stacked && type === "line" ? 0 : NaN;
   const datasets = y.map((label, series) => {
-    const points = rows.map((row, at) => ({
-      x: isNumericAxis
-        ? Number(row[0] ?? NaN)
-        : type === "scatter"
-          ? (placeOf.get(labels[at]) ?? at)
-          : at,
-      y: Number(row[series + 1] ?? NaN),
-      row,
-    }));
+    const points = rows
+      .map((row, at) => ({ x: axis.places[at], y: Number(row[series + 1] ?? missing), row }))
+      .filter((point) => !Number.isNaN(point.x) && !(type === "scatter" && Number.isNaN(point.y)));
     const color = colors[series];
     return {
       label,
-      data: isNumericAxis
-        ? points.filter((point) => !Number.isNaN(point.x)).sort((a, b) => a.x - b.x)
-        : points,
+      data: points.sort((a, b) => a.x - b.x),
       ...{
         backgroundColor: color,
         hoverBackgroundColor: color,
@@ -116,65 +106,59 @@ function configOf({ type, x, y, rows }, colors, ink, rule) {
         hoverBorderColor: color,
       },
       ...(type === "bar"
-        ? { borderRadius: rows.length > DOTTED_ROWS ? 0 : 3, maxBarThickness: 72 }
+        ? { borderRadius: stacked || rows.length > DOTTED_ROWS ? 0 : 3, maxBarThickness: 72 }
         : {
             borderWidth: type === "line" ? 2 : 0,
             pointRadius: type === "line" && rows.length > DOTTED_ROWS ? 0 : 3,
+            fill: stacked && (series ? "-1" : "origin"),
+            // In long form, each series has only its own x values, which its line joins.
+            spanGaps: data.series !== undefined,
           }),
     };
   });
-  /**
-   * Formats a label of the x axis. Numbers get no separators, so that a year does not read "2,024".
-   * @param {number} at
-   */
-  const tick = (at) =>
-    isNumericAxis
-      ? `${+at.toPrecision(12)}`
-      : places[at].length > LABEL_CHARS
-        ? `${places[at].slice(0, LABEL_CHARS - 1)}…`
-        : places[at];
-  const isIntegerAxis = isNumericAxis && rows.every(([at]) => Number.isInteger(Number(at)));
   return {
     type,
-    data: { labels: isNumericAxis ? undefined : places, datasets },
+    data: { labels: axis.labels, datasets },
     options: {
+      locale,
       animation: false,
       parsing: false,
       maintainAspectRatio: false,
       interaction: { mode: type === "scatter" ? "nearest" : "index", intersect: false },
       scales: {
         x: {
-          type: isNumericAxis ? "linear" : "category",
-          bounds: type === "line" ? "data" : "ticks",
-          offset: type === "bar" || (type === "scatter" && !isNumericAxis),
+          ...axis.scale,
+          stacked: stacked && type === "bar",
           grid: { display: false },
           border: { color: rule },
-          title: { display: isNumericAxis, text: x, color: ink },
-          ticks: {
-            color: ink,
-            callback: tick,
-            sampleSize: 20,
-            maxRotation: 45,
-            precision: isIntegerAxis ? 0 : undefined,
-          },
+          title: { display: axis.isTitled, text: x, color: ink },
+          ticks: { color: ink, sampleSize: 20, maxRotation: 45, ...axis.ticks },
         },
         y: {
+          stacked,
           grid: { color: rule, drawTicks: false },
           border: { display: false },
-          ticks: { color: ink, padding: 6, maxTicksLimit: 8 },
+          ticks: {
+            color: ink,
+            padding: 6,
+            maxTicksLimit: 8,
+            format: { useGrouping: !drawn.every(({ isLabel }) => isLabel) && "auto" },
+          },
         },
       },
       plugins: {
         tooltip: {
+          /** @type {(item: any) => boolean} */
+          filter: ({ raw, datasetIndex }) => raw.row[datasetIndex + 1] !== null,
           callbacks: {
             /** @type {(items: any[]) => string} */
-            title: ([item]) => `${item?.raw.row[0] ?? ""}`,
+            title: ([item]) => isolated(writeX(item?.raw.row[0] ?? null)),
             /**
-             * Shows the value as the tool gave it, and not the rounded number that is drawn.
+             * Shows the value as the table does, and not the rounded number that is drawn.
              * @type {(item: any) => string}
              */
             label: ({ raw, datasetIndex }) =>
-              `${y[datasetIndex]}: ${raw.row[datasetIndex + 1] ?? ""}`,
+              `${y[datasetIndex]}: ${drawn[datasetIndex].write(raw.row[datasetIndex + 1])}`,
           },
         },
       },

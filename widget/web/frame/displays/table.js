@@ -4,18 +4,24 @@
  */
 
 import { element } from "../view/dom.js";
-import { csv, isNumeric, sortedBy } from "./cells.js";
+import { link } from "../view/link.js";
+import { csv, sortedBy } from "./cells.js";
+import { describeColumn, sampleOf, visitorLocale } from "./columns.js";
 import { downloadLink } from "./files.js";
 import { enlargeable, icon, iconButton } from "./parts.js";
 
 /**
- * @typedef {{title: string | null, columns: string[], rows: import("./cells.js").Cell[][]}} Data
+ * @typedef {import("./cells.js").Cell} Cell
+ * @typedef {object} Data
+ * @property {string | null} title
+ * @property {string[]} columns
+ * @property {Cell[][]} rows
+ * @property {(string | null)[]} [links] The address that each row's first cell leads to.
+ * @property {string[]} [y] Present for a chart, which draws every column but the first.
  */
 
 const PAGE_ROWS = 12;
 const ENLARGED_PAGE_ROWS = 50;
-// This many rows are sampled to decide which columns are aligned as numbers.
-const SAMPLE_ROWS = 200;
 // A cell with more characters than this may wrap, so that the table fits the chat.
 const SHORT_CHARS = 24;
 // A cell shows at most this many characters. The CSV download has the whole text.
@@ -40,7 +46,7 @@ export function table(data, place) {
  * @param {Data} data
  * @param {import("./main.js").Place} place
  */
-export function grid({ title, columns, rows: given }, { strings, signal }) {
+export function grid({ title, columns, rows: given, links, y }, { strings, signal, pageUrl }) {
   const name = title ?? strings.display_table;
   let [rows, first, size] = [given, 0, PAGE_ROWS];
   /**
@@ -50,8 +56,11 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
   let order;
   let sorting = Promise.resolve();
 
-  const sample = given.slice(0, SAMPLE_ROWS);
-  const classes = columns.map((_, column) => (isNumeric(sample, column) ? "number" : ""));
+  const locale = visitorLocale();
+  const described = columns.map((heading, column) =>
+    describeColumn(heading, sampleOf(given, column), { locale, isDrawn: !!y && column > 0 }),
+  );
+  const classes = described.map(({ isNumeric }) => (isNumeric ? "number" : ""));
   const heads = columns.map((label, column) =>
     element(
       "th",
@@ -68,7 +77,7 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
   );
   const scroller = element(
     "div",
-    { className: "rows", tabIndex: 0, role: "group", ariaLabel: name },
+    { className: "rows scrolls", tabIndex: 0, role: "group", ariaLabel: name },
     tableElement,
   );
   const range = element("span", { className: "range", ariaLive: "polite" });
@@ -81,6 +90,17 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
     strings.download_csv,
   );
 
+  /** @param {Cell[]} row */
+  function drawRow(row) {
+    const address = links?.[given.indexOf(row)];
+    const cells = described.map(({ write }, column) => {
+      const text = write(row[column]);
+      const content = address && !column ? link(address, pageUrl, shown(text || "–")) : shown(text);
+      return element("td", { className: classes[column] }, content);
+    });
+    return element("tr", {}, ...cells);
+  }
+
   /**
    * Shows the page that starts at row `to`.
    * @param {number} to
@@ -89,15 +109,11 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
     if (to < 0 || to >= Math.max(rows.length, 1)) return;
     first = to;
     const page = rows.slice(first, first + size);
-    body.replaceChildren(
-      ...page.map((row) =>
-        element("tr", {}, ...classes.map((className, column) => cell(row[column], className))),
-      ),
-    );
+    body.replaceChildren(...page.map(drawRow));
     scroller.scrollTop = 0;
     /** @type {Record<string, number>} */
     const counts = { first: first + 1, last: first + page.length, total: rows.length };
-    const count = (/** @type {string} */ mark) => counts[mark.slice(1, -1)].toLocaleString();
+    const count = (/** @type {string} */ mark) => counts[mark.slice(1, -1)].toLocaleString(locale);
     range.textContent = rows.length
       ? strings.rows_shown.replace(/\{(first|last|total)\}/g, count)
       : strings.no_rows;
@@ -145,16 +161,10 @@ export function grid({ title, columns, rows: given }, { strings, signal }) {
   };
 }
 
-/** @type {(value: unknown, className: string) => HTMLElement} */
-function cell(value, className) {
-  const text = `${value ?? ""}`;
-  return element(
-    "td",
-    { className },
-    element(
-      "bdi",
-      { className: text.length > SHORT_CHARS ? "long" : "" },
-      text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text,
-    ),
+/** @param {string} text */
+const shown = (text) =>
+  element(
+    "bdi",
+    { className: text.length > SHORT_CHARS ? "long" : "" },
+    text.length > CELL_CHARS ? `${text.slice(0, CELL_CHARS)}…` : text,
   );
-}

@@ -5,6 +5,7 @@ import { bubble } from "./bubble.js";
 import { cardEntries, standIn } from "./card-entries.js";
 import { element } from "./dom.js";
 import { Entries } from "./entries.js";
+import { retriedCalls } from "./retries.js";
 import { displayDrawer, shown } from "./shown.js";
 import { strings } from "./strings.js";
 import { cardsOnShow, isActive, nextInLine } from "../engine/state.js";
@@ -52,13 +53,12 @@ export class Log {
     const start = settled.at(-1)?.end ?? 0;
     /** @type {Message[]} */
     const sending = drafts.map((draft) => ({ ...draft, role: "user" }));
+    const unsettled = snapshot.messages.slice(settled.length);
+    const retried = retriedCalls(unsettled);
+    const lastTurn = snapshot.messages.findLastIndex(({ role }) => role === "user");
     /** @type {Entry[]} */
     const entries = [];
-    for (const message of [
-      ...snapshot.messages.slice(settled.length),
-      ...(stream ? [stream] : []),
-      ...sending,
-    ]) {
+    for (const message of [...unsettled, ...(stream ? [stream] : []), ...sending]) {
       const { id, text, sources, ending, calls = [] } = message;
       if (text.trim() || sources?.length)
         entries.push(
@@ -77,13 +77,16 @@ export class Log {
       for (const call of calls) {
         // The basic model searches just to weigh the articles against the tools.
         if (this.#site.basic && call.name === "search_entries") continue;
-        entries.push(...this.#callEntries(conversation, call, onShow));
+        const seen = retried.has(call.id) ? { ...call, state: "retried" } : call;
+        entries.push(...this.#callEntries(conversation, seen, onShow));
         const isLastOfSeveral = onShow.length > 1 && call.id === onShow.at(-1)?.id;
         const allowAll = isLastOfSeveral && cardEntries(changed)?.allowAll(state, onShow);
         if (allowAll) entries.push(allowAll);
       }
+      /** @param {CallView} call Until its turn is over, a failed call may yet be made good. */
+      const mayBeRetried = (call) => call.state === "failed" && settled.length > lastTurn;
       const mayChange = calls.some(
-        (call) => isOpen(call) || (call.approval && !cardEntries(changed)),
+        (call) => isOpen(call) || mayBeRetried(call) || (call.approval && !cardEntries(changed)),
       );
       const done = message === snapshot.messages[settled.length] && !mayChange;
       if (done && message !== snapshot.messages.at(-1))

@@ -131,7 +131,7 @@ function partsOf(tokens, inline, pageUrl, isInLink = false) {
       case "table": {
         const head = shape("thead", {}, row("th")(token.header));
         const table = shape("table", {}, head, shape("tbody", {}, ...token.rows.map(row("td"))));
-        return shape("div", { class: "table", tabindex: 0 }, table);
+        return shape("div", { class: "table scrolls", tabindex: 0 }, table);
       }
       case "code": {
         const copy = shape("button", {

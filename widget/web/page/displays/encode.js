@@ -6,6 +6,7 @@
 import {
   maxCards,
   maxChartRows,
+  maxChartSeries,
   maxDisplayChars,
   maxFileBytes,
   maxTableRows,
@@ -109,6 +110,34 @@ function cells(rows, keys) {
   return rows.map((row) => keys.map((key) => (Object.hasOwn(row, key) ? cell(row[key]) : null)));
 }
 
+/** @type {(owner: string, named: string[], rows: object[], keys: string[]) => void} */
+function checkColumns(owner, named, rows, keys) {
+  for (const key of named)
+    need(
+      !rows.length || keys.includes(key),
+      `The ${owner}'s rows have no column '${key}'; they have ${keys.join(", ")}`,
+    );
+}
+
+/**
+ * Throws if two of a chart's rows would be drawn at the same place of one series.
+ * @type {(x: string, rows: Cell[][], hasSeries: boolean) => void}
+ */
+function checkRepeats(x, rows, hasSeries) {
+  const seen = new Set();
+  for (const [place, , group] of rows) {
+    const key = JSON.stringify([place, hasSeries && group]);
+    if (place !== null && seen.has(key)) {
+      const advice = hasSeries
+        ? ` in the series '${group}'. Add those rows up first`
+        : ". Give `series` the column that tells those rows apart, with `stacked: true` to show " +
+          "their total, or add them up first";
+      need(false, `The Chart has several rows where '${x}' is '${place}'${advice}`);
+    }
+    seen.add(key);
+  }
+}
+
 /** @param {unknown} title */
 function titled(title) {
   need(typeof (title ?? "") === "string", `title must be text; got ${typeOf(title)}`);
@@ -151,30 +180,40 @@ function base64(data) {
  * @type {{[Name in Kind]: (...given: Parameters<Chat[Name]>) => object}}
  */
 const ENCODERS = {
-  Table(given, { title } = {}) {
-    const rows = records(given, maxTableRows, "Table");
-    const columns = keysOf(rows);
-    return { kind: "table", title: titled(title), columns, rows: cells(rows, columns) };
+  Table(given, { title, link } = {}) {
+    const found = records(given, maxTableRows, "Table");
+    const keys = keysOf(found);
+    const columns = keys.filter((key) => key !== link);
+    let links;
+    if (link != null) {
+      checkColumns("Table", [link], found, keys);
+      need(
+        columns.length || !found.length,
+        `The Table needs a column to show beside its link, '${link}'`,
+      );
+      links = found.map((row) => text(row[link]));
+    }
+    return { kind: "table", title: titled(title), columns, links, rows: cells(found, columns) };
   },
 
-  Chart(given, { x, y: named, kind: type = "bar", title } = /** @type {ChartOptions} */ ({})) {
+  Chart(given, options = /** @type {ChartOptions} */ ({})) {
+    const { x, y: named, kind: type = "bar", title } = options;
+    const [series, stacked] = [options.series ?? undefined, !!options.stacked || undefined];
     need(
       CHART_KINDS.includes(type),
       `A Chart's kind is one of ${CHART_KINDS.join(", ")}; got ${type}`,
     );
+    need(!stacked || type !== "scatter", "A scatter Chart cannot be stacked; use bar or line");
     const y = [named].flat();
-    const columns = [x, ...y];
+    const hasSeries = series !== undefined;
+    const columns = hasSeries ? [x, ...y, series] : [x, ...y];
     need(
-      y.length && columns.every((key) => typeof key === "string"),
+      y.length && [x, ...y].every((key) => typeof key === "string"),
       "A Chart's x must name a column, and its y at least one column",
     );
+    need(!hasSeries || y.length === 1, `A Chart with series takes one column as y; got ${y}`);
     const found = records(given, maxChartRows, "Chart");
-    const keys = keysOf(found);
-    for (const key of columns)
-      need(
-        !found.length || keys.includes(key),
-        `The Chart's rows have no column '${key}'; they have ${keys.join(", ")}`,
-      );
+    checkColumns("Chart", columns, found, keysOf(found));
     const rows = cells(found, columns);
     y.forEach((key, at) => {
       const wrong = rows.find(
@@ -186,7 +225,14 @@ const ENCODERS = {
           `${JSON.stringify(wrong?.[at + 1])?.slice(0, 60)}`,
       );
     });
-    return { kind: "chart", title: titled(title), type, x, y, columns, rows };
+    const count = hasSeries ? new Set(rows.map(([, , group]) => group)).size : 0;
+    checkLimit(
+      count <= maxChartSeries,
+      `A Chart can have at most ${maxChartSeries} series, but '${series}' has ${grouped(count)} ` +
+        "values. Keep the largest, or group them.",
+    );
+    if (type !== "scatter") checkRepeats(x, rows, hasSeries);
+    return { kind: "chart", title: titled(title), type, x, y, series, stacked, columns, rows };
   },
 
   Cards(given) {

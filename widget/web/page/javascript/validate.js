@@ -24,13 +24,16 @@ export function problemsWith(schema, args) {
   }
   if (!errors.length) return;
   const causes = errors.filter(({ keyword }) => !WRAPPERS.includes(keyword));
-  return (causes.length ? causes : errors)
+  const told = (causes.length ? causes : errors)
     .slice(0, PROBLEMS_SHOWN)
     .map(({ instanceLocation, error }) => {
       const field = pathOf(instanceLocation);
       return (field && `${field}: `) + error.replace(/\.$/, "");
-    })
-    .join("; ");
+    });
+  const names = Object.keys(schema.properties ?? {});
+  const isMisnamed = Object.keys(args ?? {}).some((name) => !names.includes(name));
+  if (isMisnamed && names.length) told.push(`the known names are: ${names.join(", ")}`);
+  return told.join("; ");
 }
 
 /**

@@ -7,6 +7,8 @@
 import { element, find } from "../../../frame/view/dom.js";
 import { newId } from "../../../protocol/id.js";
 import { FILES, FILES_BYTES } from "../limits.js";
+import { fileName, namesIn } from "./names.js";
+import { onFilesGiven } from "./transfers.js";
 
 /**
  * @typedef {import("../../../protocol/types.js").Attachment & {data: Promise<ArrayBuffer>, sent?:
@@ -20,7 +22,6 @@ import { FILES, FILES_BYTES } from "../limits.js";
 const CLIP =
   "M19 11.5l-7.1 7.1a4.6 4.6 0 0 1-6.5-6.5l7.3-7.3a3.1 3.1 0 0 1 4.4 4.4" +
   "l-7.2 7.2a1.6 1.6 0 0 1-2.3-2.3L14 7.7";
-const NAME_CHARS = 150;
 
 /** @type {Attachments | undefined} */
 let only;
@@ -34,23 +35,12 @@ export const attachments = (frame) => (only ??= new Attachments(frame));
 const filled = (text, values) =>
   text.replace(/\{(\w+)\}/g, (whole, key) => `${values[key] ?? whole}`);
 
-/**
- * Makes a file's name safe as one segment of a path, in the Unicode form that a model would write.
- * A long name keeps its end, where the extension is.
- * @param {string} name
- */
-function fileName(name) {
-  const plain = name
-    .normalize()
-    .replace(/[/\\\p{Cc}\p{Cs}]/gu, "_")
-    .replace(/^\.{0,2}$/, "_");
-  return [...plain].slice(-NAME_CHARS).join("");
-}
-
 /** Holds the attached files, and draws the button and the list for them. */
 export class Attachments {
   /** @type {Held[]} */
   #files = [];
+  /** @type {string[]} The names of the files that the conversation's messages were sent with. */
+  #named = [];
   #on = false;
   #problem = "";
   #tray = element("div", { id: "attachments" });
@@ -68,12 +58,13 @@ export class Attachments {
       title: attach,
     });
     input.onchange = () => {
-      this.#problem = "";
-      for (const file of input.files ?? []) this.#add(file);
+      this.#take([...(input.files ?? [])]);
       input.value = "";
-      this.#draw();
-      find("textarea").focus();
     };
+    onFilesGiven(
+      () => this.#on,
+      (files) => this.#take(files),
+    );
     const icon = /** @type {Element} */ (find("#send svg").cloneNode(true));
     icon.firstElementChild?.setAttribute("d", CLIP);
     this.#control.append(icon, input);
@@ -92,6 +83,18 @@ export class Attachments {
   /** @param {boolean} on Whether the page offers `run_python` now. */
   offer(on) {
     this.#on = on;
+    this.#draw();
+  }
+
+  /**
+   * Follows the conversation, to tell the visitor which of its files this frame does not hold.
+   * @param {{role: string, text: string}[]} messages
+   */
+  follow(messages) {
+    const texts = messages.filter(({ role }) => role === "user").map(({ text }) => text);
+    const named = namesIn(texts, this.#frame.strings.attached);
+    if (named.join("/") === this.#named.join("/")) return;
+    this.#named = named;
     this.#draw();
   }
 
@@ -115,6 +118,7 @@ export class Attachments {
 
   clear() {
     this.#files = [];
+    this.#named = [];
     this.#problem = "";
     this.#changed();
   }
@@ -134,6 +138,14 @@ export class Attachments {
 
   get #pending() {
     return this.#on ? this.#files.filter(({ sent }) => !sent) : [];
+  }
+
+  /** @param {File[]} files */
+  #take(files) {
+    this.#problem = "";
+    for (const file of files) this.#add(file);
+    this.#draw();
+    find("textarea").focus();
   }
 
   /** @param {File} file */
@@ -190,9 +202,17 @@ export class Attachments {
       );
       return element("li", {}, element("bdi", {}, file.name), remove);
     });
+    const gone = this.#named.filter((name) => !this.#files.some((file) => file.name === name));
     this.#control.hidden = !this.#on;
-    this.#tray.hidden = !this.#on || !(this.#files.length || this.#problem);
+    this.#tray.hidden = !this.#on || !(this.#files.length || gone.length || this.#problem);
     this.#tray.replaceChildren(
+      gone.length
+        ? element(
+            "p",
+            { className: "gone" },
+            filled(strings.attach_gone, { name: gone.join(", ") }),
+          )
+        : "",
       chips.length ? element("ul", {}, ...chips) : "",
       this.#problem && element("p", { role: "alert" }, this.#problem),
       this.#files.length ? element("p", {}, strings.attach_note) : "",

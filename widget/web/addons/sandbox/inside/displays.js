@@ -33,6 +33,8 @@ const KINDS = {
     type: (type) => ["bar", "line", "scatter"].includes(type),
     x: isText,
     y: listOf(isText),
+    series: (series) => series === undefined || isText(series),
+    stacked: (stacked) => stacked === undefined || stacked === true,
     columns: listOf(isText),
     rows: listOf(listOf(isCell), maxChartRows),
   },

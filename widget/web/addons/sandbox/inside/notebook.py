@@ -31,6 +31,12 @@ _FRAMES_SHOWN = 4
 _LINE_CHARS = 200
 # This much memory is freed after an exception, so that even a full heap has room to report it.
 _SPARE_BYTES = 4 * 2**20
+_USAGE = {
+    "Table.__init__": "Table(rows, title=)",
+    "Chart.__init__": "Chart(rows, x=, y=, series=, kind=, stacked=, title=)",
+    "File.__init__": "File(name, data, type=)",
+    "Notebook._show": "show(display), with one display",
+}
 
 
 class _Output(io.TextIOBase):
@@ -134,6 +140,8 @@ class Notebook:
     def _show(self, display: object) -> None:
         if isinstance(display, displays.Cards):
             raise TypeError("Cards cannot be shown from here; use a Table.")
+        if isinstance(display, displays.Table) and "links" in display._wire:
+            raise TypeError("A Table cannot have links here; leave out link=.")
         encoded = displays.encode(display)
         if len(self._shown) >= MAX_DISPLAYS or sum(self._shown) + len(encoded) > MAX_DISPLAY_CHARS:
             raise ValueError(
@@ -173,4 +181,13 @@ def _described(error: BaseException) -> str:
         f'  File "{f.filename}", line {f.lineno}\n    {(f.line or "")[:_LINE_CHARS]}\n'
         for f in frames
     ]
-    return "".join([*lines, *traceback.format_exception_only(error)]).strip()
+    return "".join([*lines, *traceback.format_exception_only(error), _usage(error)]).strip()
+
+
+def _usage(error: BaseException) -> str:
+    """Says how to call one of the given names, if the error is about a wrong call of it."""
+    # Python starts such a message with the function's qualified name.
+    called = str(error).partition("() ")[0] if type(error) is TypeError else ""
+    if called.startswith("tools."):
+        return f"Give its arguments by name: await {called}(name=value)."
+    return f"Call it as {_USAGE[called]}." if called in _USAGE else ""
