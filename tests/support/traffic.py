@@ -3,6 +3,8 @@
 import random
 import time
 
+import sqlalchemy as sa
+
 from pagehand_server.store import tables
 from support.history import call, conversation, write
 
@@ -52,6 +54,13 @@ def _turn(chance):
     return f"Cancel order {n}", [made("cancel_order", 450, state, read_only=False)], answer
 
 
+def _spent(tokens):
+    """The columns of a conversation that was charged these tokens, at a made-up price."""
+    counts = {"input_tokens": tokens * 7 // 10, "cached_tokens": tokens * 2}
+    counts |= {"output_tokens": tokens // 10, "priced_tokens": tokens}
+    return counts | {"tokens": tokens, "dollars": tokens * 4e-6}
+
+
 def _conversation(chance, at):
     user = str(chance.randrange(20_000)) if chance.random() < 0.6 else None
     user = REGULAR if chance.random() < 0.01 else user
@@ -63,9 +72,9 @@ def _conversation(chance, at):
             "rating": rating,
             "comment": chance.choice(_COMMENTS) if rating == "unhelpful" else None,
         }
-        one = conversation(
-            *_turn(chance), at=at, notes=notes, tokens=turns * chance.randint(1800, 3200), **head
-        )
+        asked = _turn(chance)
+        spent = _spent(turns * chance.randint(1800, 3200))
+        one = conversation(*asked, at=at, notes=notes, **spent, **head)
         if whole is None:
             whole = one
             continue
@@ -80,3 +89,10 @@ def fill(database, count):
     times = sorted(now - chance.triangular(0, DAYS * 86_400, 0) for _ in range(count))
     for start in range(0, count, 2000):
         write(database, *(_conversation(chance, at) for at in times[start : start + 2000]))
+    own = tables.conversations.c
+    day = sa.cast(sa.func.floor(own.created_at / 86_400), sa.Integer).label("day")
+    sums = (sa.func.sum(own[column.name]) for column in tables.spending.c[2:-1])
+    by_day = sa.select(day, own.site, *sums, sa.func.count()).group_by("day", own.site)
+    with database.writing() as connection:
+        connection.execute(tables.spending.delete())
+        connection.execute(tables.spending.insert().from_select(tables.spending.c.keys(), by_day))

@@ -103,6 +103,37 @@ def test_like_questions_are_grouped_by_their_words(operator, database):
     assert groups(operator) == [sorted(group) for group in expected]
 
 
+def test_a_period_is_the_same_days_on_every_page(operator, database):
+    start = (time.time() // DAY - 6) * DAY
+    asked = {"inside": start, "outside": start - 1}
+    write(database, *(conversation(q, at=at, notes={"gave_up": True}) for q, at in asked.items()))
+    assert "1 unanswered" in operator.page("overview", days="7").text
+    assert groups(operator, days="7") == [["inside"]]
+    assert operator.listed(days="7") == ["inside"]
+
+
+def test_a_long_group_opens_in_full_and_a_transcript_leads_back_to_it(operator, database):
+    write(database, *(conversation("Gift cards?", notes={"gave_up": True}) for _ in range(14)))
+    more = operator.page("questions", site="shop").find("a", string="And 4 more")["href"]
+    whole = operator.page(more)
+    assert "site=shop" in more
+    assert whole.find(id=more.partition("#")[2])
+    links = whole.select(".groups details[open] a")
+    assert len(links) == 14
+    transcript = operator.page(links[-1]["href"])
+    back = transcript.select_one(".back")["href"].removeprefix("../")
+    assert operator.page(back).find(id=back.partition("#")[2])
+    assert time.strftime("%b %Y", time.gmtime()) in transcript.select_one(".speaker time").text
+
+
+def test_a_search_ignores_accents(operator, database):
+    write(database, *map(conversation, ["Un CAFÉ à Łódź", "A cafe", "がき", "한국"]))
+    for typed in ("cafe", "café", "cafe\u0301"):
+        assert len(operator.listed(q=typed)) == 2
+    assert operator.listed(q="lodz") == ["Un CAFÉ à Łódź"]
+    assert operator.listed(q="かき") == operator.listed(q="하") == []
+
+
 @pytest.mark.parametrize(("claimed", "state"), [(True, "unknown"), (False, "expired")])
 def test_an_overdue_call_ends_without_its_visitor(operator, database, claimed, state):
     store = Store(database)

@@ -50,6 +50,32 @@ def released_rows():
     return rows
 
 
+def test_earlier_spending_keeps_its_mean_and_old_text_is_found_without_accents(address, connect):
+    config, engine = alembic.config.Config(), open_engine(address, Path())
+    config.set_main_option("script_location", str(Path(store.__file__).with_name("migrations")))
+    now = time.time()
+    with engine.begin() as connection:
+        config.attributes["connection"] = connection
+        alembic.command.upgrade(config, "0006")
+        # Two more conversations of the same size were deleted on each site.
+        for statement in (
+            "INSERT INTO conversations (id, token_hash, site, turn, version, digested, tokens, "
+            f"created_at, updated_at) VALUES ('a', 'a', 'shop', 'closed', 1, 1, 111, {now}, {now})",
+            "INSERT INTO messages (conversation_id, position, id, role, text, created_at) "
+            f"VALUES ('a', 0, 'm', 'user', 'Café', {now})",
+            f"INSERT INTO spending VALUES ({now // 86400}, 'shop', 333), "
+            f"({now // 86400}, 'blog', 222)",
+        ):
+            connection.exec_driver_sql(statement)
+    engine.dispose()
+
+    catch_up(database := connect(address))
+    with database.reading() as connection:
+        total = overview(connection, "", 7).total
+        assert (total.tokens, total.tokens_each, total.priced_tokens) == (555, 111, 0)
+        assert transcripts.matching(connection, Filters(q="cafe")) == ["a"]
+
+
 def test_old_conversations_are_counted_and_found(address, connect, clock):
     rows = released_rows()
     clock.now = max(row["updated_at"] for row in rows["conversations"]) + 1

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from .conversation import Conversation
 from .model import Model
 from .offer import Articles
+from .usage import Usage
 
 if TYPE_CHECKING:
     from .config import Limits, Site
@@ -50,5 +51,10 @@ class Backend(Protocol):
     async def work(self, task: Callable[[], Result]) -> Result:
         """Runs a task that may be slow, such as embedding text, and returns its result."""
 
-    async def charge(self, site: str, tokens: int, *, check: bool) -> None:
-        """Counts a model's tokens. With `check`, raises Refusal if a daily quota is used up."""
+    async def charge(
+        self, site: str, tokens: int, *, check: bool, usage: Usage | None = None
+    ) -> None:
+        """Counts a model's tokens. With `check`, raises Refusal if a daily quota is used up.
+
+        A step's last charge has its `usage`, if the provider gave counts.
+        """

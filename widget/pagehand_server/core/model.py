@@ -123,7 +123,7 @@ class StepEnd:
     choices: Sequence[str] = ()
     #: Whether an agent has yet to read part of the history, and needs another step for it.
     is_behind: bool = False
-    #: The counts that the provider reported, for traces.
+    #: The counts that the provider reported, for traces and the dashboard.
     usage: Usage | None = None
 
 

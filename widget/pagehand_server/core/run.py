@@ -155,7 +155,7 @@ class Run:
             raise
         step = rounds.current
         rest = step.tokens - self._charged if step.tokens else rounds.written // CHARS_PER_TOKEN
-        await self._backend.charge(site, rest, check=False)
+        await self._backend.charge(site, rest, check=False, usage=step.usage)
         for told in step.close_text():
             yield told
         await self._finish(rounds)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .conversation import Message
 from .model import CallRequest, StepEnd, StepEvent, TextDelta, TextReset, Unseen
 from .text import storable
+from .usage import Usage
 
 if TYPE_CHECKING:
     from .config import Limits
@@ -26,6 +27,7 @@ class Step:
         self.requests: list[CallRequest] = []
         #: The step's cost in tokens, or 0 if the provider reported no counts.
         self.tokens = 0
+        self.usage: Usage | None = None
         #: How many characters the model has written, including reasoning and calls.
         self.written = 0
         self.is_behind = False
@@ -52,7 +54,7 @@ class Step:
                 self.message.memo, self.message.ending = event.memo, event.ending
                 self.message.choices = list(map(storable, event.choices)) or None
                 self.tokens, self.message.gave_up = event.tokens, event.gave_up
-                self.is_behind = event.is_behind
+                self.is_behind, self.usage = event.is_behind, event.usage
         if (
             max(self._calls_begun, len(self.requests)) > self._limits.calls_per_step
             or self.written > _ANSWERS_IN_ALL * self._limits.answer_chars

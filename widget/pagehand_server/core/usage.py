@@ -20,6 +20,13 @@ class Usage:
     read: int
     written: int
     written_for_hour: int = 0
+    #: The price in US dollars, or None if it is not known.
+    dollars: float | None = None
+
+    @property
+    def uncached_input(self) -> int:
+        # If the cache's count exceeds the input, the provider did not include it in the input.
+        return self.input - self.read if self.read <= self.input else self.input
 
     @property
     def charged(self) -> int:

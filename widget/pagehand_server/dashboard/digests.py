@@ -14,12 +14,12 @@ import sqlalchemy as sa
 from ..store import Database
 from ..store.tables import UNDIGESTED, conversations, digests, questions, uses
 from . import search, transcripts
+from .filters import DAY
 from .transcripts import Transcript
 from .turns import FAILURES
 
 #: How many conversations are digested in one transaction. On SQLite every visitor waits for it.
 BATCH = 100
-DAY = 86_400
 
 Row = dict[str, Any]
 

@@ -73,13 +73,18 @@ def _batches(database: Database, filters: Filters) -> Iterator[list[Transcript]]
 
 def _record(transcript: Transcript) -> dict[str, Any]:
     turns = {turn.question.position: turn for turn in transcript.turns}
+    cost = transcript.cost
     return {
         "id": transcript.id,
         "site": transcript.site,
         "user": transcript.subject,
         "created_at": iso(transcript.created_at),
         "updated_at": iso(transcript.updated_at),
-        "tokens": transcript.tokens,
+        "tokens": cost.tokens or None,
+        "input_tokens": cost.input_tokens,
+        "cached_tokens": cost.cached_tokens,
+        "output_tokens": cost.output_tokens,
+        "dollars": round(cost.dollars, 9) if cost.priced_tokens else None,
         "messages": [
             {
                 "role": entry.role,

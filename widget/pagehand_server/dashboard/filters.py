@@ -13,6 +13,7 @@ from ..store.tables import belongs_to, calls, conversations, digests, messages
 from . import search
 from .turns import FAILURES
 
+DAY = 86_400
 PERIODS = {"1": "Last 24 hours", "7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
 #: Each key is both a query parameter and a column of `digests`.
 SWITCHES = {
@@ -62,7 +63,10 @@ class Filters:
 
     @property
     def since(self) -> float:
-        return time.time() - int(self.days) * 86400 if self.days else 0
+        """When the period began. Its days are whole ones, as they are on the overview."""
+        if self.days == "1":
+            return time.time() - DAY
+        return first_day(int(self.days)) * DAY if self.days else 0
 
     @property
     def search_is_cut(self) -> bool:
@@ -98,6 +102,11 @@ class Filters:
         if self.table is conversations:
             found.append(sa.exists().where(messages.c.conversation_id == listed.id))
         return found
+
+
+def first_day(span: int) -> int:
+    """Returns the number of the first of the last `span` days in UTC. Today is one of them."""
+    return int(time.time() // DAY) - span + 1
 
 
 def as_query(values: Mapping[str, str]) -> str:

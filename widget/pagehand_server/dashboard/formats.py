@@ -20,8 +20,9 @@ def day(number: int) -> str:
     return f"{moment.day} {moment:%b}"
 
 
-def clock(seconds: float) -> str:
-    return f"{datetime.fromtimestamp(seconds, UTC):%H:%M:%S}"
+def exact(seconds: float) -> str:
+    moment = datetime.fromtimestamp(seconds, UTC)
+    return f"{moment.day} {moment:%b %Y, %H:%M:%S}"
 
 
 def ago(seconds: float) -> str:
@@ -49,6 +50,13 @@ def short(count: float) -> str:
         if count >= size * 0.9995:
             return f"{count / size:.3g}{unit}"
     return f"{count:.3g}"
+
+
+def money(dollars: float) -> str:
+    """Formats US dollars. A small sum has four decimals, since a step may cost under a cent."""
+    if 0 < dollars < 0.0001:
+        return "<$0.0001"
+    return f"${dollars:.4f}" if 0 < dollars < 1 else f"${dollars:,.2f}"
 
 
 def share(part: int, whole: int) -> str:

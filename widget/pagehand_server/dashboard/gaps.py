@@ -38,10 +38,18 @@ class Group:
     def rows(self) -> list[sa.Row[Any]]:
         return sorted((row for same in self.wordings for row in same), key=lambda r: -r.asked_at)
 
+    def has(self, anchor: str) -> bool:
+        return any(anchor_of(row) == anchor for same in self.wordings for row in same)
+
     def examples(self, most: int) -> list[sa.Row[Any]]:
         """Returns examples: those with a comment, then one of each wording, then the latest."""
         firsts = {id(same[0]) for same in self.wordings}
         return sorted(self.rows, key=lambda row: (not row.comment, id(row) not in firsts))[:most]
+
+
+def anchor_of(row: sa.Row[Any]) -> str:
+    """Returns the id of a question's line on the page."""
+    return f"q{row.conversation_id}-{row.position}"
 
 
 def latest(connection: sa.Connection, filters: Filters) -> Sequence[sa.Row[Any]]:

@@ -4,24 +4,39 @@ import math
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from typing import Any
 
 import sqlalchemy as sa
 
 from ..store.tables import days, spending
-from .digests import DAY
+from .cost import Cost
+from .filters import DAY, first_day
 
 SPANS = {"7": "Last 7 days", "30": "Last 30 days", "90": "Last 90 days"}
 USUAL_SPAN = "30"
 
 
 @dataclass
-class Figures:
+class Figures(Cost):
     conversations: int = 0
     answered: int = 0
     unanswered: int = 0
     helpful: int = 0
     unhelpful: int = 0
-    tokens: int = 0
+    #: The conversations that were first charged in these days. Like the tokens, and unlike
+    #: `conversations`, this count keeps those that were deleted.
+    charged_conversations: int = 0
+    #: The part of `tokens` from days for which that count is known.
+    counted_tokens: int = 0
+
+    @property
+    def tokens_each(self) -> float:
+        count = self.charged_conversations
+        return self.counted_tokens / count if count > 0 else 0
+
+    @property
+    def dollars_each(self) -> float:
+        return self.tokens_each * self.dollars / self.priced_tokens if self.priced_tokens else 0
 
     @property
     def questions(self) -> int:
@@ -34,9 +49,11 @@ class Figures:
     def sum(self, names: Iterable[str]) -> int:
         return sum(getattr(self, name) for name in names)
 
-    def add(self, counts: Mapping[str, int]) -> None:
+    def add(self, counts: Mapping[str, Any]) -> None:
         for field in fields(self):
-            setattr(self, field.name, getattr(self, field.name) + counts.get(field.name, 0))
+            setattr(self, field.name, getattr(self, field.name) + (counts.get(field.name) or 0))
+        if counts.get("charged_conversations") is not None:
+            self.counted_tokens += counts["tokens"]
 
 
 @dataclass
@@ -52,7 +69,7 @@ class Overview:
 
 def overview(connection: sa.Connection, site: str, span: int) -> Overview:
     today = int(time.time() // DAY)
-    shown = {day: Figures() for day in range(today - span + 1, today + 1)}
+    shown = {day: Figures() for day in range(first_day(span), today + 1)}
     found = Overview(shown, Figures(), Figures(), {})
     for table in (days, spending):
         query = sa.select(table).where(table.c.day.between(today - 2 * span + 1, today))

@@ -8,6 +8,7 @@ from starlette.responses import HTMLResponse
 
 from . import formats
 from .filters import PERIODS, SWITCHES
+from .gaps import anchor_of
 from .markdown import is_web_address, markdown
 from .overview import SPANS, axis_top
 
@@ -43,7 +44,7 @@ _environment = jinja2.Environment(
     auto_reload=False,
 )
 _environment.globals |= {"formats": formats, "PERIODS": PERIODS, "SWITCHES": SWITCHES}
-_environment.globals |= {"SPANS": SPANS, "axis_top": axis_top}
+_environment.globals |= {"SPANS": SPANS, "axis_top": axis_top, "anchor_of": anchor_of}
 _environment.filters["markdown"] = markdown
 _environment.tests["web_address"] = is_web_address
 

@@ -1,4 +1,4 @@
-"""Prepares text for searching, so that it matches what the pages show, whatever its case."""
+"""Prepares text for searching, to match what the pages show, whatever its case or accents."""
 
 import html
 import re
@@ -9,6 +9,9 @@ from typing import Any
 #: A search is cut to this many terms, each of at most this many characters.
 TERMS, TERM_CHARS = 40, 500
 
+# Only the accents of the Latin, Greek and Cyrillic scripts are dropped, since the marks of other
+# scripts make different letters. Unicode does not take a letter with a stroke apart.
+_PLAIN = dict.fromkeys(range(0x300, 0x370)) | str.maketrans("’øłđħ\u0131", "'oldhi")
 _TERM = re.compile(r'["“„«]([^"“”«»]*)["”“»]|([^\s"“”„«»]+)')
 # All markup is matched in one pass, so that code keeps its backslashes and an escaped star stays a
 # star.
@@ -21,7 +24,8 @@ _MARKUP = re.compile(
 
 
 def folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    bare = unicodedata.normalize("NFKD", text).casefold().translate(_PLAIN)
+    return " ".join(unicodedata.normalize("NFC", bare).split())
 
 
 def terms(query: str) -> list[str]:

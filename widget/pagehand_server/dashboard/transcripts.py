@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -11,12 +11,14 @@ import sqlalchemy as sa
 from ..core.citations import admits_no_answer, resolve
 from ..store.history import cursor, read_cursor
 from ..store.tables import calls, conversations, messages
+from .cost import Cost
 from .filters import Filters
 from .turns import FAILURES, Entry, Turn, turns_of
 
 PAGE_SIZE = 25
 
-_HEAD = conversations.c["id", "site", "subject", "turn", "created_at", "updated_at", "tokens"]
+_HEAD = conversations.c["id", "site", "subject", "turn", "created_at", "updated_at"]
+_COST = conversations.c[*(each.name for each in fields(Cost))]
 _MESSAGE = (
     *messages.c["conversation_id", "position", "role", "text", "created_at"],
     *messages.c["gave_up", "ending", "mishap", "rating", "comment"],
@@ -39,8 +41,7 @@ class Transcript:
     turn: str
     created_at: float
     updated_at: float
-    #: The tokens charged for this conversation, or None if none were recorded.
-    tokens: int | None
+    cost: Cost
     entries: list[Entry] = field(default_factory=list)
 
     @cached_property
@@ -109,10 +110,15 @@ def count_of_user(connection: sa.Connection, user: str, site: str) -> int:
     return connection.scalar(query.where(*Filters(user=user, site=site).conditions())) or 0
 
 
+def _transcript(row: sa.Row[Any]) -> Transcript:
+    cost = Cost(**{column.name: row._mapping[column] or 0 for column in _COST})
+    return Transcript(**{column.name: row._mapping[column] for column in _HEAD}, cost=cost)
+
+
 def load(connection: sa.Connection, ids: Sequence[str]) -> list[Transcript]:
     """Loads the conversations with these ids that still exist, in the order given."""
-    heads = connection.execute(sa.select(*_HEAD).where(conversations.c.id.in_(ids)))
-    found = {row.id: Transcript(*row) for row in heads}
+    heads = connection.execute(sa.select(*_HEAD, *_COST).where(conversations.c.id.in_(ids)))
+    found = {row.id: _transcript(row) for row in heads}
     # Messages are read before calls, so that an answer that arrives in between is left out whole.
     query = sa.select(*_MESSAGE).where(messages.c.conversation_id.in_(found))
     said = connection.execute(query.order_by(messages.c.position)).all()

@@ -107,6 +107,7 @@ class Views:
             groups=gaps.grouped(rows, self._embed),
             count=len(rows),
             most=gaps.MOST,
+            in_full=visit.place.get("all", ""),
             by_meaning=self._embed is not None,
             filters=filters,
             deleted=visit.request.query_params.get("deleted"),

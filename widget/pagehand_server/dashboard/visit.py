@@ -39,10 +39,11 @@ class Visit:
     def place(self) -> dict[str, str]:
         """The query parameters that say which page of a list the operator is on, or came from.
 
-        `from` is set if they came from a row of the Questions page.
+        `from` is set if they came from a row of the Questions page. `all` names a question there
+        whose group is shown in full.
         """
         query = self.request.query_params
-        return {name: query[name] for name in ("before", "after", "from") if name in query}
+        return {name: query[name] for name in ("before", "after", "from", "all") if name in query}
 
     def page(self, template: str, status: int = 200, **context: Any) -> Response:
         return render(template, status, root=self.root, form_token=self.form_token, **context)

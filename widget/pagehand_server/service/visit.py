@@ -10,6 +10,7 @@ from ..core.backend import History, Result
 from ..core.calls import CallRecord
 from ..core.conversation import Conversation
 from ..core.model import Model, Prompt, StepEvent
+from ..core.usage import Usage
 from . import tracing
 from .assistant import Assistant
 from .quotas import Payer
@@ -100,9 +101,11 @@ class Visit:
 
         return await self._assistant.work(timed)
 
-    async def charge(self, site: str, tokens: int, *, check: bool) -> None:
+    async def charge(
+        self, site: str, tokens: int, *, check: bool, usage: Usage | None = None
+    ) -> None:
         if not self._assistant.config.uses_basic(site):
             count = self._assistant.quotas.count_tokens
             payer = Payer(site, self.address, self.visitor, self.visitor != self.token)
-            also = partial(self._assistant.spending.add, site, self.token, tokens)
+            also = partial(self._assistant.spending.add, site, self.token, tokens, usage)
             await self.work(lambda: count(payer, tokens, check=check, also=also))

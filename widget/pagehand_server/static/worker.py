@@ -17,6 +17,7 @@ from ..core.offer import Articles
 from ..core.openings import read_tab
 from ..core.routes import ROUTES, Incoming, Route
 from ..core.run import Run, event_line
+from ..core.usage import Usage
 from ..models.basic.model import BasicModel
 from .library import read_library
 from .store import Storage, Store
@@ -66,7 +67,9 @@ class Worker:
     def history(self, site: str) -> None:
         """A static site has no users, so it keeps no history."""
 
-    async def charge(self, site: str, tokens: int, *, check: bool) -> None:
+    async def charge(
+        self, site: str, tokens: int, *, check: bool, usage: Usage | None = None
+    ) -> None:
         """The visitor's own machine does the work, so there is nothing to pay."""
 
     async def answer(self, path: str, token: str, tab: str, body: str) -> str:

@@ -1,5 +1,7 @@
 """The tables as they are now. Change them only together with a migration."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from ..core.text import storable
@@ -31,6 +33,16 @@ def _owner(name: str) -> sa.Column[str]:
     return sa.Column(name, sa.ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
 
 
+def _usage() -> list[sa.Column[Any]]:
+    """Returns the columns that sum what providers reported; see `core/usage.py`.
+
+    `priced_tokens` is the part of the row's `tokens` that `dollars` paid for.
+    """
+    counts = ("input_tokens", "cached_tokens", "output_tokens", "priced_tokens")
+    kinds: dict[str, Any] = dict.fromkeys(counts, sa.BigInteger) | {"dollars": sa.Double}
+    return [sa.Column(name, kinds[name], nullable=False, server_default="0") for name in kinds]
+
+
 metadata = sa.MetaData()
 
 # Times are seconds since 1970, which both databases store and compare alike.
@@ -48,6 +60,7 @@ conversations = sa.Table(
     sa.Column("lease", _JSON),
     sa.Column("owner", _Text),
     sa.Column("tokens", sa.BigInteger),
+    *_usage(),
     # The version from which this conversation's `digests`, `questions` and `uses` were written.
     sa.Column("digested", sa.Integer),
     _partial("ix_undigested", "updated_at", UNDIGESTED),
@@ -147,6 +160,9 @@ spending = sa.Table(
     sa.Column("day", sa.Integer, primary_key=True),
     sa.Column("site", _Text, primary_key=True),
     sa.Column("tokens", sa.BigInteger, nullable=False),
+    *_usage(),
+    # How many conversations were first charged on this day. It is null where that is not known.
+    sa.Column("charged_conversations", sa.BigInteger),
 )
 
 # `dashboard/digests.py` derives all of the following tables from the conversations. This one has a

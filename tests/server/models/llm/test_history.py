@@ -66,7 +66,7 @@ class Backend:
     async def work(self, task):
         return task()
 
-    async def charge(self, site, tokens, *, check):
+    async def charge(self, site, tokens, *, check, usage=None):
         pass
 
     async def run(self):

@@ -3,8 +3,12 @@
 import json
 from typing import Any
 
+from pydantic_ai.messages import ModelResponse
+from pydantic_ai.usage import RequestUsage
+
 from ...core.text import storable
 from ...core.usage import Usage
+from ..prices import price_of
 
 Json = dict[str, Any]
 
@@ -24,11 +28,11 @@ def is_json_object(text: str) -> bool:
 
 def usage_of(reported: object) -> Usage | None:
     """Sums a run's `usage` over its models. Returns None if it has no counts."""
-    entries = reported if isinstance(reported, list) else [reported]
+    listed = reported if isinstance(reported, list) else [reported]
+    entries = [entry for entry in listed if isinstance(entry, dict)]
     counts = [
         {name: n for name, n in entry.items() if isinstance(n, int) and 0 < n < 10**9}
         for entry in entries
-        if isinstance(entry, dict)
     ]
 
     def summed(name: str) -> int:
@@ -41,4 +45,19 @@ def usage_of(reported: object) -> Usage | None:
     if not total:
         return None
     cached = summed("cachedInputTokens"), summed("cacheWriteInputTokens")
-    return Usage(total, summed("inputTokens"), summed("outputTokens"), *cached)
+    prices = [price for price in map(_price, entries, counts) if price is not None]
+    dollars = sum(prices) if len(prices) == len(entries) else None
+    return Usage(total, summed("inputTokens"), summed("outputTokens"), *cached, dollars=dollars)
+
+
+def _price(entry: Json, counts: dict[str, int]) -> float | None:
+    if "inputTokens" not in counts:
+        return None
+    usage = RequestUsage(
+        input_tokens=counts["inputTokens"],
+        output_tokens=counts.get("outputTokens", 0),
+        cache_read_tokens=counts.get("cachedInputTokens", 0),
+        cache_write_tokens=counts.get("cacheWriteInputTokens", 0),
+    )
+    model, provider = (str(entry.get(name) or "")[:200] or None for name in ("model", "provider"))
+    return price_of(ModelResponse([], usage=usage, model_name=model, provider_name=provider))

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic_ai.exceptions import ModelAPIError, ModelConnectionError, ModelHTTPError
 from pydantic_ai.messages import (
+    ModelResponse,
     PartDeltaEvent,
     PartStartEvent,
     TextPart,
@@ -12,13 +13,13 @@ from pydantic_ai.messages import (
     ToolCallPart,
 )
 from pydantic_ai.models import ModelRequestParameters
-from pydantic_ai.usage import RequestUsage
 
 from ...core.contract import Declaration
 from ...core.errors import ModelFailure
 from ...core.model import CallRequest, Prompt, StepEnd, StepEvent, TextDelta, Unseen
 from ...core.prompt import tool_description
 from ...core.usage import Usage
+from ..prices import price_of
 from .aliases import Aliases
 from .endings import ending_of, refusal_text
 from .history import memo_of, messages_for, written_arguments
@@ -66,7 +67,7 @@ class LanguageModel:
             rounded = isinstance(call.args, dict) and may_be_rounded(written)
             yield CallRequest(str(call.tool_name), written, _ROUNDED if rounded else None)
         memo = memo_of(response, answer.text) | {"tools": [tool.name for tool in offered]}
-        usage = _usage(response.usage)
+        usage = _usage(response)
         yield StepEnd(memo, usage.charged, ending, usage=usage)
 
     async def close(self) -> None:
@@ -104,7 +105,8 @@ def _size(piece: object, *fields: str) -> int:
     return max(1, *(len(str(getattr(piece, field, None) or "")) for field in fields))
 
 
-def _usage(usage: RequestUsage) -> Usage:
+def _usage(response: ModelResponse) -> Usage:
+    usage = response.usage
     return Usage(
         usage.total_tokens,
         usage.input_tokens,
@@ -112,6 +114,7 @@ def _usage(usage: RequestUsage) -> Usage:
         read=usage.cache_read_tokens,
         written=usage.cache_write_tokens,
         written_for_hour=usage.cache_write_1h_tokens,
+        dollars=price_of(response),
     )
 
 
