@@ -79,7 +79,23 @@ def _parser() -> argparse.ArgumentParser:
     _model_options(score)
     score.add_argument("--json", action="store_true", help="print each choice as a JSON line")
     score.set_defaults(command=_eval)
+
+    users = commands.add_parser("users", help="export or delete all that is stored of a user")
+    requests = users.add_subparsers(required=True, metavar="COMMAND")
+    give = requests.add_parser("export", help="print it as JSON")
+    _user_options(give)
+    give.set_defaults(command=_export_user)
+    remove = requests.add_parser("delete", help="delete it for good")
+    _user_options(remove)
+    remove.add_argument("--yes", action="store_true", help="without this, nothing is deleted")
+    remove.set_defaults(command=_delete_user)
     return parser
+
+
+def _user_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", help="the user's id, exactly as your site signs it")
+    parser.add_argument("--config", default="pagehand.toml", help="default: %(default)s")
+    parser.add_argument("--site", metavar="KEY", help="default: all sites")
 
 
 def _model_options(parser: argparse.ArgumentParser) -> None:
@@ -123,6 +139,18 @@ def _eval(arguments: argparse.Namespace) -> None:
     from .evaluation import run_eval
 
     run_eval(arguments.cases, arguments.model, arguments.base_url, arguments.json)
+
+
+def _export_user(arguments: argparse.Namespace) -> None:
+    from .users import run_export
+
+    run_export(arguments.config, arguments.id, arguments.site)
+
+
+def _delete_user(arguments: argparse.Namespace) -> None:
+    from .users import run_delete
+
+    run_delete(arguments.config, arguments.id, arguments.site, confirmed=arguments.yes)
 
 
 def _demo(arguments: argparse.Namespace) -> None:

@@ -37,9 +37,13 @@ class Database:
     any use of the database after another release has migrated it.
     """
 
-    def __init__(self, address: str, folder: Path = Path()) -> None:
-        """A relative SQLite path starts from `folder`."""
-        self._engine = open_engine(address, folder)
+    def __init__(self, address: str, folder: Path = Path(), *, migrate: bool = True) -> None:
+        """A relative SQLite path starts from `folder`.
+
+        Without `migrate`, the database must exist, and is used at the revision that it has. A
+        migration would stop a server of an earlier release that is still using it.
+        """
+        self._engine = open_engine(address, folder, create=migrate)
         self._is_sqlite = self._engine.name == "sqlite"
         # SQLite has one writer at a time. Queueing here is quicker than its own polling.
         self._writer = threading.Lock()
@@ -47,8 +51,9 @@ class Database:
         self.file: Path | None = None
         #: Whether another release had migrated the database when it was last used.
         self.is_superseded = False
+        self._revision: str | None = None
         try:
-            self._open()
+            self._open(migrate)
         except BaseException:
             self.close()
             raise
@@ -125,7 +130,7 @@ class Database:
             with self._engine.begin() as connection:
                 yield connection
 
-    def _open(self) -> None:
+    def _open(self, migrate: bool) -> None:
         name = describe(self._engine.url)
         try:
             if self._is_sqlite:
@@ -139,7 +144,10 @@ class Database:
                     raise SetupError(
                         f"The database {name} has the encoding {encoding}. Create one with UTF8."
                     )
-            self._migrate()
+            if migrate:
+                self._migrate()
+            else:
+                self._adopt_revision(name)
         except sa.exc.DBAPIError as error:
             raise SetupError(f"Cannot open the database {name}: {_cause(error)}") from None
         except alembic.util.CommandError as error:
@@ -148,10 +156,18 @@ class Database:
                 f"or by another program: {error}"
             ) from None
 
+    def _adopt_revision(self, name: str) -> None:
+        with self._engine.connect() as connection:
+            if not sa.inspect(connection).has_table("alembic_version"):
+                raise SetupError(f"No server has used the database {name}. Check `database`.")
+            self._revision = connection.exec_driver_sql(_REVISION).scalar()
+        # This raises for a revision that this release does not know.
+        alembic.script.ScriptDirectory.from_config(_alembic_config()).get_revision(
+            self._revision or ""
+        )
+
     def _migrate(self) -> None:
-        config = alembic.config.Config()
-        location = str(Path(__file__).with_name("migrations"))
-        config.set_main_option("script_location", location.replace("%", "%%"))
+        config = _alembic_config()
         with _alembic, self._transaction() as connection:
             scripts = alembic.script.ScriptDirectory.from_config(config)
             self._revision = scripts.get_current_head()
@@ -169,6 +185,13 @@ class Database:
             earlier = {script.revision for script in scripts.walk_revisions()} - {self._revision}
             if connection.exec_driver_sql(_REVISION).scalar() in earlier:
                 connection.exec_driver_sql("LOCK TABLE alembic_version IN ACCESS EXCLUSIVE MODE")
+
+
+def _alembic_config() -> alembic.config.Config:
+    config = alembic.config.Config()
+    location = str(Path(__file__).with_name("migrations"))
+    config.set_main_option("script_location", location.replace("%", "%%"))
+    return config
 
 
 def _empty_log(connection: sa.Connection) -> None:

@@ -29,19 +29,19 @@ _TIMEOUTS = {
 }
 
 
-def open_engine(address: str, folder: Path) -> sa.Engine:
+def open_engine(address: str, folder: Path, *, create: bool = True) -> sa.Engine:
     """Returns an engine for the address.
 
     A relative SQLite path starts from `folder`, and no error repeats the address, which may hold a
-    password.
+    password. Without `create`, a SQLite file must exist.
     """
     try:
-        return _engine(address, folder)
+        return _engine(address, folder, create)
     except (sa.exc.ArgumentError, ValueError, TypeError):  # The address or its query is malformed.
         raise SetupError(f"{_EXPECTED}.") from None
 
 
-def _engine(address: str, folder: Path) -> sa.Engine:
+def _engine(address: str, folder: Path, create: bool) -> sa.Engine:
     url = sa.make_url(address.strip())
     scheme = url.drivername.lower()
     if scheme in _POSTGRESQL:
@@ -63,6 +63,8 @@ def _engine(address: str, folder: Path) -> sa.Engine:
         )
     if not url.database or url.database == ":memory:":
         raise SetupError(f"{_EXPECTED}; got one that names no file.")
+    if not create and not (folder / url.database).is_file():
+        raise SetupError(f"There is no database at {folder / url.database}. Check `database`.")
     return _sqlite(url.set(drivername=scheme, database=str(folder / url.database)))
 
 
