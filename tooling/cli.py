@@ -14,6 +14,7 @@ from tooling.engines import ensure_engines
 from tooling.environment import PAGEHAND, PYTHON, ensure_pagehand, ensure_requirements
 from tooling.nginx import ensure_nginx
 from tooling.node import ensure_npm_packages, find_node
+from tooling.pgbouncer import ensure_pgbouncer
 from tooling.postgres import ensure_postgres
 
 USAGE = """\
@@ -99,6 +100,7 @@ def install_programs() -> None:
     """What the tests need from the system. None of it waits for `.venv`."""
     install_debians_chromium()
     ensure_postgres()
+    ensure_pgbouncer()
     ensure_nginx()
     ensure_engines()
 

@@ -19,15 +19,15 @@ PASSWORD = "s3cret-of-the-tests"
 
 class Postgres:
     def __init__(self, programs, folder):
-        self._programs, self._folder, self._numbers = programs, folder, count(1)
-        self._as_user = {}
+        self._programs, self.folder, self._numbers = programs, folder, count(1)
+        self.as_user = {}
         if hasattr(os, "geteuid") and os.geteuid() == 0:
             import pwd
 
             # PostgreSQL refuses to run as root.
             nobody = pwd.getpwnam("nobody")
             os.chown(folder, nobody.pw_uid, nobody.pw_gid)
-            self._as_user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self.as_user = {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         with socket.create_server(("127.0.0.1", 0)) as probe:
             self.port = probe.getsockname()[1]
         (folder / "password").write_text(PASSWORD)
@@ -65,16 +65,16 @@ class Postgres:
 
     def _run(self, program, *arguments):
         # To a file: the server would inherit a pipe, and keep it open.
-        with (self._folder / "output").open("w") as output:
+        with (self.folder / "output").open("w") as output:
             done = subprocess.run(
                 [self._programs / program, "--pgdata=data", *arguments],
-                cwd=self._folder,
+                cwd=self.folder,
                 env={**os.environ, "LC_ALL": "C"},
                 stdout=output,
                 stderr=output,
-                **self._as_user,
+                **self.as_user,
             )
-        logs = (self._folder / name for name in ("output", "log"))
+        logs = (self.folder / name for name in ("output", "log"))
         assert done.returncode == 0, "".join(log.read_text() for log in logs if log.exists())
 
 

@@ -76,9 +76,14 @@ def describe(url: sa.URL) -> str:
 
 def _postgresql(url: sa.URL) -> sa.Engine:
     options = {"application_name": "pagehand", **_TIMEOUTS, **url.query, "client_encoding": "utf8"}
+    # Guides to PgBouncer suggest this parameter, which psycopg cannot take as text.
+    options.pop("prepare_threshold", None)
     engine = sa.create_engine(
         url.set(drivername="postgresql+psycopg", query=options),
         hide_parameters=True,
+        # A prepared statement belongs to one connection to PostgreSQL, and a pooler such as
+        # PgBouncer may give each transaction another.
+        connect_args={"prepare_threshold": None},
         # Reads after taking a row lock must see fresh data, whatever the database's default.
         isolation_level="READ COMMITTED",
         # This replaces connections from before a restart, so that no request fails on one.
