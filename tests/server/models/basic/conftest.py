@@ -44,7 +44,7 @@ def pytest_generate_tests(metafunc):
         questions = [
             pytest.param(text, source, id=text, marks=marks)
             for table, marks in TABLES
-            for text, source in data("questions.toml")[table].items()
+            for text, source in data("questions.toml").get(table, {}).items()
         ]
         metafunc.parametrize(("question", "source"), questions)
 

@@ -19,9 +19,23 @@ def call(name, *asks, **arguments):
 
 @pytest.mark.parametrize("answer", ["1042", "#1042", "it's 1042, thanks", "order 1042"])
 def test_a_missing_value_opens_the_form_and_may_be_typed_instead(chat, answer):
+    chat.tools = [tool for tool in chat.tools if tool.name != "list_orders"]
     assert chat.say("Where is my parcel?").calls == call("get_order_status", "order_id")
     reply = chat.say(answer)
     assert (reply.text, reply.calls) == ("", call("get_order_status", order_id="1042"))
+
+
+@pytest.mark.parametrize("answer", ["1043 · packing", "1043"])
+def test_a_read_with_no_id_offers_the_visitors_records(chat, answer):
+    assert chat.say("where's my order?").calls == call("list_orders")
+    assert chat.give(ORDERS).choices == ("1042 · shipped", "1043 · packing")
+    assert chat.say(answer).calls == call("get_order_status", order_id="1043")
+
+
+def test_a_read_that_passed_over_a_word_offers_its_rivals_with_the_result(chat):
+    assert not chat.say("cancle order 1043").choices
+    assert "Cancel order: 1043" in chat.give({"status": "packing"}).choices
+    assert chat.say("Cancel order: 1043").calls[0].name == "cancel_order"
 
 
 def test_an_answer_stays_with_the_tool_that_asked(chat):

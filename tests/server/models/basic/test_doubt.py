@@ -38,6 +38,8 @@ def test_a_plain_request_gets_a_plain_card(converse, site, text, name, arguments
         ("one more sencha", {"product": "sencha", "quantity": 1}, "not sure"),
         ("add a mug for my mum", {"product": "mug"}, "I did not use: for my mum."),
         ("add 2 mugs every week", {"product": "mugs", "quantity": 2}, "not use: every week."),
+        ("add a pair of mugs", {"product": "mugs"}, "I did not use: pair."),
+        ("add 5 mugs instead", {"product": "mugs", "quantity": 5}, "I did not use: instead."),
         ("add 500 mugs", {"product": "mugs"}, "I did not use: 500."),
         ("don't add the mug, add the whisk", {"product": "whisk"}, "I did not use: don't add"),
     ],
@@ -63,6 +65,60 @@ def test_what_is_forbidden_is_not_offered(converse, site, text, marked):
     tools = [replace(tool, read_only=tool.read_only and marked) for tool in site("bank")]
     reply = converse(tools).say(text)
     assert not reply.calls and not reply.choices
+
+
+@pytest.mark.parametrize(
+    "text", ["remove all but one mug", "drop the mugs to 1", "remove mugs until only 2 are left"]
+)
+def test_a_small_word_that_changes_a_write_opens_the_form(converse, site, text):
+    [call] = converse(site("tea")).say(text).calls
+    assert call.name == "remove_from_cart" and "quantity" in call.asks
+
+
+@pytest.mark.parametrize(
+    ("weight", "left"),
+    [
+        ("3 kg", ""),
+        ("3kg", ""),
+        ("500 g", "g"),
+        ("500g", "g"),
+        ("4 lb", "lb"),
+        ("2 stone", "stone"),
+    ],
+)
+def test_an_unused_word_by_a_number_opens_the_form_of_a_read(converse, weight, left):
+    fields = {"properties": {"kilograms": {"type": "number"}}, "required": ["kilograms"]}
+    about = "Return the cost of shipping a parcel of a given weight."
+    examples = ["How much is postage for 2 kg?"]
+    tool = Tool("get_shipping_cost", about, fields, read_only=True, examples=examples)
+    reply = converse([tool]).say(f"What does it cost to ship {weight}?")
+    assert reply.calls[0].asks == (("kilograms",) if left else ())
+    assert reply.text.startswith(f"I did not use: {left}.") == bool(left)
+
+
+def test_an_unused_number_opens_the_form_of_a_read(converse, site):
+    reply = converse(site("tea")).say("teapots over $50")
+    assert reply.calls[0].asks and "I did not use: over $50." in reply.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "tool"),
+    [
+        ("cards", "Am I overdrawn?", "get_accounts"),
+        ("cards", "convert dollars to euros", "exchange_rate"),
+        ("food", "switch to French", "set_language"),
+        ("clinic", "Book me in with Dr. Patel on Monday at 3pm", "book_appointment"),
+        ("school", "I want to quit HIS300", "drop_course"),
+        ("school", "unenroll me from CS101", "drop_course"),
+        ("school", "I don't want email reminders", "set_reminders"),
+        ("homes", "2-bed apartment in leeds, max 900 a month", "search_listings"),
+        ("homes", "mortgage on a 400k house with 50k deposit at 4.5%", "estimate_mortgage"),
+    ],
+)
+def test_a_request_understood_in_part_gets_a_form_or_a_button(converse, site, name, text, tool):
+    reply = converse(site(name)).say(text)
+    forms = [call.name for call in reply.calls if call.asks]
+    assert tool in forms or (reply.choices and reply.memo["tools"][reply.choices[0]] == tool)
 
 
 def test_a_report_is_no_order(converse, site):
@@ -121,7 +177,6 @@ def test_a_quotation_is_only_a_value(converse, site):
 @pytest.mark.parametrize(
     ("text", "left"),
     [
-        ("teapots over $50", "over $50"),
         ("show me the cheapest teapot", "cheapest"),
         ("show my cancelled orders", "cancelled"),
         ("teapots for less than $50", None),

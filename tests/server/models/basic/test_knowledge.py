@@ -9,9 +9,11 @@ from starlette.testclient import TestClient
 
 from pagehand_server import create_app
 from pagehand_server.articles.ingest.folder import load_library
+from pagehand_server.articles.search.tools import ArticleTools
 from pagehand_server.cli.evaluation.cases import read_cases
 from pagehand_server.core.citations import resolve, without_markers
 from pagehand_server.models.basic import Message, Tool, ToolUse, respond
+from pagehand_server.models.basic.replies import NEAREST
 from support.client import Client
 from support.shared import ROOT, shared_data
 
@@ -47,16 +49,28 @@ def chat(converse, site, navigate, library):
 
 
 def source_of(chat, text):
-    """The tool or the article that answers, or "" if the model says that it has no answer."""
+    """The tool or the article that answers, or "" if the model has no answer."""
     if chosen := chat.choice(text):
         return chosen[0]
     reply = chat.history[-1].text
     _, cited = resolve(reply, {article.id: article.id for article in chat.library.articles})
-    return cited[0] if cited else "" if reply.startswith("Sorry, I don't have") else reply
+    return cited[0] if cited else "" if chat.history[-1].gave_up else reply
+
+
+def sources_of(chat, text):
+    """Like `source_of`, but where the model only offers buttons, what the first three lead to."""
+    source, history = source_of(chat, text), [*chat.history]
+    if history[-1].text != NEAREST:
+        return {source}
+    found = {source}
+    for button in history[-1].choices[:3]:
+        chat.history = [*history]
+        found.add(source_of(chat, button))
+    return found
 
 
 def test_what_answers(chat, question, source):
-    assert source_of(chat, question) == source
+    assert source in sources_of(chat, question)
 
 
 def test_an_article_is_its_best_passage_and_a_marker(chat):
@@ -91,15 +105,61 @@ def test_it_is_still_the_order_after_several_articles(chat):
     assert chat.choice("cancel it") == ["cancel_order", {"order_id": "1043"}]
 
 
-def test_a_close_article_is_a_button_that_quotes_it(chat):
-    reply = chat.say("my teapot arrived broken")
-    assert reply.text.endswith("[source:returns]")
-    assert "Cleaning and caring for teaware" in reply.choices
-    assert source_of(chat, "Cleaning and caring for teaware") == "teaware-care"
+@pytest.mark.parametrize(
+    "text", ["my teapot arrived broken", "my teapot turned up cracked", "you sent me the wrong tea"]
+)
+def test_with_no_clear_section_the_nearest_are_buttons(chat, text):
+    reply, wanted = chat.say(text), "Something arrived broken, damaged or wrong"
+    assert reply.text == NEAREST and wanted in reply.choices
+    answer = chat.say(wanted).text
+    assert "Send us a photo" in answer and answer.endswith("[source:returns]")
+
+
+MANUAL = """---
+description: How to make and restore backups.
+---
+# Backups
+
+## Make a backup
+
+```sh
+kettle dump
+```
+
+## Restore a backup
+
+```sh
+kettle load
+```
+"""
+INDEX = "# Kettle\n\nKettle boils data.\n\n## Installation\n\n```sh\npip get kettle\n```\n"
 
 
 @pytest.mark.parametrize(
-    "text", ["Where is order 1042?", "has my parcel shipped", "show my orders", "cancel order 7"]
+    ("text", "command", "anchor"),
+    [
+        ("How do I restore a backup?", "kettle load", "restore-a-backup"),
+        ("How do I make a backup?", "kettle dump", "make-a-backup"),
+        ("How do I install it?", "pip get kettle", "installation"),
+    ],
+)
+def test_the_section_answers_and_not_its_page(converse, embed, tmp_path, text, command, anchor):
+    (tmp_path / "backups.md").write_text(MANUAL)
+    (tmp_path / "index.md").write_text(INDEX)
+    chat = converse([], load_library(tmp_path, embed))
+    answer = chat.say(text).text
+    assert command in answer and answer.count("```") == 2
+    [search] = chat.history[-2].calls
+    _, [source] = ArticleTools(chat.library).answer(search.name, search.arguments, 4000)
+    assert source["anchor"] == anchor
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Where is order 1042?", "has my parcel shipped", "show my orders", "cancel order 7"),
+        *("what's the status of 1042", "Show my spending"),
+    ],
 )
 def test_a_visitors_own_record_with_no_tool_for_it_needs_a_sign_in(chat, text):
     chat.tools = [tool for tool in chat.tools if "order" not in tool.name]
@@ -152,8 +212,8 @@ def test_a_real_help_centre_beside_a_shops_tools(converse, embed, tmp_path):
     def source(text):
         return source_of(converse(tools, library), text)
 
-    texts = [question["question"] for question in questions]
-    assert sum(source(text) == library.search(text)[0].article.id for text in texts) >= 9
+    found = [sources_of(converse(tools, library), q["question"]) for q in questions]
+    assert sum(bool(f & {*q["articles"]}) for f, q in zip(found, questions, strict=True)) >= 9
     asked = [case for case in cases if case.expected]
     assert sum(source(case.question) == case.expected.name for case in asked) >= len(asked) - 2
 
@@ -162,14 +222,18 @@ def test_a_real_help_centre_beside_a_shops_tools(converse, embed, tmp_path):
     ("text", "reply"),
     [
         ("What page am I on?", "You are on “Camp \\*Mug\\*”.\n\n> A mug for the outdoors."),
-        ("what is this made of?", "This page says:\n\n> It is made of enamelled steel."),
-        ("How much does it hold?", "This page says:\n\n> It holds 350 ml."),
         ("Which plan am I on?", "**User plan:** Gold"),
         ("when is my renewal date", "**User renewal date:** 2027-03-01"),
     ],
 )
-def test_the_page_and_the_context_are_quoted(chat, text, reply):
+def test_the_pages_name_and_the_context_are_quoted(chat, text, reply):
     assert chat.say(text).text == reply
+
+
+@pytest.mark.parametrize("text", ["what is this made of?", "How much does it hold?"])
+def test_the_pages_text_is_never_quoted(chat, text):
+    answer = chat.say(text).text
+    assert "enamelled" not in answer and "350" not in answer
 
 
 PIECES = ["[", "]", "source", ":", "returns", ", x", "\n", "\\", "【", "】", "\ue200", "\u200b"]
@@ -195,7 +259,7 @@ def test_the_server_links_the_article_and_passes_on_the_page(tmp_path):
         client = Client(http)
         answer = client.ask("What is your returns policy?").snapshot["messages"][-1]
         context = [{"description": "page", "value": json.dumps(PAGE)}]
-        assert "enamelled steel" in client.ask("what is this made of?", context=context).text
+        assert "for the outdoors" in client.ask("where am I?", context=context).text
     assert answer["text"].startswith("You can return anything within 30 days")
     assert "source" not in answer["text"]
     assert [source["title"] for source in answer["sources"]] == ["Returns and refunds"]

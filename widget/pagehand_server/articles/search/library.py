@@ -45,6 +45,8 @@ class Hit:
     score: float
     #: The anchor of the passage's section. It is empty at the top of the page.
     anchor: str
+    #: Whether the article has a code that the question names, such as ERR-4012.
+    has_code: bool = False
 
 
 class Library:
@@ -110,10 +112,11 @@ class Library:
         if keys:
             score = _CODE_SCORE + (1 - _CODE_SCORE) * max(score, 0)
         anchors, best = self.anchors[position], max(best, 1)
-        return Hit(self.articles[position], _answer(passages, anchors, best), score, anchors[best])
+        passage = with_example(passages, anchors, best)
+        return Hit(self.articles[position], passage, score, anchors[best], bool(keys))
 
 
-def _answer(passages: Sequence[str], anchors: Sequence[str], number: int) -> str:
+def with_example(passages: Sequence[str], anchors: Sequence[str], number: int) -> str:
     """Returns a passage, joined with its neighbour if that has the example that it refers to.
 
     A short opening is also joined with the passage after it.

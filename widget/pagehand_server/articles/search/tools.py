@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
 from ...core.citations import without_markers
 from ...core.contract import Declaration, Outcome, dumps, failure, returned
 from .library import Article, Library
+from .sections import Sections
 
 Record = dict[str, Any]
 
@@ -58,6 +60,8 @@ _USEFUL_PASSAGE = 300
 # This many of the top entries may become the answer, so their code is kept whole even at the cost
 # of further entries.
 _QUOTED = 2
+# So many sections are returned to `basic`, and so many of them may come from one article.
+_SECTIONS, _SECTIONS_OF_ONE = 5, 3
 _CODE = re.compile(r"^[^`\n]{0,40}?(`{3,})[^`\n]*\n.*?^[ >]*\1$", re.DOTALL | re.MULTILINE)
 _NO_ROOM = {"error": "The site's limit on a result is too small for this article."}
 
@@ -76,11 +80,50 @@ class ArticleTools:
         field = "query" if name == "search_entries" else "id"
         if not isinstance(text := arguments.get(field), str) or not text.strip():
             return failure("invalid", name, f"{field} must be a string that is not empty"), []
+        if name == "search_entries" and isinstance(arguments.get("keywords"), str):
+            return self._search_sections(text, arguments["keywords"], arguments.get("only"), limit)
         if name == "search_entries":
             return _search(self._library, text, limit)
         if (article := self._library.get(text) or self._library.get(text.strip())) is None:
             return returned({"error": "No article has that id. Take one from search_entries."}), []
         return _read(article, arguments.get("offset") or 0, limit)
+
+    @cached_property
+    def _sections(self) -> Sections:
+        return Sections(self._library)
+
+    def _search_sections(
+        self, query: str, keywords: str, only: object, limit: int
+    ) -> tuple[Outcome, list[Record]]:
+        """The search as `basic` asks for it, with two arguments that no other model is told of.
+
+        `keywords` asks for sections in place of articles, and `only` for one, by its key or its
+        article's id. Only the first section can be quoted, so only it has a passage and a source.
+        """
+        found = [
+            s
+            for s in self._sections.search(query, keywords)
+            if only in (None, s.key, s.hit.article.id)
+        ]
+        ids = [section.hit.article.id for section in found]
+        found = [s for at, s in enumerate(found) if ids[:at].count(ids[at]) < _SECTIONS_OF_ONE]
+        if not found:
+            return returned({"entries": []}), []
+        entries = [
+            {"key": s.key, "heading": without_markers(s.heading), "score": round(s.hit.score, 3)}
+            for s in found[:_SECTIONS]
+        ]
+        best = found[0].hit
+        passage = without_markers(best.passage)
+
+        def result(length: int) -> Record:
+            return {"id": best.article.id, "passage": _shorten(passage, length), "entries": entries}
+
+        while len(entries) > 1 and len(dumps(result(len(passage)))) > limit:
+            entries.pop()
+        if (length := _longest(result, len(passage), limit)) < 0:
+            return returned(_NO_ROOM), []
+        return returned(result(length)), [_source(best.article, best.anchor)]
 
 
 def _search(library: Library, query: str, limit: int) -> tuple[Outcome, list[Record]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .acts import WRITING_ACTS, Span, act_of, order_for, overlaps
+from .acts import Span, act_of, order_for, overlaps
 from .english import split, split_name, stems, wordset
 from .fit import fit, is_count, named_flag, named_options, value_of
 from .mentions import Mention, Reading
@@ -12,7 +12,6 @@ from .numerals import NUMBER
 from .plan import CallPlan
 from .schema import Field
 
-_ERRAND = re.compile(r"(?i)(?:buy|purchase|order|grab|get|take|have)\b")
 _NEXT_THING = re.compile(rf"(?i)(?:,? and|,) (?=(?:an?|the|some|{NUMBER}) \w|#?\d{{3}}|[a-z]+-\d)")
 _MAY_BE_EMPTY = re.compile(r"(?i)\bleave (?:it )?(?:empty|blank)|\b(?:empty|blank) (?:for|to) ")
 MAX_CALLS = 8
@@ -36,24 +35,20 @@ def fill(plan: CallPlan, reading: Reading) -> CallPlan:
     quotes = [mention for mention in reading.mentions if mention.kind == "quote"]
     naming = [field for field in fields if field.kind in ("name", "query")]
     text = free if not quotes and (free := free_text(plan)) in fields else None
-    if text and text.words[-1] == "question":
-        _take(plan, text, (0, len(reading.text)), reading)
-    elif text and text.kind == "prose" and (said := _announced(reading)):
-        _take(plan, text, said, reading)
+    # Free text starts where it is announced, as by a colon or "saying", or else after the verb.
+    lead = _LEAD.search(reading.text)
+    start = lead.end() if lead else verb and verb[1]
+    if text and text.kind == "prose" and lead:
+        _take(plan, text, (lead.end(), len(reading.text)), reading)
     if any(field.kind == "prose" for field in fields):
         _assign(plan, [f for f in fields if f.kind in ("name", "prose")], quotes, reading)
     # Values with a shape go first; what they leave over is read as phrases.
-    denied = _other_clauses(reading, verb) if verb else []
+    denied = reading.speech.denials if verb else []
     mentions = [mention for mention in reading.mentions if not overlaps(mention.span, denied)]
     _assign(plan, [field for field in fields if field not in naming], mentions, reading)
     _fill_options(plan, fields, reading)
-    if text and text.required and plan.get(text) is None:
-        said = _announced(reading)
-        # To a list of tasks, "buy milk" is the task. It is a guess that it should be added.
-        errand = not said and verb and _ERRAND.match(reading.text, verb[0])
-        plan.doubts += [text] if errand else []
-        if start := said or (verb and (verb if errand else verb[::-1])):
-            _take(plan, text, _remainder(plan, reading, start[0]), reading)
+    if text and text.required and plan.get(text) is None and start:
+        _take(plan, text, _remainder(plan, reading, start), reading)
     own = stems(" ".join([plan.tool.name, *(field.label for field in plan.fields)]))
     phrases = reading.phrases([*plan.taken, *denied, verb or (0, 0)], own)
     mentions = [mention for mention in mentions if mention.kind not in ("number", "code")]
@@ -64,13 +59,6 @@ def fill(plan: CallPlan, reading: Reading) -> CallPlan:
         if plan.get(field) is None and field not in plan.doubts:
             _fill_implied(plan, field, reading, verb)
     return plan
-
-
-def _other_clauses(reading: Reading, verb: Span) -> list[Span]:
-    """What is denied, or said after another verb, gives no value."""
-    others = {span[0] for act, span in reading.speech.verbs if act in WRITING_ACTS} - {verb[0]}
-    ends = [(start, verb[0] if start < verb[0] else len(reading.text)) for start in others]
-    return [*reading.speech.denials, *ends]
 
 
 def _take(plan: CallPlan, field: Field, span: Span, reading: Reading) -> None:
@@ -84,8 +72,6 @@ def _fill_options(plan: CallPlan, fields: Sequence[Field], reading: Reading) -> 
         if field.kind == "boolean" and (flag := named_flag(field, reading)):
             plan.put(field, flag[0])
             plan.taken += flag[1]
-    searched = any(field.kind == "query" for field in fields)
-    ends = {phrase.end: phrase.span for phrase in reading.phrases([], frozenset()) if searched}
     named = [(field, named_options(field, reading)) for field in fields if field.kind == "enum"]
     named.sort(key=lambda entry: not any(hit.introduced for hit in entry[1]))
     for field, found in named:
@@ -97,8 +83,7 @@ def _fill_options(plan: CallPlan, fields: Sequence[Field], reading: Reading) -> 
             plan.doubts.append(field)
         found = found if field.is_list else found[:1]
         plan.put(field, [hit.value for hit in found] if field.is_list else found[0].value)
-        # The "tea" of "green tea" is a category, but the query needs it too.
-        plan.taken += [hit.span for hit in found if ends.get(hit.span[1], hit.span) == hit.span]
+        plan.taken += [hit.span for hit in found]
 
 
 def _assign(
@@ -118,7 +103,7 @@ def _assign(
     while pairs:
         reasons, _, field, mention = pairs[0]
         free = [m for m in mentions if m.kind == mention.kind and not overlaps(m.span, plan.taken)]
-        series = _series(mention, free, reading, _gap(field, mention, len(fields)))
+        series = _series(mention, free, reading, _gap(field, mention, plan, len(fields)))
         span = series[0].start, series[-1].end
         if len(series) > 1 and not field.is_list:
             series = [replace(mention, text=reading.text[span[0] : span[1]])]
@@ -135,13 +120,15 @@ def _assign(
         pairs = [p for p in pairs if p[2] != field and not overlaps(p[3].span, [span])]
 
 
-def _gap(field: Field, mention: Mention, among: int) -> str:
+def _gap(field: Field, mention: Mention, plan: CallPlan, among: int) -> str:
     """What may stand between the parts of one value: "a, b and c", "salt and pepper mill"."""
     if field.is_list:
         return r",? (?:and |or |& |to )?(?:also |an? |the )?|,"
     if mention.kind != "phrase" or (field.kind != "query" and among > 1):
-        return ", " if mention.kind == "phrase" and field.words[-1:] == ["location"] else "$^"
-    return r" (?:of|of the|and|&|and the|up|off|on|out|down) "
+        return "$^"
+    # In a call with a count, what comes before "of" may be the amount: "a handful of pens".
+    of = "" if any(map(is_count, plan.fields)) and field.kind == "name" else "of|of the|"
+    return rf" (?:{of}and|&|and the|up|off|on|out|down) "
 
 
 def _series(member: Mention, mentions: list[Mention], reading: Reading, gap: str) -> list[Mention]:
@@ -176,8 +163,6 @@ def _fill_implied(plan: CallPlan, field: Field, reading: Reading, verb: Span | N
             shouted = phrase.text.isupper() and not reading.text.isupper()
             if shouted or reading.before(phrase.start)[:1] in (["code"], ["id"], ["sku"]):
                 _take(plan, field, phrase.span, reading)
-    if plan.get(field) is None and field.schema.get("default") is not None:
-        plan.put(field, field.schema["default"])
 
 
 def each_thing(plan: CallPlan, reading: Reading) -> list[tuple[CallPlan, Reading]]:
@@ -205,12 +190,6 @@ def free_text(plan: CallPlan) -> Field | None:
         return needed[0]
     prose = [field for field in plan.fields if field.kind == "prose"]
     return max(prose, key=lambda field: field.required, default=None)
-
-
-def _announced(reading: Reading) -> Span | None:
-    """What follows a colon, "saying" or the like."""
-    lead = _LEAD.search(reading.text)
-    return (lead.end(), len(reading.text)) if lead else None
 
 
 def _remainder(plan: CallPlan, reading: Reading, start: int) -> Span:

@@ -5,29 +5,28 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .acts import UNDOING_ACTS, WRITING_ACTS, act_of, may_write, overlaps, read_speech
+from .acts import UNDOING_ACTS, WRITING_ACTS, act_of, may_write, order_for, overlaps, read_speech
 from .arguments import fill
 from .budget import within_budget
-from .english import SMALL_WORDS, SYNONYMS, WORD, fold, root, split_name, stems
+from .english import SMALL_WORDS, SYNONYMS, WORD, fold, root, split, split_name, stems
 from .fit import is_count
 from .mentions import Reading
 from .messages import Embed, Tool, examples_of, similarity
-from .plan import CallPlan, is_asked_for, vocabulary
+from .plan import CallPlan, vocabulary
 from .schema import fields_of
 
 THRESHOLD = 0.35
-"""The score below which no tool is chosen."""
+"""The score from which a tool is called."""
+NEAR = 0.2
+"""The score from which a tool is worth a button."""
 STEP = 0.07
 """What one piece of evidence adds to a similarity, or takes from it. A verb counts as two."""
-SHORTLIST = 5
+SHORTLIST = 8
 
 _STAND_INS = {"quote": "this", "url": "this url", "email": "this email", "path": "this page"}
-_REMOVING = stems(
-    "remove delete drop discard erase cancel clear stop end close block freeze lock leave withdraw"
-)
 _ALIKE_ACTS = (UNDOING_ACTS, {"add", "create"})
 #: What a site shows only to a visitor who has signed in.
-RECORDS = stems("order account subscription membership invoice receipt booking spending")
+RECORDS = stems("order account subscription membership invoice receipt booking spending spent")
 # A free-text field takes any words, but these name dealings with a site, never goods.
 _SITE_MATTERS = RECORDS | stems(
     "address payment refund policy shipping number hours newsletter status tracking"
@@ -40,8 +39,8 @@ class Choice(NamedTuple):
     asked_for: bool  # The message has the tool's own verb.
 
 
-def choose(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice]:
-    """The best tool and any that are too close to tell from it, each with its arguments."""
+def rank(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice]:
+    """The tools that the message could be asking for, best first, each with its arguments."""
     wordings = _wordings(reading)
     # Where no tool is marked as a read, the mark's absence says nothing.
     marked = any(tool.read_only for tool in tools)
@@ -51,31 +50,28 @@ def choose(reading: Reading, tools: Sequence[Tool], embed: Embed) -> list[Choice
         texts = within_budget(texts, count)
     scored = []
     for tool, own in zip(tools, texts, strict=True):
-        asked_for = is_asked_for(tool, reading)
+        asked_for = bool(order_for(tool, reading.speech)) or _is_example(reading.text, tool)
         if asked_for or not _is_ruled_out(tool, reading, marked):
             score = _meaning(wordings, own, embed) + 2 * STEP * _verb(tool, reading, asked_for)
             scored.append((score, asked_for, tool))
     ranked = []
     for score, asked_for, tool in sorted(scored, key=lambda entry: -entry[0])[:SHORTLIST]:
         plan = fill(CallPlan.start(tool), reading)
-        # A name alone, as in "a mug please", never asks to undo anything.
-        bare = plan.taken and not (asked_for or plan.spare or reading.speech.verbs)
-        if not (bare and act_of(tool) in UNDOING_ACTS):
-            ranked.append(Choice(plan, _weigh(score, reading, plan), asked_for))
-    if not ranked:
+        ranked.append(Choice(plan, _weigh(score, reading, plan), asked_for))
+    return sorted((c for c in ranked if c.score >= NEAR), key=lambda choice: -choice.score)
+
+
+def leaders(ranked: Sequence[Choice]) -> list[Choice]:
+    """The best tool if it is good enough to call, with any that are too close to tell from it."""
+    if not ranked or (best := ranked[0]).score < THRESHOLD:
         return []
-    ranked.sort(key=lambda choice: -choice.score)
-    best, *rest = ranked
-    # Among a site's several tools, one that stands far above the rest needs a little less.
-    apart = len(tools) >= SHORTLIST and all(best.score - c.score > 2 * STEP for c in rest)
-    apart &= reading.speech.personal or not reading.speech.inquiry
-    ranked = [choice for choice in ranked if choice.score >= THRESHOLD - STEP * apart]
     margin = 2 * STEP if may_write(best.plan.tool) and not best.asked_for else STEP / 2
-    return [c for c in ranked if best.score - c.score < margin and c.asked_for >= best.asked_for]
+    least = max(THRESHOLD, best.score - margin)
+    return [c for c in ranked if c.score >= least and c.asked_for >= best.asked_for]
 
 
 def _wordings(reading: Reading) -> list[str]:
-    """The message, and versions of it in which the request stands out from its values."""
+    """The message, and a version of it in which the request stands out from its values."""
     text = bare = reading.text
     for mention in reversed(reading.mentions):
         if stand_in := _STAND_INS.get(mention.kind):
@@ -88,6 +84,11 @@ def _wordings(reading: Reading) -> list[str]:
 def _blur(text: str) -> str:
     """The text with every number and code alike, since their digits say nothing of the tool."""
     return re.sub(r"#?\b\d{3,}\b", "123", re.sub(r"\b[A-Za-z]+-\d[\w-]*", "AB-1", text))
+
+
+def _is_example(text: str, tool: Tool) -> bool:
+    """Whether the message is one of the tool's examples, but for its numbers and punctuation."""
+    return any(split(_blur(text)) == split(_blur(example)) for example in examples_of(tool))
 
 
 def _texts(tool: Tool) -> list[str]:
@@ -119,15 +120,14 @@ def _is_ruled_out(tool: Tool, reading: Reading, marked: bool) -> bool:
         return True
     if not may_write(tool):
         return False
-    if speech.inquiry or speech.denials:
+    if speech.inquiry:
         return act in WRITING_ACTS or (marked and act != "open")
     said = speech.acts & WRITING_ACTS
     if act and said:
         return act != "change" and not any(act in alike and said & alike for alike in _ALIKE_ACTS)
     # Whatever else a write does, it would say so if it undid something.
-    undoes = stems(f"{tool.name} {tool.description[:1000]}") & _REMOVING
     shown = any(read_speech(text[:80]).acts & UNDOING_ACTS for text in examples_of(tool))
-    return bool(said) and said <= UNDOING_ACTS and not (undoes or shown)
+    return bool(said) and said <= UNDOING_ACTS and not shown
 
 
 def _verb(tool: Tool, reading: Reading, asked_for: bool) -> int:
@@ -135,10 +135,9 @@ def _verb(tool: Tool, reading: Reading, asked_for: bool) -> int:
     speech, act = reading.speech, act_of(tool)
     if act in speech.acts or (asked_for and may_write(tool)) or (speech.counted and act == "add"):
         return 1
-    # To delete a booking is to cancel it, but only a noun or code tells that from emptying a cart.
+    # To delete a booking is to cancel it, but only the noun tells that from emptying a cart.
     if any(act in alike and speech.acts & alike for alike in _ALIKE_ACTS):
-        coded = any(mention.kind == "code" for mention in reading.mentions)
-        return 1 if coded or stems(tool.name) & reading.stems else -1
+        return 1 if stems(tool.name) & reading.stems else -1
     if may_write(tool):
         return -(act in WRITING_ACTS)
     return -bool(speech.acts & WRITING_ACTS) - bool(speech.acts & UNDOING_ACTS)
@@ -160,7 +159,6 @@ def _weigh(score: float, reading: Reading, plan: CallPlan) -> float:
         min(len(shaped), 2),
         not plan.missing and sum(field.required for field in plan.filled + shaped) > 1,
         len(said & known) / max(len(said), 1),
-        2 * any(field.kind == "path" for field in shaped),
         -min(len(lacking) - ids, 3),
         -stray * (1 if plan.fields else 2),
         # "Do you ship to Canada?" is about no order in particular.
@@ -180,6 +178,5 @@ def _weigh(score: float, reading: Reading, plan: CallPlan) -> float:
         bounded = any(mention.bound for mention in reading.mentions) and not speech.acts
         if bounded or (act in speech.acts and (all(map(plan.get, free)) or not said)):
             return max(score + 2 * STEP, THRESHOLD if len(plan.spare) < 2 else 0)
-        score += STEP * (not plan.spare and len(reading.words) == len(said))
     adds = act == "add" and (act in speech.acts or speech.counted)
     return max(score, THRESHOLD) if adds and free and not (plan.spare or stray) else score

@@ -13,16 +13,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from . import replies
+from . import knowledge, replies
 from .acts import may_write
 from .arguments import each_thing, fill
-from .choice import Choice, choose
+from .choice import Choice, leaders, rank
 from .english import is_foreign
-from .knowledge import SEARCH, TOOLS, Knowledge, is_search
+from .knowledge import ENOUGH, SEARCH, SURE, TOOLS, WINDOW, Found, Section, is_search
 from .markdown import escape
 from .mentions import Reading
-from .messages import Embed, Message, Tool, ToolUse, labelled_choices
-from .plan import CallPlan, unused
+from .messages import MAX_CHOICES, Embed, Message, Tool, ToolUse, labelled_choices
+from .page import context_entry, whereabouts
+from .plan import CallPlan, doubts_a_number, unused
 from .records import Candidate, alternatives, candidates, look_up, narrow, resolve
 from .results import describe, question_in
 from .schema import Field
@@ -46,11 +47,12 @@ def respond(
     `page` has any of url, title, description and excerpt; `context` is JSON.
     """
     searched = history[-1].calls[0] if history and is_search(history[-1]) else None
-    knowledge = Knowledge(any(t.name == SEARCH for t in tools), searched, page or {}, context)
     passed_over = history[-2].calls if len(history) > 1 and history[-1].role == "user" else ()
     # A search only informs the choice, so afterwards the visitor's message is read again.
     history = [message for message in history if not is_search(message)]
-    turn = _Turn(history, {t.name: t for t in tools if t.name not in TOOLS}, embed, knowledge)
+    own = {tool.name: tool for tool in tools if tool.name not in TOOLS}
+    has_articles = any(tool.name == SEARCH for tool in tools)
+    turn = _Turn(history, own, embed, has_articles, searched, page or {}, context)
     if history and history[-1].calls:
         return turn.after_calls(history[-1])
     text = " ".join(history[-1].text.split()) if history else ""
@@ -78,7 +80,10 @@ class _Turn:
     history: Sequence[Message]
     tools: dict[str, Tool]
     embed: Embed
-    knowledge: Knowledge
+    has_articles: bool
+    searched: ToolUse | None  # The search of the articles for this message, once it has been made.
+    page: Mapping[str, str]
+    context: str | None
 
     def after_calls(self, message: Message) -> Message:
         memo, first = message.memo or {}, message.calls[0]
@@ -102,7 +107,9 @@ class _Turn:
             said = describe(call, read_only=bool(tool and tool.read_only))
             parts.append(escape(question) if question else said)
         note = replies.unused(memo.get("unused", []), "filter by")
-        return replace(choice or Message("assistant"), text=_join(*parts, note))
+        waiting = (*memo.get("tools", ()), *memo.get("entries", ())) if "tool" not in memo else ()
+        plain = Message("assistant", memo=memo if waiting else None, choices=waiting)
+        return replace(choice or plain, text=_join(*parts, note))
 
     def reopen(self, memo: dict[str, Any]) -> tuple[CallPlan | None, Field | None]:
         """The plan and the field that a message left open, if its tool is still there."""
@@ -115,8 +122,12 @@ class _Turn:
     def after_question(self, memo: dict[str, Any], reading: Reading) -> Message | None:
         """Take a pressed button, or a bare value in its place. Anything else is a new request."""
         text, speech = reading.text, reading.speech
-        if id := memo.get("entries", {}).get(text):
-            return self.knowledge.picked(memo["said"], id)
+        if self.has_articles and (key := memo.get("entries", {}).get(text)):
+            # Only what this turn has found can be cited, so the section is searched for again.
+            if not self.searched:
+                return knowledge.search(Reading(memo["said"]), only=key)
+            quotation = Found.of(self.searched, reading).quotation
+            return Message("assistant", quotation or replies.NO_ANSWER)
         if tool := self.tools.get(memo.get("tools", {}).get(text)):
             said = Reading(memo["said"])
             chosen = fill(CallPlan.start(tool), said)
@@ -135,37 +146,71 @@ class _Turn:
         if fill(plan, reading).missing == wanted or unused(plan, reading):
             return None
         # Any words would do for a name, so they stay here only if they ask for no other tool.
-        rivals = choose(reading, [*self.tools.values()], self.embed) if not reading.mentions else []
-        return None if any(not rival.plan.taken for rival in rivals) else _call(plan)
+        rivals = leaders(rank(reading, [*self.tools.values()], self.embed))
+        return _call(plan) if reading.mentions or all(c.plan.taken for c in rivals) else None
 
     def after_request(self, reading: Reading) -> Message:
-        abilities = replies.abilities([*self.tools.values()], articles=self.knowledge.has_articles)
-        if polite := replies.courtesy(reading.text, abilities):
-            return Message("assistant", polite)
+        """Answer a new request with a call or a quotation, or else with buttons for the nearest."""
+        abilities = replies.abilities([*self.tools.values()], articles=self.has_articles)
+        if said := replies.courtesy(reading.text, abilities) or whereabouts(reading, self.page):
+            return Message("assistant", said)
         foreign = is_foreign(reading.text)
         tools = [t for t in self.tools.values() if not foreign or is_foreign(t.description)]
-        close = choose(reading, tools, self.embed)
+        near = rank(reading, tools, self.embed)
+        close = leaders(near)
         if plan := self.follow_up(reading, close):
             return self.proceed(plan, reading, sure=True)
         if not close and reading.speech.prohibits and not reading.speech.inquiry:
             return Message("assistant", replies.DECLINED)
-        best = close[0] if close else None
-        if reply := self.knowledge.answer(reading, best, self.embed, has_tools=bool(tools)):
-            return reply
-        if not best:
-            text = replies.ENGLISH if foreign else f"{replies.NO_ANSWER} {abilities}"
-            return Message("assistant", text, gave_up=True)
-        sure = best.asked_for or not may_write(best.plan.tool)
+        tool_standing = knowledge.standing(close[0], reading) if close else 0
+        if tool_standing < SURE and self.has_articles and not self.searched:
+            return knowledge.search(reading)
+        found = Found.of(self.searched, reading)
+        if (not close or close[0].plan.missing) and (entry := context_entry(reading, self.context)):
+            return Message("assistant", entry)
+        if close and tool_standing >= found.score:
+            return self.use_tool(near, found, reading)
+        if tools and not close and knowledge.needs_sign_in(reading, found, near):
+            asked = Message("assistant", replies.SIGN_IN, gave_up=True)
+            return _offer(asked, reading, [], found.sections[:2])
+        if found.is_clear(reading, tool_standing):
+            return _offer(Message("assistant", found.quotation), reading, close, found.sections[1:])
+        if near or found.sections:
+            # A message with only weak matches counts as unanswered, which the dashboard lists.
+            is_weak = not close and found.score < ENOUGH
+            asked = Message("assistant", replies.NEAREST, gave_up=is_weak)
+            near = [choice for choice in near if choice.score >= found.score - WINDOW]
+            return _offer(asked, reading, near, found.sections)
+        text = replies.ENGLISH if foreign else f"{replies.NO_ANSWER} {abilities}"
+        return Message("assistant", text, gave_up=True)
+
+    def use_tool(self, near: Sequence[Choice], found: Found, reading: Reading) -> Message:
+        """Call the best tool. Where that is in doubt, whatever else is near gets a button."""
+        best, *equals = leaders(near)
+        plan = best.plan
+        sure, left = best.asked_for or not may_write(plan.tool), unused(plan, reading)
+        tied = equals and any(may_write(choice.plan.tool) for choice in (best, *equals))
         # A write with no fields has no form to show a doubt in.
-        formless = may_write(best.plan.tool) and not best.plan.fields
-        if len(close) > 1 or (formless and (not sure or unused(best.plan, reading))):
-            return _offer_tools(close, reading)
-        things = each_thing(best.plan, reading) if sure else []
-        if things and not any(plan.missing for plan, _ in things):
-            each = [_call(plan, unused(plan, part)) for plan, part in things]
+        if tied or (may_write(plan.tool) and not plan.fields and (left or not sure)):
+            text = _join(replies.unused(left) if best.asked_for else "", replies.NEAREST)
+            asked = Message("assistant", text, memo=_memo(plan))
+            return _offer(asked, reading, near, found.sections[:3])
+        things = each_thing(plan, reading) if sure else []
+        if things and not any(thing.missing for thing, _ in things):
+            each = [_call(thing, part) for thing, part in things]
             calls = tuple(call for message in each for call in message.calls)
             return Message("assistant", _join(*(message.text for message in each)), calls)
-        return self.proceed(best.plan, reading, sure=sure)
+        reply = self.proceed(plan, reading, sure=sure)
+        if plan.missing or not reply.calls:
+            return reply
+        doubted = left or plan.spare or not sure or equals
+        rivals = [c for c in near if c is not best and not c.plan.missing]
+        # A search takes any words, so it is in doubt too if a rival finds more values in them.
+        most = max((len(c.plan.filled) for c in rivals), default=0)
+        doubted = doubted or (reading.mentions and most > len(plan.filled))
+        rivals = [c for c in rivals if doubted and len(c.plan.filled) >= len(plan.filled)]
+        related = found.score >= ENOUGH or (doubted and not reply.calls[0].asks)
+        return _offer(reply, reading, rivals, found.sections[:3] if related else [])
 
     def follow_up(self, reading: Reading, close: Sequence[Choice]) -> CallPlan | None:
         """For "what about …?", the last read again with the new values."""
@@ -183,21 +228,23 @@ class _Turn:
         """Call the tool, after finding the records that the message points at."""
         for field in plan.fields:
             found = resolve(plan, field, reading, self.history)
-            if not found and (search := look_up(plan, field, [*self.tools.values()])):
+            phrase = plan.spare[0].text if plan.spare else ""
+            if not found and (read := look_up(plan, field, phrase, [*self.tools.values()])):
                 # What it finds is a guess, unless that name is all that the message leaves open.
-                plan.taken.append((phrase := plan.spare[0]).span)
+                plan.taken += [spare.span for spare in plan.spare[:1]]
                 plan.doubts += [field] if not sure or unused(plan, reading) else []
-                memo = _memo(plan, field=[*field.path], phrase=phrase.text, said=reading.text)
-                return Message("assistant", calls=(search,), memo=memo)
+                memo = _memo(plan, field=[*field.path], phrase=phrase, said=reading.text)
+                return Message("assistant", calls=(read,), memo=memo)
             if reply := _offer_records(plan, field, found):
                 return reply
-        return _call(plan, unused(plan, reading), sure=sure)
+        return _call(plan, reading, sure=sure)
 
 
-def _call(plan: CallPlan, left: Sequence[str] = (), *, sure: bool = True) -> Message:
+def _call(plan: CallPlan, reading: Reading | None = None, *, sure: bool = True) -> Message:
     """The call, with its form open unless it is complete and accounts for the whole message."""
     doubts = [*plan.missing, *plan.doubts]
-    if may_write(plan.tool) and (left or not sure):
+    left = unused(plan, reading) if reading else []
+    if not sure or (reading and left and (may_write(plan.tool) or doubts_a_number(plan, reading))):
         doubts += plan.filled or plan.fields
     asks = tuple(dict.fromkeys(field.path[0] for field in doubts))
     calls = (ToolUse(plan.tool.name, plan.arguments, asks=asks),)
@@ -207,16 +254,22 @@ def _call(plan: CallPlan, left: Sequence[str] = (), *, sure: bool = True) -> Mes
     return Message("assistant", " ".join(filter(None, text)), calls, _memo(plan))
 
 
-def _offer_tools(close: Sequence[Choice], reading: Reading) -> Message:
-    def label(plan: CallPlan) -> str:
-        values = ", ".join(str(plan.get(field)) for field in plan.filled)
-        return replies.name_of(plan.tool) + (values and f": {values}")
+def _offer(
+    reply: Message, reading: Reading, tools: Sequence[Choice], sections: Sequence[Section]
+) -> Message:
+    """The reply, with buttons for these tools and sections, the nearest first.
 
-    names = labelled_choices((label(choice.plan), choice.plan.tool.name) for choice in close)
-    memo = _memo(close[0].plan, said=reading.text, tools=names)
-    left = replies.unused(unused(close[0].plan, reading)) if close[0].asked_for else ""
-    text = replies.WHICH if len(names) > 1 else f"{left} Is this what you mean?".strip()
-    return Message("assistant", text, memo=memo, choices=tuple(names))
+    The buttons of a reply that runs a call at once wait in its memo, and come with the result.
+    """
+    offers = [(c.score, replies.button(c.plan), ("tools", c.plan.tool.name)) for c in tools[:4]]
+    room = MAX_CHOICES - len(offers)
+    offers += [(s["score"], s["heading"], ("entries", s["key"])) for s in sections[:room]]
+    buttons = labelled_choices(offer[1:] for offer in sorted(offers, key=lambda offer: -offer[0]))
+    memo: dict[str, Any] = {**(reply.memo or {}), "said": reading.text}
+    for label, (kind, meaning) in buttons.items():
+        memo.setdefault(kind, {})[label] = meaning
+    waits = bool(reply.calls) and not reply.calls[0].asks
+    return replace(reply, memo=memo, choices=() if waits else tuple(buttons)) if buttons else reply
 
 
 def _offer_records(plan: CallPlan, field: Field, found: Sequence[Candidate]) -> Message | None:

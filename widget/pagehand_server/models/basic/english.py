@@ -42,6 +42,15 @@ FILLERS = QUALIFIERS | wordset(
     quid usd eur gbp max maximum min minimum happen left come comes carry chance possible
     recommend suggest x"""
 )
+# The only words that a write may leave unused without raising a doubt. Any word that is not
+# listed could change what is asked for, as "but" does in "remove all but one".
+HARMLESS = wordset(
+    """a an the my our your this that these those another i me we us you u it them one ones i'm
+    im i'd i'll we'd we'll it's let's lets is am can could will would do and so then to in into on
+    onto at for from of with out off as there here also too anymore please pls plz kindly
+    thanks thank hi hello hey ok okay yes yeah sure well sorry um oh want wanna need like
+    love item items called named titled x dollar dollars euro euros pound pounds bucks"""
+)
 SMALL_WORDS = FUNCTION_WORDS | FILLERS
 NEGATIONS = wordset("no not don't dont never without non exclude excluding disable off")
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from .acts import Span
 from .english import FUNCTION_WORDS, NEGATIONS, SMALL_WORDS, root, split_name, stem, stems, wordset
 from .mentions import Mention, Reading
-from .numerals import MONTHS, exact, parse_date
+from .numerals import exact, parse_date
 from .schema import Field
 
 # field kind: (mentions whose shape speaks for them, others that it can take)
@@ -26,7 +26,6 @@ _KINDS = {
     "name": ("", "quote phrase date time email url path"),
 }
 _MONEY = stems("price cost budget amount fee salary income pay payment balance dollars")
-_RATES = stems("rate percent percentage yield discount")
 _COUNT = stems("quantity qty count units copies")
 _RANKED = wordset("last latest first top recent newest oldest most next results")
 _MEASURES = wordset("ml l litre liter g kg oz lb mm cm m inch ft gb tb w v")
@@ -37,19 +36,15 @@ _ENDS = {
 # The prepositions that introduce a field with one of these words in its name.
 _PREPOSITIONS = [
     (wordset("from origin source departure start sender"), wordset("from leaving since")),
-    (wordset("to destination target arrival end recipient assignee new"), wordset("to into until")),
+    (wordset("to destination target end recipient assignee new quantity"), wordset("to into")),
     (wordset("location city place country region area state"), wordset("in near at around for")),
     (wordset("author artist director creator by"), wordset("by")),
-    (wordset("topic subject query keyword keywords"), wordset("about")),
     (wordset("name title"), wordset("called named titled")),
     (wordset("merchant vendor seller store shop"), wordset("at from")),
     (wordset("guests people party size seats passengers"), wordset("for")),
 ]
 _YES = wordset("yes true on enable enabled activate")
 _NO = wordset("no false off disable disabled deactivate stop")
-_CURRENCIES = {"usd": "dollar", "eur": "euro", "gbp": "pound", "jpy": "yen", "inr": "rupees"}
-_LANGUAGES = {"en": "english", "fr": "french", "de": "german", "es": "spanish", "it": "italian"}
-_LANGUAGES |= {"pt": "portuguese", "nl": "dutch", "ja": "japanese", "zh": "chinese", "ko": "korean"}
 _FLAG_WORDS = stems("include included only enable enabled show use flag allowed required")
 
 
@@ -70,14 +65,9 @@ def fit(field: Field, mention: Mention, reading: Reading) -> tuple[int, int] | N
     preceding = [word for word in before if word not in ("of", "is", "the", "a", "an", "as", "my")]
     beside = _forms(preceding[:1] + following[:1])
     near = beside | _forms(preceding[:3] + following * (mention.kind == "number"))
-    # The "bed" of "2 bed" is short for "bedrooms".
-    named = any(len(word) > 2 and field.label.startswith(word) for word in following[:1])
-    named |= bool(beside & field.name_stems)
+    named = bool(beside & field.name_stems)
     known = field.name_stems | stems(field.description)
-    introduced = any(
-        leads.intersection(preceding[:1]) and names.intersection(field.words)
-        for names, leads in _PREPOSITIONS
-    )
+    introduced = not _leads(field).isdisjoint(preceding[:1])
     reasons = [shaped, introduced, named or bool(beside & known)]
     # Any phrase stands beside some word, so there the field's name says less.
     reasons.append(named and mention.kind != "phrase")
@@ -89,14 +79,14 @@ def fit(field: Field, mention: Mention, reading: Reading) -> tuple[int, int] | N
         if mention.bound and end not in ("", mention.bound):
             return None
         # "A 2 litre kettle" and "size 9 boots" do not say how many are wanted.
-        sized = mention.sign or mention.bound or _MEASURES.intersection(after[:1])
-        if is_count(field) and (sized or (counts and _is_in_name(mention, reading))):
+        sized = mention.sign or _MEASURES.intersection(after[:1])
+        sized = sized or (counts and _is_in_name(mention, reading))
+        if is_count(field) and (sized or (mention.bound and not field.required)):
             return None
         reasons += [
             is_count(field),
             bool(end and mention.bound),
             mention.sign == "money" and bool(known & _MONEY),
-            mention.sign == "percent" and bool(said & _RATES),
             "year" in field.words and bool(re.fullmatch(r"1[5-9]\d\d|20\d\d", mention.text)),
             "limit" in field.words and not _RANKED.isdisjoint(before[:1] + after[:1]),
         ]
@@ -112,16 +102,18 @@ def fit(field: Field, mention: Mention, reading: Reading) -> tuple[int, int] | N
             return None
         reasons.append(long)
     elif mention.kind == "phrase":
-        reasons.append(f"'{mention.text.casefold()}'" in field.description.casefold())
-        reasons.append("month" in field.words and mention.text.casefold() in MONTHS)
         # A lone word is probably a verb if it opens the message or has a verb's ending.
         verb = re.fullmatch(r"[a-z]{3,}(?:ed|ing)" if mention.start else r"\S+", mention.text)
         proper = mention.start > 0 and mention.text[0].isupper()
         reasons.append(proper and field.required and field.kind == "name")
-        hints += [not verb, not stems(mention.text) <= field.name_stems]
+        hints += [before[:1] == ["of"], not verb, not stems(mention.text) <= field.name_stems]
     else:
         reasons += [mention.kind == "quote" and field.required] * 2
     return sum(reasons), sum(hints)
+
+
+def _leads(field: Field) -> set[str]:
+    return {word for names, leads in _PREPOSITIONS if names & {*field.words} for word in leads}
 
 
 def _forms(words: list[str]) -> set[str]:
@@ -132,8 +124,7 @@ def _is_in_name(number: Mention, reading: Reading) -> bool:
     earlier = "".join(reading.before(number.start)[:1])
     if any(end + 1 == number.start for _, (_, end) in reading.speech.verbs + reading.speech.heads):
         return False
-    leads = SMALL_WORDS | _RANKED | {""}
-    return earlier in ("a", "an", "the", "my", "this", "that") or earlier not in leads
+    return earlier in ("a", "an", "the", "my") or earlier not in SMALL_WORDS | _RANKED | {""}
 
 
 def value_of(field: Field, mention: Mention) -> Any:
@@ -160,13 +151,11 @@ class Hit(NamedTuple):
 
 def named_options(field: Field, reading: Reading) -> list[Hit]:
     """The enum's values that the message names, in the order of how well it does."""
-    names = set(field.words)
-    names |= {"from"} if "source" in names else set()
-    names |= {"to", "into"} if names & {"to", "target", "destination"} else set()
+    names = {*field.words, *_leads(field)}
     found: list[Hit] = []
     for option in field.options:
-        said = _spoken(option, field, reading)
-        if span := reading.runs.get(said):
+        words = ["home"] if option == "/" else split_name(str(option)[:80].removesuffix(".html"))
+        if span := reading.runs.get(stem("".join(words))):
             text = reading.text[span[0] : span[1]]
             # "in" and "us" are words before they are a unit or a country.
             is_word = text.casefold() in FUNCTION_WORDS - {"all", "on", "off", "up", "down"}
@@ -178,17 +167,6 @@ def named_options(field: Field, reading: Reading) -> list[Hit]:
             if NEGATIONS.isdisjoint(earlier) and not left:
                 found.append(Hit(not names.isdisjoint(earlier), len(text.split()), option, span))
     return sorted(found, key=lambda hit: (not hit.introduced, -hit.words, hit.span))
-
-
-def _spoken(option: Any, field: Field, reading: Reading) -> str:
-    """The stem by which the message would name a value."""
-    words = ["home"] if option == "/" else split_name(str(option)[:80].removesuffix(".html"))
-    whole = "".join(words)
-    codes = _LANGUAGES if {"language", "lang", "locale"} & set(field.words) else _CURRENCIES
-    forms = [whole, codes.get(whole, whole), f"{whole}ending"]
-    # "Express" is enough for "express_shipping", if the field is the shipping.
-    forms.append("".join(word for word in words if stem(word) not in field.name_stems))
-    return next((stem(form) for form in forms if stem(form) in reading.runs), "")
 
 
 def _flag_forms(word: str) -> frozenset[str]:
@@ -207,7 +185,5 @@ def named_flag(field: Field, reading: Reading) -> tuple[bool, list[Span]] | None
         first = hits[0][0].casefold()
         denied |= first.startswith("non-") or (first.startswith("un") and not stems(first) & wanted)
         return not denied, [token.span() for token in hits]
-    if field.required and reading.speech.acts >= {"remove", "cancel"}:  # "I don't want …"
-        return False, []
     said = [token for token in reading.tokens if token[0].casefold() in _YES | _NO]
     return (said[0][0].casefold() in _YES, [said[0].span()]) if said and field.required else None

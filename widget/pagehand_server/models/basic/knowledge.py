@@ -1,131 +1,91 @@
-"""Chooses between a tool, an article and the page."""
+"""Searches the site's articles, and weighs what it finds against the page's tools."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .acts import act_of
 from .choice import RECORDS, STEP, Choice
-from .english import SMALL_WORDS, is_foreign, root, stem, stems
-from .markdown import escape
+from .english import SMALL_WORDS, is_foreign, root
 from .mentions import Reading
-from .messages import Embed, Message, ToolUse, labelled_choices
-from .page import HERE, best_passage, whereabouts
+from .messages import Message, ToolUse
 
 SEARCH = "search_entries"
 TOOLS = (SEARCH, "get_entry")
-"""The server answers these at once, and no page may take their names."""
+"""The server answers these two tools at once, and no page may take their names."""
 
-ENOUGH = 0.42
-"""The score from which an article answers by its meaning alone."""
-WORDS = 0.22
-"""What it adds to that score to have all the words of the question."""
-SURE = 0.9
-"""The standing at which a tool is called without a look at the articles."""
-MAX_ARTICLES = 3
-# Verbs that say nothing of the topic.
-_LIGHT = SMALL_WORDS | {"make", "use", "take", "put", "go", "work"}
+NEAR = 0.2
+"""The score from which a section is worth a button. Some section is always the nearest."""
+ENOUGH = 0.45
+"""The score from which a section is quoted, if it is ahead of everything else."""
+WINDOW = 0.3
+"""How far behind the best section or tool another may be, and still get a button."""
+SURE = 1.0
+"""The standing from which a tool is called without a search of the articles."""
+# These verbs say nothing of what a question is about.
+_LIGHT = SMALL_WORDS | {"use", "take", "put", "go", "work"}
 
-#: As the search gives it: id, title, score, and a passage of the site's own Markdown.
-Entry = dict[str, Any]
+#: A section as the search gives it, with its `key`, `heading` and `score`.
+Section = dict[str, Any]
 
 
 def is_search(message: Message) -> bool:
     return bool(message.calls) and all(call.name in TOOLS for call in message.calls)
 
 
+def search(reading: Reading, **only: str) -> Message:
+    """The call that finds the sections nearest to a message, or `only` the one with that key."""
+    keywords = " ".join(word for word in reading.words if word not in _LIGHT)
+    arguments = {"query": reading.text, "keywords": keywords, **only}
+    return Message("assistant", calls=(ToolUse(SEARCH, arguments),))
+
+
 @dataclass(frozen=True)
-class Knowledge:
-    """What there is to answer from, besides the page's tools."""
+class Found:
+    """What a search found for the visitor's message."""
 
-    has_articles: bool
-    searched: ToolUse | None
-    """The search for this message, once it has been made."""
-    page: Mapping[str, str]
-    context: str | None
+    sections: Sequence[Section] = ()
+    """The nearest sections, best first."""
+    score: float = 0
+    """The first section's score."""
+    quotation: str = ""
+    """The first section's text, and the marker that the server turns into a link to it."""
 
-    def answer(
-        self, reading: Reading, choice: Choice | None, embed: Embed, *, has_tools: bool
-    ) -> Message | None:
-        """A quotation, or a search for one. None leaves the message to the tool, if any."""
-        if place := whereabouts(reading, self.page):
-            return Message("assistant", place)
-        tool = _standing(choice, reading) if choice else 0
-        if tool >= SURE:
-            return None
-        if self.has_articles and not self.searched:
-            return _search(reading.text)
-        entries = self._near(reading)
-        score = entries[0]["score"] if entries else 0
-        # Only the page knows what "this" is. Otherwise it answers where nothing else does.
-        lacking = not choice or (choice.plan.missing and reading.speech.inquiry)
-        here = HERE.intersection(reading.words) and reading.speech.inquiry
-        if here or (lacking and score <= tool):
-            passage = best_passage(reading, self.page, self.context, embed)
-            if passage and passage.score > max(tool, score):
-                return Message("assistant", passage.markdown)
-        if has_tools and not choice and (record := _own_record(reading, told=bool(entries))):
-            text = f"I can't see your {record} here. Please sign in, if you haven't, and ask again."
-            return _offer(text, entries, reading, gave_up=True)
-        return _offer(_quote(entries[0]), entries[1:], reading) if score > tool else None
+    @classmethod
+    def of(cls, call: ToolUse | None, reading: Reading) -> "Found":
+        result = call.result if call and isinstance(call.result, dict) else {}
+        passage = result.get("passage")
+        if not passage or (is_foreign(reading.text) and not is_foreign(passage)):
+            return cls()
+        score = result["entries"][0]["score"]
+        near = [s for s in result["entries"] if s["score"] >= max(NEAR, score - WINDOW)]
+        return cls(near, score, f"{passage}\n\n[source:{result['id']}]")
 
-    def picked(self, question: str, id: str) -> Message | None:
-        """The article whose button was pressed. Only what this turn has found can be cited."""
-        if self.has_articles and not self.searched:
-            return _search(question)
-        return next((Message("assistant", _quote(e)) for e in self._found() if e["id"] == id), None)
-
-    def _found(self) -> list[Entry]:
-        result = self.searched and self.searched.result
-        return result.get("entries", []) if isinstance(result, dict) else []
-
-    def _near(self, reading: Reading) -> list[Entry]:
-        """The best entry and its close rivals, if near enough: some article is always nearest."""
-        said = set(reading.words) - _LIGHT
-
-        def share(entry: Entry) -> float:
-            known = stems(f"{entry['title']} {entry['passage']}")
-            shared = sum(stem(word) in known or root(word) in known for word in said)
-            return shared / max(len(said), 1)
-
-        found = self._found()[:MAX_ARTICLES]
-        if is_foreign(reading.text):
-            found = [entry for entry in found if is_foreign(entry["passage"])]
-        found = [entry for entry in found if entry["score"] + WORDS * share(entry) >= ENOUGH]
-        # A first that is not sure yields to one with most of the words, and twice its own.
-        first = share(found[0]) if found and found[0]["score"] < ENOUGH + WORDS else 1
-        found.sort(key=lambda entry: not (share(entry) > 1 / 2 and share(entry) >= 2 * first))
-        rivals = (entry for entry in found[1:] if entry["score"] > found[0]["score"] - STEP)
-        return [*found[:1], *filter(share, rivals)]
+    def is_clear(self, reading: Reading, tool_standing: float = 0) -> bool:
+        """Whether the first section is plainly the answer, and no other section or tool."""
+        rival = max([tool_standing, *(section["score"] for section in self.sections[1:])])
+        # A question says what it wants to know, but a complaint only names a topic.
+        asks = reading.speech.inquiry or reading.speech.general or "?" in reading.text
+        lead = 0.01 if asks and self.score >= ENOUGH + 2 * STEP else 2 * STEP
+        return self.score >= max(ENOUGH, rival + lead)
 
 
-def _search(question: str) -> Message:
-    return Message("assistant", calls=(ToolUse(SEARCH, {"query": question}),))
+def needs_sign_in(reading: Reading, found: Found, near: Sequence[Choice]) -> bool:
+    """Whether the message asks about a record that only a signed-in visitor can see.
 
-
-def _quote(entry: Entry) -> str:
-    """The passage, and the marker that the server turns into a link to the article."""
-    return f"{entry['passage'].strip() or escape(entry['title'])}\n\n[source:{entry['id']}]"
-
-
-def _offer(text: str, entries: Sequence[Entry], reading: Reading, gave_up: bool = False) -> Message:
-    ids = labelled_choices((entry["title"], entry["id"]) for entry in entries)
-    memo = {"said": reading.text, "entries": ids} if ids else None
-    return Message("assistant", text, memo=memo, gave_up=gave_up, choices=tuple(ids))
-
-
-def _own_record(reading: Reading, *, told: bool) -> str | None:
-    """The "order" of "where is my order?" and of "cancel order 1042": no article knows about it."""
-    numbered = {word for m in reading.mentions for word in reading.before(m.start)[:2]}
+    Examples are "where is my order?" and "what's the status of 1042?".
+    """
     speech = reading.speech
-    asks = bool(speech.verbs) or reading.words[1:2] == ["my"]  # As in "show my orders".
-    mine = speech.personal and not speech.general and (speech.inquiry or asks or not told)
-    owned = (word for word in reading.words if mine or word in numbered)
-    return next((word for word in owned if root(word) in RECORDS), None)
+    numbered = {word for m in reading.mentions for word in reading.before(m.start)[:2]}
+    asks = speech.inquiry or speech.verbs or reading.words[1:2] == ["my"]  # As in "show my orders".
+    mine = speech.personal and not speech.general and (asks or not found.is_clear(reading))
+    owned = any(root(word) in RECORDS and (mine or word in numbered) for word in reading.words)
+    if not speech.general and found.score < 1 - WINDOW:
+        owned |= any(len(m.text) > 2 and m.text.isdigit() for m in reading.mentions)
+    return owned and not any(field.kind == "id" for choice in near for field in choice.plan.fields)
 
 
-def _standing(choice: Choice, reading: Reading) -> float:
-    """A tool's score on the scale of an article's.
+def standing(choice: Choice, reading: Reading) -> float:
+    """A tool's score on the scale of a section's.
 
     An article tells everyone the same, so the topic is not enough: "how do refunds work?" and
     "refund order 12" share it. The wording says which is wanted.
@@ -133,12 +93,12 @@ def _standing(choice: Choice, reading: Reading) -> float:
     kinds, speech = {field.kind for field in choice.plan.filled}, reading.speech
     particular = not kinds.isdisjoint(("id", "email", "path", "number"))
     if speech.general:
-        steps = -1 if particular or speech.personal else -4
+        steps = 1 if particular or speech.personal else -2
     elif choice.asked_for:
-        steps = 1 if act_of(choice.plan.tool) == "search" else 4
+        steps = 6
     elif particular or (speech.personal and "query" not in kinds and not choice.plan.spare):
-        steps = 1
+        steps = 3
     else:
         # A search takes any words, so "my teapot arrived broken" suits it for no good reason.
-        steps = -3 if speech.personal and not speech.inquiry else -1
+        steps = -1 if speech.personal and not speech.inquiry else 1
     return choice.score + STEP * steps

@@ -40,7 +40,6 @@ _BOUND_AFTER = re.compile(
     r"(?i) ?(?:(?P<max>or (?:less|under|below|fewer)|max\b|tops\b|budget\b|at most)"
     r"|or (?:more|over|above)|and (?:up|above|over)\b|\+)"
 )
-_ABBREVIATIONS = ("dr", "mr", "mrs", "ms", "prof", "st", "mt")
 _WHOLE = ("quote", "path", "url", "email", "date", "time")
 _BEFORE_VERB = re.compile(r"(?i)\b(?:i|we|you|(?:want|like|need|trying) to) $")
 
@@ -104,8 +103,7 @@ class Reading:
         for token in self.tokens:
             if overlaps(token.span(), taken) or self._is_filler(token):
                 continue
-            gap = self.text[runs[-1][-1].end() : token.start()] if runs else ""
-            if gap == " " or (gap == ". " and fold(runs[-1][-1][0]) in _ABBREVIATIONS):
+            if runs and self.text[runs[-1][-1].end() : token.start()] == " ":
                 runs[-1].append(token)
             else:
                 runs.append([token])

@@ -55,7 +55,6 @@ def labelled_choices(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     meanings: dict[str, Any] = {}
     for number, (text, meaning) in enumerate(islice(pairs, MAX_CHOICES), 1):
         label = " ".join(text.split())[:MAX_LABEL].strip()
-        meanings[label if label and label not in meanings else f"{label} ({number})".strip()] = (
-            meaning
-        )
+        label = label if label and label not in meanings else f"{label} ({number})".strip()
+        meanings[label] = meaning
     return meanings

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from .acts import act_of
+from .acts import act_of, may_write
 from .arguments import free_text
 from .english import split_name, stems
 from .fit import is_count
@@ -159,17 +159,20 @@ def resolve(
     return []
 
 
-def look_up(plan: CallPlan, field: Field, tools: Sequence[Tool]) -> ToolUse | None:
-    """Where a tool needs an id and the visitor gave a name, search or list such things first."""
-    if field.kind != "id" or field not in plan.missing or not plan.spare:
+def look_up(plan: CallPlan, field: Field, phrase: str, tools: Sequence[Tool]) -> ToolUse | None:
+    """The read that finds a missing id, by searching for the visitor's phrase or by listing.
+
+    With no phrase, as in "where is my order?", only a read has the visitor's records listed.
+    """
+    if field.kind != "id" or field not in plan.missing or (may_write(plan.tool) and not phrase):
         return None
-    thing, phrase = field.name_stems - _GENERIC, plan.spare[0].text
+    thing = field.name_stems - _GENERIC
     for tool in sorted(tools, key=lambda tool: act_of(tool) != "search"):
         known = stems(f"{tool.name} {tool.description[:1000]}")
         if tool.read_only and (thing & known or (thing & _GOODS and known & _GOODS)):
             search = CallPlan.start(tool)
             queries = [other for other in search.fields if other.kind == "query"]
-            if queries and not _is_position(phrase):
+            if queries and phrase and not _is_position(phrase):
                 search.put(queries[0], phrase)
             if not search.missing and (queries or tool.name.startswith(("list", "my"))):
                 return ToolUse(tool.name, search.arguments)

@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from .english import split, split_name
 from .markdown import bullets, escape
 from .messages import Tool, ToolUse
+from .plan import CallPlan
 from .schema import Field
 
 MAX_LISTED = 10
 WHICH = "Which one do you mean?"
+NEAREST = "I'm not sure what you need. Is it one of these?"
 UNSURE = "I'm not sure that this is what you mean."
 NO_ANSWER = "Sorry, I don't have an answer for that."
+SIGN_IN = "I can't see that here. Please sign in, if you haven't, and ask again."
 ENGLISH = "Sorry, I can only read English. Please ask again in English."
 DECLINED = "Okay, I haven't done that. Nothing was changed."
 ASSENT = "Okay. Ask me if you need anything else."
@@ -72,6 +75,12 @@ def abilities(tools: Sequence[Tool], *, articles: bool) -> str:
 
 def name_of(tool: Tool) -> str:
     return " ".join(split_name(tool.name)).capitalize()
+
+
+def button(plan: CallPlan) -> str:
+    """The label of a tool's button, with the values that a press would call it with."""
+    values = ", ".join(filter(None, (str(plan.get(field)) for field in plan.filled)))
+    return name_of(plan.tool) + (values and f": {values}")
 
 
 def _ability(tool: Tool) -> str:

@@ -172,7 +172,24 @@ function activity(call, progress, basic) {
   const state = !(notice && call.state === "failed") && strings[`call_${call.state}`];
   const detail = isOpen(call) ? progress : [state, notice].filter(Boolean).join(" · ");
   const line = element("p", { className: "activity" }, element("bdi", {}, call.label));
+  // The basic model may have misread a value, and a read has no card that would show it.
+  const given = basic && call.readOnly ? argumentsOf(call) : "";
+  if (given)
+    line.append(element("span", { className: "detail" }, " · ", element("bdi", {}, given)));
   if (detail) line.append(element("span", { className: "detail" }, ` · ${detail}`));
   line.dataset.state = isOpen(call) ? "running" : call.state;
   return line;
 }
+
+/**
+ * A call's arguments on one line, as in "query: teapots, max price: 50".
+ * @param {CallView} call
+ */
+const argumentsOf = (call) =>
+  Object.entries(call.arguments)
+    .filter(([, value]) => value !== "")
+    .map(([name, value]) => {
+      const text = typeof value === "string" ? value : JSON.stringify(value);
+      return `${name.replaceAll("_", " ")}: ${text}`;
+    })
+    .join(", ");
