@@ -9,12 +9,13 @@ from pyodide.ffi.wrappers import add_event_listener
 
 import pagehand
 
-from products import best_matches, card, dollars, line, pick
+import cart
+from products import card, catalog, dollars, find_page, search, summary
 
 Record = dict[str, Any]
 ORDER_TOOLS = ("list_orders", "get_order_status", "cancel_order", "get_spending", "get_invoice")
 
-chat = pagehand.init(built_in_tools={"navigate": True})
+chat = pagehand.get_instance()
 shop = window.shop  # The page's own cart and account: js/state.js
 
 
@@ -30,12 +31,7 @@ shop = window.shop  # The page's own cart and account: js/state.js
 )
 async def get_cart() -> Record:
     """Show what is in the shopping cart, and its total."""
-    cart = json.loads(shop.cart())
-    items = [p for p in await catalog() if p["id"] in cart]
-    return {
-        "items": [line(p, cart[p["id"]]) for p in items],
-        "total": dollars(sum(p["cents"] * cart[p["id"]] for p in items)),
-    }
+    return {"items": await cart.lines(), "total": await cart.total()}
 
 
 @chat.tool(
@@ -46,6 +42,7 @@ async def get_cart() -> Record:
         "Show me cups under $20",
         "I'm looking for a teapot",
         "How much does the kettle cost?",
+        "Tell me about the jasmine",
     ],
 )
 async def search_products(
@@ -54,45 +51,59 @@ async def search_products(
     """Search the shop's products: tea, teapots, cups and accessories.
 
     Args:
-        query: The product to look for. Leave it empty to list everything.
+        query: The product to look for, in a few English words. Leave it empty to list everything.
         max_price: The highest price, in dollars.
     """
     products = await catalog()
-    found = best_matches(query, products) if query.strip() else products
+    found = search(query, products) if query.strip() else products
     if max_price is not None:
         found = [p for p in found if p["cents"] / 100 <= max_price]
     if found:
         call.show(pagehand.Cards([card(p) for p in found]))
-    rows = [{"product": p["name"], "size": p["size"], "price": dollars(p["cents"])} for p in found]
+    rows = [summary(p) for p in found]
     return rows or "No product matches. We sell tea, teapots, cups and accessories."
+
+
+# A `confirm` function is a preview: it writes the card that the visitor approves.
+async def about_adding(product: str, quantity: int = 1) -> str:
+    item = await cart.to_add(product, quantity)
+    where = f"the {held} in your cart" if (held := cart.quantity_of(item)) else "your cart"
+    return f"Add {quantity} × {item['name']} to {where}?"
 
 
 @chat.tool(
     label="Adding to your cart",
-    confirm=False,  # A mistake in the cart is in plain sight, and easy to undo.
+    confirm=about_adding,
     examples=[
         "Add a whisk to my cart",
         "Put 3 tins of sencha in my basket",
         "I'll take the glass teapot",
         "I want to buy two bowls",
+        "Add 2 more cups",
+        "Throw in some oolong as well",
     ],
 )
 async def add_to_cart(product: str, quantity: int = 1) -> Record:
     """Add a product to the shopping cart.
 
     Args:
-        product: The product's name, in the visitor's own words.
+        product: The product's name, in English, as the shop lists it.
         quantity: How many to add.
     """
-    item = pick(product, await catalog(), "the shop")
-    put_in_cart(item, quantity)
-    total = (await get_cart())["total"]
-    return {"added": item["name"], "quantity": quantity, "cart_total": total}
+    item = await cart.to_add(product, quantity)
+    shop.setQuantity(item["id"], cart.quantity_of(item) + quantity)
+    return {"added": item["name"], "quantity": quantity, "cart_total": await cart.total()}
+
+
+async def about_removing(product: str, quantity: int | None = None) -> str:
+    item, removed = await cart.to_remove(product, quantity)
+    left = cart.quantity_of(item) - removed
+    return f"Remove {removed} × {item['name']} from your cart, leaving {left or 'none'}?"
 
 
 @chat.tool(
     label="Removing from your cart",
-    confirm=False,
+    confirm=about_removing,
     examples=[
         "Remove the teapot from my cart",
         "Take the sencha out of my basket",
@@ -104,25 +115,104 @@ async def remove_from_cart(product: str, quantity: int | None = None) -> Record:
     """Remove a product from the shopping cart.
 
     Args:
-        product: The product's name, in the visitor's own words.
+        product: The product's name, in English, as the shop lists it.
         quantity: How many to remove. Leave it out to remove them all.
     """
-    if quantity is not None and quantity < 1:
-        raise pagehand.ToolError(f"Can't remove {quantity}: the quantity must be 1 or more.")
-    products = await catalog()
-    cart = json.loads(shop.cart())
-    # Among equally good matches, "the teapot" is the one in the cart.
-    held = [p for p in best_matches(product, products) if p["id"] in cart]
-    item = pick(product, held, "your cart")
-    left = max(cart[item["id"]] - quantity, 0) if quantity else 0
-    shop.setQuantity(item["id"], left)
-    total = (await get_cart())["total"]
-    return {"removed": item["name"], "quantity": cart[item["id"]] - left, "cart_total": total}
+    item, removed = await cart.to_remove(product, quantity)
+    shop.setQuantity(item["id"], cart.quantity_of(item) - removed)
+    return {"removed": item["name"], "quantity": removed, "cart_total": await cart.total()}
+
+
+async def about_setting(product: str, quantity: int) -> str:
+    item = await cart.to_set(product, quantity)
+    return f"Change {item['name']} in your cart from {cart.quantity_of(item)} to {quantity}?"
+
+
+@chat.tool(
+    label="Changing the quantity",
+    confirm=about_setting,
+    examples=[
+        "Change the bowls to 3",
+        "Bump the cups up to 4",
+        "Make it two whisks",
+        "Set the quantity of oolong to 4",
+        "I only want one kettle",
+        "3 bowls instead",
+    ],
+)
+async def set_cart_quantity(product: str, quantity: int) -> Record:
+    """Change the number of a product in the cart to a new total, whatever it was before.
+
+    Args:
+        product: The product's name, in English, as the shop lists it.
+        quantity: How many the cart should hold afterwards.
+    """
+    item = await cart.to_set(product, quantity)
+    shop.setQuantity(item["id"], quantity)
+    return {"product": item["name"], "quantity": quantity, "cart_total": await cart.total()}
+
+
+async def about_emptying() -> pagehand.Confirm:
+    if not (lines := await cart.lines()):
+        raise pagehand.ToolError("Your cart is already empty.")
+    question = "Remove everything from your cart?"
+    return pagehand.Confirm(question, show=pagehand.Table(lines), danger=True)
+
+
+@chat.tool(
+    label="Emptying your cart",
+    confirm=about_emptying,
+    examples=[
+        "Empty my cart",
+        "Clear the basket",
+        "Remove all the items from my cart",
+        "Start over with nothing in the cart",
+    ],
+)
+def empty_cart() -> str:
+    """Clear the whole cart at once, so that nothing is left in it."""
+    for product_id in json.loads(shop.cart()):
+        shop.setQuantity(product_id, 0)
+    return "Your cart is empty."
+
+
+async def about_opening(path: str) -> str:
+    name, _ = await find_page(path)
+    return f"Go to the {name} page?"
+
+
+# The built-in tool `navigate` opens any link by its name. This one also knows the products.
+@chat.tool(
+    label="Opening the page",
+    confirm=about_opening,
+    examples=[
+        "Take me to the cart",
+        "Go to the home page",
+        "Open the page of the whisk",
+        "Bring me to the porcelain cup",
+    ],
+)
+async def open_page(path: str) -> Record:
+    """Open a page of the shop in the visitor's browser, when they ask to be taken there.
+
+    Args:
+        path: "shop", "cart", "orders", or a product's name, in English.
+    """
+    _, url = await find_page(path)
+    window.location.assign(url)  # Await nothing after this, or the result is lost with the page.
+    return {"opened": url}
+
+
+async def about_importing(shopping_list: pagehand.File) -> pagehand.Confirm:
+    _, rows = await cart.to_import(shopping_list)
+    added = sum(not row["Skipped"] for row in rows)
+    question = f"Add {added} of these {len(rows)} lines to your cart?"
+    return pagehand.Confirm(question, show=pagehand.Table(rows, title="Your list"))
 
 
 @chat.tool(
     label="Reading your shopping list",
-    confirm="Add the products in this CSV file to your cart?",
+    confirm=about_importing,
     examples=[
         "Upload my shopping list",
         "I have a list in a CSV file",
@@ -130,22 +220,14 @@ async def remove_from_cart(product: str, quantity: int | None = None) -> Record:
         "Fill my cart from a file",
     ],
 )
-async def import_shopping_list(shopping_list: pagehand.File, call: pagehand.Call) -> Record:
+async def import_shopping_list(shopping_list: pagehand.File) -> Record:
     """Upload a shopping list from a CSV file or spreadsheet, and put it all in the cart."""
-    from shopping_list import read_list  # Imported here, so that the page starts without it.
-
-    products, report = await catalog(), []
-    for name, quantity in read_list(shopping_list.data):
-        try:
-            item = pick(name, products, "the shop")
-            put_in_cart(item, quantity)
-            report.append({"Product": item["name"], "Quantity": quantity, "Result": "Added"})
-        except pagehand.ToolError as error:
-            report.append({"Product": name, "Quantity": quantity, "Result": str(error)})
-    call.show(pagehand.Table(report, title="Your list"))
-    added = sum(row["Result"] == "Added" for row in report)
-    total = (await get_cart())["total"]
-    return {"lines_added": added, "lines_skipped": len(report) - added, "cart_total": total}
+    quantities, rows = await cart.to_import(shopping_list)
+    for product_id, quantity in quantities.items():
+        shop.setQuantity(product_id, quantity)
+    skipped = sum(bool(row["Skipped"]) for row in rows)
+    total = await cart.total()
+    return {"lines_added": len(rows) - skipped, "lines_skipped": skipped, "cart_total": total}
 
 
 def register_order_tools() -> None:
@@ -160,9 +242,8 @@ def register_order_tools() -> None:
         ],
     )
     def list_orders() -> list[Record]:
-        """List all of the customer's orders."""
-        columns = ("order", "placed", "status", "total")
-        return [{key: order[key] for key in columns} for order in json.loads(shop.orders())]
+        """List all of the customer's orders, with the day that each arrived or should arrive."""
+        return [overview(order) for order in json.loads(shop.orders())]
 
     @chat.tool(
         label="Checking your order",
@@ -182,9 +263,17 @@ def register_order_tools() -> None:
         """
         return find_order(order_id)
 
+    def about_cancelling(order_id: str) -> pagehand.Confirm:
+        order = find_order(order_id)
+        number, status = order["order"], order["status"].lower()
+        if status != "being packed":
+            raise pagehand.ToolError(f"Order {number} can't be cancelled: it is already {status}.")
+        table = pagehand.Table([{"Items": order["items"], "Refund": order["total"]}])
+        return pagehand.Confirm(f"Cancel order {number}?", show=table, danger=True)
+
     @chat.tool(
         label="Cancelling your order",
-        confirm="Cancel order {order_id}?",
+        confirm=about_cancelling,
         examples=[
             "Cancel order 2318",
             "I changed my mind, please cancel my order",
@@ -222,7 +311,10 @@ def register_order_tools() -> None:
         months = by_month(json.loads(shop.orders()))
         call.show(pagehand.Chart(months, x="Month", y="Dollars", title="Spending by month"))
         call.show(pagehand.Table(months, title="Spending"))
-        return {"total_spent": dollars(sum(month["Dollars"] for month in months) * 100)}
+        return {
+            "total_spent": dollars(sum(month["Dollars"] for month in months) * 100),
+            "months": [{"month": m["Month"], "spent": dollars(m["Dollars"] * 100)} for m in months],
+        }
 
     @chat.tool(
         label="Writing your invoice",
@@ -256,19 +348,9 @@ def follow_sign_in(_event: object = None) -> None:
             chat.unregister_tool(name)
 
 
-async def catalog() -> list[Record]:
-    products: list[Record] = await pagehand.request("GET", "products.json")
-    return products
-
-
-def put_in_cart(item: Record, quantity: int) -> None:
-    held = json.loads(shop.cart()).get(item["id"], 0)
-    if quantity < 1 or held + quantity > shop.maxQuantity:
-        raise pagehand.ToolError(
-            f"Can't add {quantity}: a cart takes 1 to {shop.maxQuantity} of a product, "
-            f"and yours has {held}."
-        )
-    shop.setQuantity(item["id"], held + quantity)
+def overview(order: Record) -> Record:
+    columns = {key: order[key] for key in ("order", "placed", "status", "total")}
+    return columns | {"delivery": order.get("delivered") or order.get("expected")}
 
 
 def find_order(order_id: str) -> Record:

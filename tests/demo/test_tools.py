@@ -9,7 +9,8 @@ from pagehand.testing import Response
 
 ORDER_TOOLS = {"list_orders", "get_order_status", "cancel_order", "get_spending", "get_invoice"}
 PRODUCTS = [
-    {"id": id, "name": name, "category": category, "keywords": "", "size": size, "cents": cents}
+    {"id": id, "name": name, "category": category, "size": size, "cents": cents}
+    | {"keywords": "red" if id == "clay" else "", "description": "Handmade."}
     for id, name, category, size, cents in [
         ("sencha", "Spring Sencha", "Tea", "100 g", 1600),
         ("glass", "Glass Teapot", "Teapots", "700 ml", 3200),
@@ -77,7 +78,9 @@ def test_the_cart_has_a_total(tab):
 
 def test_a_search_forgives_a_typo_and_keeps_to_a_price(tab):
     found = tab.call("search_products", query="teapott", max_price=40).value
-    assert found == [{"product": "Glass Teapot", "size": "700 ml", "price": "$32.00"}]
+    assert found == [
+        {"product": "Glass Teapot", "size": "700 ml", "price": "$32.00", "description": "Handmade."}
+    ]
 
 
 def test_adding_changes_the_pages_own_cart(tab, shop):
@@ -90,6 +93,8 @@ def test_adding_changes_the_pages_own_cart(tab, shop):
     ("arguments", "reason"),
     [
         ({"product": "teapot"}, "Which one: Glass Teapot or Clay Teapot?"),
+        ({"product": "glass jar"}, "Nothing in the shop"),
+        ({"product": "Red wine"}, "Nothing in the shop"),
         ({"product": "sencha", "quantity": 98}, "yours has 2"),
         ({"product": "sencha", "quantity": "two"}, "quantity"),
     ],
@@ -98,6 +103,25 @@ def test_a_refused_addition_leaves_the_cart_alone(tab, shop, arguments, reason):
     result = tab.call("add_to_cart", arguments)
     assert result.state == "failed"
     assert reason in result.value["error"]
+    assert shop.quantities == Shop().quantities
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "question"),
+    [
+        ("add_to_cart", {"product": "tins of senca"}, "1 × Spring Sencha to the 2 in your cart"),
+        ("remove_from_cart", {"product": "sencha", "quantity": 1}, "Spring Sencha from your cart"),
+        (
+            "set_cart_quantity",
+            {"product": "teapot", "quantity": 3},
+            "Glass Teapot in your cart from 1",
+        ),
+        ("empty_cart", {}, "Remove everything from your cart?"),
+        ("open_page", {"path": "red teapot"}, "Go to the Clay Teapot page?"),
+    ],
+)
+def test_a_card_names_the_real_product_and_changes_nothing(tab, shop, name, arguments, question):
+    assert question in tab.preview(name, arguments).question
     assert shop.quantities == Shop().quantities
 
 
@@ -120,8 +144,8 @@ def test_the_order_tools_follow_the_sign_in(signed_in, shop):
 
 
 def test_cancelling_asks_first_and_reports_progress(signed_in, shop):
-    assert signed_in.tools["cancel_order"].confirm == "Cancel order {order_id}?"
     result = signed_in.call("cancel_order", order_id="#1043")
+    assert result.preview.question == "Cancel order 1043?" and result.preview.danger
     assert result.progress == ["Cancelling order 1043"]
     assert (result.state, shop.statuses["1043"]) == ("succeeded", "Cancelled")
 
@@ -130,9 +154,28 @@ def test_a_shipped_order_stays(signed_in):
     assert "already shipped" in signed_in.call("cancel_order", order_id="1042").value["error"]
 
 
-def test_navigation_is_switched_on(tab):
-    assert tab.call("navigate", path="/cart.html").state == "succeeded"
-    assert tab.url == "https://site.example/cart.html"
+@pytest.mark.parametrize(
+    ("path", "url"),
+    [("cart", "cart.html"), ("/cart.html", "cart.html"), ("clay teapot", "product.html?id=clay")],
+)
+def test_a_page_or_a_product_is_opened(tab, path, url):
+    assert tab.call("open_page", path=path).value == {"opened": url}
+    tab.js.window.location.assign.assert_called_once_with(url)
+
+
+def test_no_other_address_is_opened(tab):
+    assert tab.call("open_page", path="https://other.example/").state == "failed"
+
+
+def test_a_quantity_is_set_and_the_cart_emptied(tab, shop):
+    assert (
+        tab.call("set_cart_quantity", product="teapots", quantity=5).value["product"]
+        == "Glass Teapot"
+    )
+    assert tab.call("set_cart_quantity", product="sencha", quantity=100).state == "failed"
+    assert shop.quantities == {"sencha": 2, "glass": 5}
+    tab.call("empty_cart")
+    assert shop.cart() == "{}"
 
 
 def test_products_show_as_cards(tab):
@@ -149,7 +192,10 @@ def test_products_show_as_cards(tab):
 
 
 def test_spending_leaves_out_a_cancelled_order(signed_in):
-    assert signed_in.call("get_spending").value == {"total_spent": "$90.00"}
+    assert signed_in.call("get_spending").value == {
+        "total_spent": "$90.00",
+        "months": [{"month": "2026-05", "spent": "$90.00"}],
+    }
     signed_in.call("cancel_order", order_id="1043")
     chart, table = signed_in.call("get_spending").displays
     assert chart["rows"] == [["2026-05", "45.00"]]
@@ -169,6 +215,10 @@ def test_an_invoice_lists_the_order_as_text(signed_in):
         "\ufeffsep=;\r\nItems for May;\r\n\r\nQTY;Product name\r\n2,0;Teapot, clay\r\n;Sencha\r\n",
         '"clay teapot"\t2\rsencha\t1',
         "Item\nclay teapot, 2\nsencha\nTotal,3",
+        "Number,Product,Quantity\n1,clay teapot,2\n2,sencha,1\n,,3\n",
+        "Product,Amount ($),Quantity\nclay teapot,96,2\nsencha,16,1\nGrand total,112,\n",
+        "Name,Ada\nItem,Description,Qty.,Item price\n7,clay teapot,2,48\n8,sencha,1,16\nSum,,3,64",
+        "Product;Quantity;€\r\nclay\xa0teapot;2\xa0;48\r\nsencha;1;thé\r\n".encode("cp1252"),
     ],
 )
 def test_a_shopping_list_is_read_as_people_save_it(tab, shop, text):
@@ -177,21 +227,31 @@ def test_a_shopping_list_is_read_as_people_save_it(tab, shop, text):
     assert shop.quantities == {"sencha": 3, "glass": 1, "clay": 2}
 
 
-def test_only_the_visitor_sees_which_lines_were_skipped(tab):
-    result = tab.call("import_shopping_list", shopping_list=File("a.csv", "bicycle,1\nsencha,1"))
-    assert result.value == {"lines_added": 1, "lines_skipped": 1, "cart_total": "$80.00"}
-    assert "Nothing in the shop" in result.displays[0]["rows"][0][-1]
+def test_the_card_shows_each_line_before_any_is_added(tab, shop):
+    file = File("a.csv", "Red wine,1\nGlasses case,1\nsencha,90\nsencha,8")
+    preview = tab.preview("import_shopping_list", shopping_list=file)
+    assert preview.question == "Add 1 of these 4 lines to your cart?"
+    skipped = [row[-1][:13] for row in preview.show["rows"]]
+    assert skipped == ["Not sold here", "Not sold here", "", "Can't add 8: "]
+    assert shop.quantities == Shop().quantities
+    result = tab.call("import_shopping_list", shopping_list=file)
+    assert result.value == {"lines_added": 1, "lines_skipped": 3, "cart_total": "$1,504.00"}
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         ("sencha,1\nclay,1.5", "Line 2 needs"),
+        ("Number,Product\n1,sencha\n2,clay", "Column 1 could hold quantities, prices"),
+        ("Product,Amount ($)\nsencha,16", "Column 2 could hold quantities, prices"),
+        ("Product,Qty,Count\nsencha,1,2", "Columns 2 and 3 could each hold the quantities"),
+        ("Product,Price,Qty\nsencha,16,50,2", "Line 2 has a column with no heading"),
+        ("sencha,16.00", "Line 1 needs"),
         ("product,quantity\n", "no products"),
         ("sencha,1".encode("utf-16"), "CSV UTF-8"),
         ("sencha,1\n" * 3000, "at most 20,000 bytes"),
     ],
-    ids=["fraction", "empty", "utf-16", "long"],
+    ids=["fraction", "numbered", "prices", "twice", "wide", "price", "empty", "utf-16", "long"],
 )
 def test_a_list_that_cannot_be_read_adds_nothing(tab, shop, data, cause):
     result = tab.call("import_shopping_list", shopping_list=File("list.csv", data))

@@ -172,4 +172,4 @@ def test_the_demo_takes_the_visitor_to_the_cart(page):
         visitor.send("take me to my cart page")
         visitor.button("Allow").click()
         expect(page).to_have_url(re.compile(r"/cart\.html$"))
-        expect(visitor.log.locator(".assistant").last).to_contain_text("/cart.html")
+        expect(visitor.log.locator(".assistant").last).to_contain_text("cart.html")

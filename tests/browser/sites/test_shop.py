@@ -37,15 +37,18 @@ def test_the_suggestions_rewordings_and_help_signed_out(visitor, addresses):
     page.get_by_role("button", name="What's in my cart?").click()
     expect(answer(visitor)).to_contain_text("Total: $48.00")
     expect(page.locator(".calls li")).to_contain_text(["get_cart"])
+    expect(page.locator(".real-model")).to_contain_text("pagehand demo --model")
     expect(page.locator(".source")).to_contain_text("def get_order_status")
 
     page.get_by_role("button", name="teapots under $50").click()
     cards = visitor.log.locator(".cards")
     expect(cards.get_by_role("link")).to_have_text(["Glass Teapot", "Clay Teapot"])
+    expect(visitor.log.locator(".activity").last).to_contain_text("max price: 50")
     visitor.until_idle()
     visitor.wait(lambda: cards.locator("img").first.evaluate("image => image.naturalWidth"))
 
     page.get_by_role("button", name="Add two mugs").click()
+    expect(visitor.log).to_contain_text("Add 2 × Stoneware Mug to your cart?")
     visitor.button("Allow").click()
     expect(page.locator("#cart-count")).to_have_text("4")
     visitor.send("take the sencha out of my basket")
@@ -68,7 +71,7 @@ def test_the_order_tools_come_and_go_with_the_sign_in(visitor):
     page = visitor.page
     visitor.launcher.click()
     visitor.send("Where is order 1042?")
-    expect(answer(visitor)).to_be_visible()
+    expect(answer(visitor)).to_contain_text("sign in")
     expect(visitor.log).not_to_contain_text("Heron Post")
 
     page.get_by_role("button", name="Sign in").click()
@@ -109,9 +112,10 @@ def test_spending_an_invoice_and_a_shopping_list(visitor, tmp_path):
     (tmp_path / name).write_bytes(sample)
     page.get_by_role("button", name="Upload my shopping list").click()
     visitor.frame.get_by_label("shopping_list").set_input_files(tmp_path / name)
+    expect(visitor.log.get_by_role("table", name="Your list")).to_contain_text("Bamboo Whisk")
+    expect(page.locator("#cart-count")).to_have_text("2")
     visitor.button("Allow").click()
     expect(page.locator("#cart-count")).to_have_text("7")
-    expect(visitor.log.get_by_role("table", name="Your list")).to_contain_text("Bamboo Whisk")
 
 
 def test_a_doubt_is_a_form_or_a_choice(visitor):
@@ -124,7 +128,20 @@ def test_a_doubt_is_a_form_or_a_choice(visitor):
 
     visitor.until_idle()
     visitor.send("add a teapot")
-    visitor.button("Allow").click()
     visitor.button("Clay Teapot").click()
     visitor.button("Allow").click()
     expect(answer(visitor)).to_contain_text("Added: Clay Teapot")
+
+    visitor.until_idle()
+    visitor.send("I want 5 mugs instead")
+    visitor.button("Set cart quantity: mugs, 5").click()
+    expect(visitor.log).to_contain_text("Change Stoneware Mug in your cart from 3 to 5?")
+    visitor.button("Allow").click()
+    expect(page.locator("#cart-count")).to_have_text("8")
+
+    visitor.until_idle()
+    visitor.send("my teapot turned up cracked")
+    visitor.button("Something arrived broken, damaged or wrong").click()
+    expect(answer(visitor)).to_contain_text("Send us a photo")
+    source = answer(visitor).get_by_role("link", name="Returns and refunds").last
+    assert source.get_attribute("href").endswith("#something-arrived-broken-damaged-or-wrong")

@@ -110,8 +110,7 @@ def test_a_file_may_use_the_page_as_it_loads(check):
 def test_the_demo_has_nothing_to_warn_of(capsys):
     assert run_check(ROOT / "demo" / "tools.py") == 0
     out = capsys.readouterr().out
-    assert 'cancel_order (write, asks "Cancel order {order_id}?")' in out
-    assert "add_to_cart (write)" in out
+    assert "cancel_order (write, asks first)" in out and "get_cart (read)" in out
     assert ": warning: " not in out
 
 

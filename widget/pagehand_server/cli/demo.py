@@ -16,12 +16,21 @@ from starlette.types import Receive, Scope, Send
 from ..app import build_app
 from ..core.config import parse_config
 from ..core.errors import SetupError
+from ..core.model import BASIC
 from ..dashboard import sign_in_link
 from ..http.assets import BUILT
 from .listen import address, listen, serve
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
+# The demo's "How it works" panel, in demo/js/panel.js, gives the same two commands.
+REAL_MODEL = """
+The model is "basic", which needs no key but only matches words. To try a language model:
+
+  pagehand demo --model anthropic:claude-sonnet-4-6    # hosted; set ANTHROPIC_API_KEY first
+  pagehand demo --model llama3.2:3b --base-url http://localhost:11434/v1    # local, with Ollama
+
+In a checkout of Pagehand, write "python build.py demo" for "pagehand demo"."""
 
 
 def shop_site(origins: list[str]) -> dict[str, object]:
@@ -62,7 +71,8 @@ def run_demo(port: int | None, model: str, base_url: str | None, *, open_browser
 
         print(f"Shop:      {shop_url}/\nAssistant: {assistant_url}/")
         print(f"Dashboard: {assistant_url}/dashboard/{sign_in_link(secret)}")
-        print("The dashboard's link signs in for an hour. Ctrl-C stops all three.", flush=True)
+        print("The dashboard's link signs in for an hour. Ctrl-C stops all three.")
+        print(REAL_MODEL if model == BASIC else f"\nThe model is {model}.", flush=True)
         if open_browser:
             # This has its own thread, since a browser that runs in the terminal blocks until it is
             # closed.
