@@ -39,12 +39,13 @@ async def lines() -> list[Record]:
 
 
 async def total() -> str:
-    return dollars(sum(item["cents"] * quantity_of(item) for item in await contents()))
+    amount: str = dollars(sum(item["cents"] * quantity_of(item) for item in await contents()))
+    return amount
 
 
 async def to_add(product: str, quantity: int) -> Record:
     """Return the product to add, if the cart has room for so many."""
-    item = pick(product, await catalog(), "the shop")
+    item: Record = pick(product, await catalog(), "the shop")
     check_room(quantity, quantity_of(item))
     return item
 
@@ -61,7 +62,9 @@ async def to_set(product: str, quantity: int) -> Record:
     """Return the product to change. Among several teapots, "the teapot" is the one in the cart."""
     if not 0 <= quantity <= shop.maxQuantity:
         raise pagehand.ToolError(f"A cart takes 0 to {shop.maxQuantity} of a product.")
-    return pick(product, matches(product, await contents()) or await catalog(), "the shop")
+    held = matches(product, await contents())
+    item: Record = pick(product, held or await catalog(), "the shop")
+    return item
 
 
 async def to_import(file: pagehand.File) -> tuple[dict[str, int], list[Record]]:

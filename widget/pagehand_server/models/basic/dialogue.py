@@ -203,11 +203,11 @@ class _Turn:
         reply = self.proceed(plan, reading, sure=sure)
         if plan.missing or not reply.calls:
             return reply
-        doubted = left or plan.spare or not sure or equals
         rivals = [c for c in near if c is not best and not c.plan.missing]
         # A search takes any words, so it is in doubt too if a rival finds more values in them.
         most = max((len(c.plan.filled) for c in rivals), default=0)
-        doubted = doubted or (reading.mentions and most > len(plan.filled))
+        outdone = reading.mentions and most > len(plan.filled)
+        doubted = left or plan.spare or not sure or equals or outdone
         rivals = [c for c in rivals if doubted and len(c.plan.filled) >= len(plan.filled)]
         related = found.score >= ENOUGH or (doubted and not reply.calls[0].asks)
         return _offer(reply, reading, rivals, found.sections[:3] if related else [])

@@ -80,8 +80,8 @@ def fit(field: Field, mention: Mention, reading: Reading) -> tuple[int, int] | N
             return None
         # "A 2 litre kettle" and "size 9 boots" do not say how many are wanted.
         sized = mention.sign or _MEASURES.intersection(after[:1])
-        sized = sized or (counts and _is_in_name(mention, reading))
-        if is_count(field) and (sized or (mention.bound and not field.required)):
+        in_name = counts and _is_in_name(mention, reading)
+        if is_count(field) and (sized or in_name or (mention.bound and not field.required)):
             return None
         reasons += [
             is_count(field),
