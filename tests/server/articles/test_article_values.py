@@ -1,5 +1,7 @@
 """An article's figures and tables read as its page shows them, and what is hidden stays out."""
 
+import sys
+
 import pytest
 
 from pagehand_server.articles.ingest.errors import MaybeDraft, Unreadable
@@ -62,6 +64,38 @@ def test_a_cell_stays_in_its_column(rows, expected):
 def test_a_row_that_is_wider_than_the_first_loses_nothing():
     text = text_of("<table><caption>Fees</caption><tr><td>A<tr><td>1<td>2</table>")
     assert text == "Fees\n\n| A |  |\n| --- | --- |\n| 1 | 2 |"
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["<ol>", "<li>item"],
+        ["<table><thead>", "<tr><td>cell"],
+        ["<p>", "<a href=x>1</a><img>"],
+        ["<div>", "<p>text</p>", "<h2>Heading</h2>"],
+    ],
+)
+def test_the_work_grows_with_the_size_and_no_faster(parts):
+    """The work is counted in lines of Python, which a busy machine does not change."""
+
+    def lines_run(count):
+        lines = 0
+
+        def trace(*_):
+            nonlocal lines
+            lines += 1
+            return trace
+
+        earlier = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            text_of(parts[0] + "".join(part * count for part in parts[1:]))
+        finally:
+            sys.settrace(earlier)
+        return lines
+
+    text_of("".join(parts))  # The first reading also compiles the selectors.
+    assert lines_run(300) < 10.5 * lines_run(30)
 
 
 def test_spans_cannot_make_a_huge_article_of_a_small_file():
