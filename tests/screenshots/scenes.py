@@ -165,7 +165,7 @@ def inspector(page, folder):
 
 @scene
 def dashboard(page, folder):
-    page.set_viewport_size({"width": 1200, "height": 548})
+    page.set_viewport_size({"width": 1200, "height": 672})
     secret = secrets.token_hex()
     with patch.dict(os.environ, PAGEHAND_ADMIN_SECRET=secret), staged(folder) as stage:
         with closing(Database(stage.config["database"])) as database:

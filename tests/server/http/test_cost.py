@@ -63,11 +63,11 @@ def test_a_deleted_conversation_leaves_the_others_mean_alone(start):
     clients = [server.client() for _ in range(3)]
     for client in clients:
         client.ask("Hello")
-    before = tiles(server)["Tokens"]
+    before = tiles(server)["Tokens charged"]
     token = BeautifulSoup(get(server, ""), "html.parser").select_one("[name=form_token]")["value"]
     server.http.post(f"/dashboard/conversations/{clients[0].id}/delete", data={"form_token": token})
     assert tiles(server)["Conversations"][0] == "2"
-    assert tiles(server)["Tokens"] == before
+    assert tiles(server)["Tokens charged"] == before
 
 
 def test_an_agent_is_priced_if_it_names_each_of_its_models():
