@@ -20,6 +20,8 @@ Record = Mapping[Any, Any]
 
 # JavaScript would round a whole number above this, so such a number is sent as a string.
 _MAX_SAFE = 2**53 - 1
+# A Decimal with a larger exponent keeps it, instead of being written out with that many zeros.
+_MAX_EXPONENT = 20
 _AS_THEY_ARE = {str, bool, type(None)}
 
 
@@ -81,8 +83,11 @@ def cell(value: Any) -> Cell:
     kind = type(value)
     if kind in _AS_THEY_ARE or ((kind is int or kind is float) and abs(value) <= _MAX_SAFE):
         return value  # type: ignore[no-any-return]
-    if kind is date or (kind is Decimal and value.is_finite()):
+    if kind is date:
         return str(value)
+    if kind is Decimal and value.is_finite():
+        # `str` would write a database's zero with eight places as "0E-8".
+        return format(value, "f") if abs(value.adjusted()) <= _MAX_EXPONENT else str(value)
     data = plain(value)
     if isinstance(data, list | dict) or (isinstance(data, int) and abs(data) > _MAX_SAFE):
         return dumps(data)
