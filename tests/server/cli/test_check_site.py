@@ -64,6 +64,7 @@ def tools(top="", body="pass", packages=()):
         (tools(body="from yaml import safe_load"), [], "tools.py:7: error: The page cannot"),
         (tools(body="import yaml"), ["pyyaml"], "never loads pyyaml"),
         (tools(body="import yaml", packages=["pyyaml"]), ["pyyaml"], None),
+        (tools("import idna", "import yaml"), ["idna", "pyyaml"], None),
         (tools(packages=["numpy"]), [], "get_price: It asks for numpy"),
         (tools("import own") | {"public/own.py": "\nimport yaml"}, [], "own.py:2: error"),
         (tools("import pydantic_core"), ["pydantic"], None),

@@ -72,11 +72,9 @@ def package_problems(
     def packages_of(each: Import) -> set[str]:
         return {canonicalize_name(name) for name in providers.get(each.top, [each.top])}
 
-    listed = list(listed)
     available = _with_dependencies(listed)
-    at_top = {name for each in imports if not each.in_function for name in packages_of(each)}
-    wanted = names_of(loaded) | at_top
-    present = _with_dependencies([*wanted, *(r for r in listed if names_of([r]) & wanted)])
+    # A page that has loaded one package can fetch any other at its import.
+    loads_any = any(loaded) or not all(each.in_function for each in imports)
     # The modules of a package that is not installed here cannot be known.
     has_unknown = not all(map(_is_installed, available))
     for each in imports:
@@ -88,7 +86,7 @@ def package_problems(
             if each.top in providers or not has_unknown:
                 advice = f'Add "{name}" to the site\'s `packages` in pagehand.toml.'
                 yield each, f"The page cannot import {each.top}. {advice}"
-        elif not packages & present:
+        elif not loads_any:
             advice = f'Give the tool packages=["{name}"], or import it at the top of the file.'
             yield each, f"The page never loads {name} for an import in a function. {advice}"
 
