@@ -156,7 +156,7 @@ async def about_emptying() -> pagehand.Confirm:
     if not (lines := await cart.lines()):
         raise pagehand.ToolError("Your cart is already empty.")
     question = "Remove everything from your cart?"
-    return pagehand.Confirm(question, show=pagehand.Table(lines), danger=True)
+    return pagehand.Confirm(question, show=pagehand.Table(lines, title="Your cart"), danger=True)
 
 
 @chat.tool(
@@ -268,7 +268,7 @@ def register_order_tools() -> None:
         number, status = order["order"], order["status"].lower()
         if status != "being packed":
             raise pagehand.ToolError(f"Order {number} can't be cancelled: it is already {status}.")
-        table = pagehand.Table([{"Items": order["items"], "Refund": order["total"]}])
+        table = pagehand.Table([{"Items": order["items"], "Refund": order["total"]}], title="Order")
         return pagehand.Confirm(f"Cancel order {number}?", show=table, danger=True)
 
     @chat.tool(
