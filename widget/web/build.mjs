@@ -44,6 +44,7 @@ const ENTRIES = [
   ["signs.js", "page/signs.js"],
   ["tidy.js", "page/tidy.js"],
   ["validate.js", "page/javascript/validate.js"],
+  ["forms.js", "page/forms/main.js", { plugins: [cssAsText] }],
   ["wheels.js", "page/python/wheels.js"],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],

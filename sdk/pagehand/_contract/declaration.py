@@ -34,6 +34,8 @@ class Declaration:
     files: tuple[dict[str, Any], ...] = ()
     #: Whether `confirm` was a function, which stays in the page and makes the card's preview.
     preview: bool = False
+    #: For a form's tool, the page's own id for that form. Each call takes it back to the page.
+    target: str | None = None
 
     @property
     def needs_approval(self) -> bool:
@@ -93,6 +95,7 @@ def declare(fields: Mapping[str, Any], *, check_patterns: bool = True) -> Declar
             packages=_packages(fields.get("packages")),
             files=files,
             preview=preview,
+            target=_target(fields.get("target")),
         )
     except RegistrationError as error:
         raise RegistrationError(f'Tool "{name}": {error}.') from None
@@ -160,6 +163,12 @@ def _confirm(confirm: object, parameters: Schema) -> bool | str | None:
         )
     check_template("confirm", confirm, parameters)
     return confirm
+
+
+def _target(target: object) -> str | None:
+    if target is None or (isinstance(target, str) and re.fullmatch(r"[\w.-]{1,100}", target)):
+        return target
+    raise RegistrationError(f"target must be an id of up to 100 characters; got {target!r}")
 
 
 def _timeout(timeout: object) -> float | None:

@@ -14,6 +14,7 @@ NAME = re.compile(_RULES["namePattern"])
 TEMPLATE_FIELD: str = _RULES["templateField"]
 RESERVED_NAMES: frozenset[str] = frozenset(_RULES["reservedNames"])
 MAX_TOOLS: int = _RULES["maxTools"]
+MAX_FORMS: int = _RULES["maxForms"]
 TIMEOUT: float = _RULES["timeout"]
 MAX_RESULT_CHARS: int = _RULES["maxResultChars"]
 MAX_RESULT_DEPTH: int = _RULES["maxResultDepth"]

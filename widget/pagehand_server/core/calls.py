@@ -71,6 +71,8 @@ class CallRecord:
     by_agent: bool = False
     #: Data that an agent gets back with later history, such as its own ids.
     memo: dict[str, Any] | None = None
+    #: The form that the model was shown when it made the call, as `Declaration.target` names it.
+    target: str | None = None
 
     @property
     def is_open(self) -> bool:

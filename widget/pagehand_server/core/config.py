@@ -102,6 +102,7 @@ class Site(Wording):
     image_origins: list[Annotated[str, AfterValidator(_origin)]] = []
     packages: list[str] = []
     page_context: bool = True
+    forms: Annotated[str, Field(min_length=1)] | None = None
     feedback: bool = False
     history: bool = False
     daily_tokens: Count = 5_000_000

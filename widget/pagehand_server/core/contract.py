@@ -13,6 +13,7 @@ from pagehand._contract.rules import (
     ERRORS,
     FORMAT,
     MAX_DISPLAYS,
+    MAX_FORMS,
     MAX_RESULT_CHARS,
     MAX_TOOLS,
     RESERVED_NAMES,

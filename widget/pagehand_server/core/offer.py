@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Tool = Mapping[str, Any]
 
 _USUAL_CHARS = 2000
-_BUILT_INS = {"search_products", "navigate", "run_python"}
+_BUILT_INS = {"search_products", "navigate", "run_python", "read_form"}
 # In format 1, Python gave every tool all of these options.
 _FORMAT_1_OPTIONS = {"label", "readOnly", "confirm", "timeout", "examples"}
 
@@ -40,7 +40,8 @@ class Articles(Protocol):
 
 def check_count(tools: Sequence[Tool], site: "Site") -> None:
     built_in = {tool["name"] for tool in tools if _options(tool).get("builtIn")} & _BUILT_INS
-    if (count := len(tools) - len(built_in)) > site.max_tools:
+    forms = min(sum("target" in _options(tool) for tool in tools), contract.MAX_FORMS)
+    if (count := len(tools) - len(built_in) - forms) > site.max_tools:
         reason = f"The page offers {count} tools, but the site's max_tools is {site.max_tools}."
         raise Refusal(400, "too_many_tools", reason)
 
@@ -90,13 +91,15 @@ class Offer:
             created_at=now,
             deadline=now + WAIT,
             memo=request.memo,
+            target=tool.target if tool else None,
         )
         if tool is None:
             call.end_with(failure("notFound", name))
             return call
         try:
             call.arguments = request.parsed()
-            if not request.asks:
+            # A form checks each field itself, so that one bad value does not stop the others.
+            if not request.asks and not tool.target:
                 call.arguments = arguments.accepted(tool.parameters, call.arguments)
         except ArgumentError as error:
             call.end_with(failure("invalid", name, error))

@@ -87,5 +87,6 @@ def _call(call: CallRecord) -> dict[str, Any]:
         "reason": call.reason,
         "notice": call.notice,
         **({"displays": call.displays} if call.displays else {}),
+        **({"target": call.target} if call.target else {}),
         "durationMs": call.duration_ms,
     }

@@ -83,6 +83,7 @@ def frame_site(config: Config, key: str) -> dict[str, Any]:
         "imageOrigins": [*site.origins, *site.image_origins],
         "basic": config.uses_basic(key),
         "pageContext": site.page_context,
+        "forms": site.forms,
         "requireIdentity": site.require_identity,
         "feedback": site.feedback,
         "history": site.history,

@@ -131,6 +131,7 @@ calls = sa.Table(
     sa.Column("displays", _JSON),
     sa.Column("by_agent", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("memo", _JSON),
+    sa.Column("target", _Text),
     _partial("ix_open", "deadline", IS_OPEN),
 )
 

@@ -83,7 +83,8 @@ async function join(port, site, { transport, onUser }) {
     "frame/attachment": (part) => attached?.read(part),
     "frame/focus": whenStarted(() => panel.focusWhenShown()),
   });
-  const about = { ...site.limits, imageOrigins: site.imageOrigins, writesCode: !site.basic };
+  const { imageOrigins, forms } = site;
+  const about = { ...site.limits, imageOrigins, forms, writesCode: !site.basic };
   const started = page
     .ask("hello", about)
     .then(async (/** @type {import("../protocol/types.js").Hello} */ hello) => ({
@@ -92,6 +93,7 @@ async function join(port, site, { transport, onUser }) {
     }));
   const { hello, suggestions } = await started;
   onUser?.(hello.user);
+  page.tell("words", strings);
 
   const panel = new Panel(site, hello, suggestions, {
     send,

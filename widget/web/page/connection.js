@@ -106,7 +106,7 @@ export class Connection {
    * @param {Record<string, any>} site
    * @returns {Promise<import("../protocol/types.js").Hello | undefined>}
    */
-  async #hello({ maxTools, imageOrigins, writesCode, ...limits }) {
+  async #hello({ maxTools, imageOrigins, writesCode, forms, ...limits }) {
     const { core, tools, frame, visit, onOpen } = this.#parts;
     const { session, undelivered } = visit;
     await core.watching;
@@ -117,6 +117,7 @@ export class Connection {
     tools.page.imageOrigins = imageOrigins;
     this.isOpen = true;
     tools.analysis.join(writesCode ? this.#peer : undefined);
+    tools.forms.join(this.#peer, { forms, isBasic: !writesCode });
     onOpen();
     const { token, user, busy, drafts } = session.conversation;
     // Find the drafts that another tab is sending. This happens if the visitor duplicated a tab
@@ -209,6 +210,8 @@ export class Connection {
         core.user.catchUp();
       },
       "page/attached": ({ files }) => (tools.analysis.files = files),
+      "page/words": (words) => (tools.forms.words = words),
+      "page/undo": ({ callId }) => tools.forms.provider?.undo(callId),
       "page/enlarge": ({ enlarged }) => frame.enlarge(enlarged),
       "page/status": ({ status }) => core.setStatus(status),
       "page/event": ({ event, payload }) => core.emit(event, forScripts(payload), payload),

@@ -5,7 +5,7 @@ import { Visibility } from "./visibility.js";
 const EXCERPT_CHARS = 3000;
 // Reading holds up the page, so it ends after this many nodes even if they had little text.
 const MAX_NODES = 30000;
-const IGNORED = "[data-pagehand-ignore]";
+export const IGNORED = "[data-pagehand-ignore]";
 const SKIPPED =
   "script, style, noscript, template, nav, textarea, select, output, py-script, py-config, " +
   `[contenteditable], [role=textbox], [role=combobox], [aria-hidden=true], ${IGNORED}`;

@@ -2,6 +2,7 @@
 
 import { chunk } from "../protocol/chunk.js";
 import { Analysis } from "./analysis.js";
+import { Forms } from "./forms.js";
 import { Host } from "./host/host.js";
 import { javascriptProvider } from "./javascript/provider.js";
 import { Declarations } from "./python/declarations.js";
@@ -55,6 +56,7 @@ export function createTools(core) {
     ),
   );
   const analysis = new Analysis(page);
+  const forms = new Forms(page);
 
   if (!beginsAtRest(core)) python.wake();
   else if (!core.session.read().open) {
@@ -76,6 +78,8 @@ export function createTools(core) {
    */
   async function pythonFor(tool) {
     python.wake();
+    await forms.ready();
+    if (tool && (await host.findForm(tool))) return;
     const callsPython = tool && typeof core.registry.tools.get(tool) !== "object";
     if (callsPython || !(await declarations.ahead())) await python.needed();
   }
@@ -86,6 +90,7 @@ export function createTools(core) {
     python,
     declarations,
     analysis,
+    forms,
 
     /** Follows a change of the chat's state, which may be a reason to start Python. */
     update: () => python.update(),

@@ -23,6 +23,8 @@ import { MIN_OPACITY, hasInk, opacityOf } from "./visibility/ink.js";
 
 // Text of 4 px has about this much room for each character. Smaller text cannot be read.
 const MIN_SQUARE_PX_PER_CHAR = 8;
+// A control that is smaller than this cannot be used.
+const MIN_CONTROL_PX = 4;
 // Only the start of a very long text is measured and returned, which bounds the time it takes.
 const MEASURED_CHARS = 12000;
 // A box that clips all of its content is searched for positioned children only up to this size.
@@ -30,7 +32,7 @@ const SEARCHED_ELEMENTS = 500;
 // The length is limited because some scripts put no spaces between words.
 const WORD = /\S{1,20}/gu;
 // Unicode's tags and further variation selectors draw nothing, yet a model can read a text in them.
-const UNDRAWN = /[\u{e0000}-\u{e0fff}]/gu;
+export const UNDRAWN = /[\u{e0000}-\u{e0fff}]/gu;
 // The children of these elements are shown only by a browser that lacks the element.
 const HOLDS_FALLBACK = new Set(["canvas", "video", "audio", "iframe"]);
 const SVG_DEFINITIONS = new Set(["defs", "symbol", "clipPath", "mask", "pattern", "marker"]);
@@ -65,6 +67,17 @@ export class Visibility {
     const ifShown = (word, at) =>
       this.#boxes(node, at, at + word.length).some((box) => isWithin(box, view)) ? word : "";
     return (isWhole ? text : text.replace(WORD, ifShown)).replace(UNDRAWN, "");
+  }
+
+  /**
+   * Whether an element's own box can be seen, as a form's control must be.
+   * @param {Element} element
+   */
+  shows(element) {
+    const view = this.#view(element);
+    if (view?.style.visibility !== "visible") return false;
+    const { width, height } = overlap(element.getBoundingClientRect(), view.areas.flow);
+    return Math.min(width, height) >= MIN_CONTROL_PX;
   }
 
   /**

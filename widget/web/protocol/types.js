@@ -4,8 +4,9 @@
  *
  * @typedef {{label?: string, readOnly?: boolean, confirm?: boolean | string | null,
  *   timeout?: number, examples?: string[], packages?: string[], files?: FileParameter[],
- *   builtIn?: boolean, format?: number, preview?: boolean}} ToolOptions `approval.js` reads
- *   `confirm` and `format`. With `preview`, the tool's provider makes a preview for each card.
+ *   builtIn?: boolean, format?: number, preview?: boolean, target?: string}} ToolOptions
+ *   `approval.js` reads `confirm` and `format`. With `preview`, the tool's provider makes a preview
+ *   for each card. `target` is explained in `page/forms/targets.js`.
  *
  * @typedef {{name: string, required: boolean}} FileParameter A parameter that the visitor fills
  *   with a file.
@@ -20,7 +21,7 @@
  * @property {string} description
  * @property {any} parameters
  * @property {ToolOptions} options
- * @property {"python" | "javascript" | "sandbox"} language
+ * @property {"python" | "javascript" | "sandbox" | "forms"} language
  *
  * @typedef {object} Result How a call ended.
  * @property {string} state
@@ -119,6 +120,7 @@
  * @property {string | null} [notice]
  * @property {string[] | null} [displays]
  * @property {number | null} durationMs
+ * @property {string} [target] The form that the call is meant for.
  * @property {boolean} [byAgent] Whether the site's own agent runs this call. The frame then learns
  *   only the call's name and state, and its arguments if it has a card.
  *
@@ -168,6 +170,7 @@
  * @property {string[]} imageOrigins
  * @property {boolean} basic Whether the site uses the basic model, and not a language model.
  * @property {boolean} pageContext Whether the model is told which page the visitor is on.
+ * @property {string | null} forms The CSS selector of the forms that are tools.
  * @property {boolean} feedback
  * @property {boolean} history
  * @property {"auto" | "light" | "dark"} theme

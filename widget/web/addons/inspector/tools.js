@@ -79,7 +79,7 @@ function describe(tool, call, displays) {
   const { name, description, parameters, language } = tool;
   const { builtIn, readOnly, timeout } = tool.options;
   const facts = [
-    builtIn || language === "sandbox" ? "built-in" : LANGUAGES[language],
+    builtIn || language === "sandbox" || language === "forms" ? "built-in" : LANGUAGES[language],
     readOnly ? "read" : "write",
     needsApproval(tool.options) && "asks first",
     timeout && `${timeout} s`,

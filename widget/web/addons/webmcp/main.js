@@ -21,10 +21,10 @@ export function start(page) {
   const published = new Map();
 
   direct.watchTools(async (tools) => {
-    // Leave out tools that take a file, which only the visitor can choose, and the sandbox, which
-    // holds the chat's data.
+    // Leave out tools that take a file, which only the visitor can choose; the sandbox, which holds
+    // the chat's data; and forms, which the browser publishes itself if the site wants that.
     const publishable = tools.filter(
-      ({ options, language }) => !options.files && language !== "sandbox",
+      ({ options, language }) => !options.files && !["sandbox", "forms"].includes(language),
     );
     const wanted = new Map(publishable.map((tool) => [JSON.stringify(tool), tool]));
     for (const [json, registration] of published) {

@@ -11,11 +11,16 @@ export class Page {
    * @type {Map<string, string[]>}
    */
   shown = new Map();
+  /**
+   * For each call that has filled a form in this page: whether it can be undone, or has been.
+   * @type {Map<string, "undo" | "undone" | "undone_partly">}
+   */
+  undo = new Map();
   #peer;
 
   /**
    * @param {MessagePort} port
-   * @param {() => void} onShown Called when a call has shown one more display.
+   * @param {() => void} onShown Called when `shown` or `undo` has changed.
    * @param {Record<string, import("../../protocol/rpc.js").Handler>} handlers
    */
   constructor(port, onShown, handlers) {
@@ -23,6 +28,10 @@ export class Page {
       ...handlers,
       "frame/shown": ({ callId, kinds }) => {
         this.shown.set(callId, kinds);
+        onShown();
+      },
+      "frame/undo": ({ callId, state }) => {
+        this.undo.set(callId, state);
         onShown();
       },
     });
@@ -93,10 +102,10 @@ export class Page {
    * @param {{signal: AbortSignal, onProgress: (text: string) => void,
    *   files?: import("../../protocol/types.js").Files}} options
    */
-  async call({ id, name, arguments: args, readOnly, approval }, conversation, options) {
+  async call({ id, name, arguments: args, readOnly, approval, target }, conversation, options) {
     const { files, ...whileRunning } = options;
     const asked = { approved: !!approval, previewed: !!approval?.preview };
-    const pagehand = { callId: id, conversation, readOnly, ...asked, files };
+    const pagehand = { callId: id, conversation, readOnly, ...asked, files, target };
     const params = { name, arguments: args, _meta: { pagehand } };
     return fromMcp.result(await this.#peer.request("tools/call", params, whileRunning));
   }

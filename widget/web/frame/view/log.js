@@ -86,7 +86,11 @@ export class Log {
       /** @param {CallView} call Until its turn is over, a failed call may yet be made good. */
       const mayBeRetried = (call) => call.state === "failed" && settled.length > lastTurn;
       const mayChange = calls.some(
-        (call) => isOpen(call) || mayBeRetried(call) || (call.approval && !cardEntries(changed)),
+        (call) =>
+          isOpen(call) ||
+          mayBeRetried(call) ||
+          (call.approval && !cardEntries(changed)) ||
+          conversation.page.undo.get(call.id) === "undo",
       );
       const done = message === snapshot.messages[settled.length] && !mayChange;
       if (done && message !== snapshot.messages.at(-1))
@@ -116,10 +120,17 @@ export class Log {
       if (receipt) entries.push(receipt);
       const isHeld = state.cards.get(call.id)?.allowed && call !== nextInLine(state);
       const progress = isHeld ? strings.call_queued : state.progress.get(call.id);
-      const draw = () => activity(call, progress, this.#site.basic);
+      const undo = page.undo.get(call.id);
+      const draw = () => {
+        const line = activity(call, progress, this.#site.basic);
+        const onclick = () => page.tell("undo", { callId: call.id });
+        const button = element("button", { onclick }, strings.undo);
+        if (undo) line.append(" · ", undo === "undo" ? button : strings[undo]);
+        return line;
+      };
       // An agent's question that names no tool has no label, and leaves only its receipt.
       if (call.label || !call.byAgent)
-        entries.push({ key: call.id, look: [call.state, call.label, progress], draw });
+        entries.push({ key: call.id, look: [call.state, call.label, progress, undo], draw });
     }
     const code = call.name === "run_python" && call.arguments.code;
     if (typeof code === "string") {

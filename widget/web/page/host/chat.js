@@ -36,13 +36,22 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
     },
 
     async "tools/call"({ name, arguments: args, _meta }, { signal, onProgress }) {
-      const { callId: id, conversation, readOnly, approved, previewed, files } = _meta.pagehand;
+      const {
+        callId: id,
+        conversation,
+        readOnly,
+        approved,
+        previewed,
+        files,
+        target,
+      } = _meta.pagehand;
       const asDeclared = await declarations.guard(name);
       const ending = await host.call({
         id,
         name,
         arguments: args,
         files,
+        target,
         caller: "chat",
         session,
         signal,
@@ -53,6 +62,7 @@ export function chatMethods({ host, declarations, ready }, visit, onShown) {
           !tool ||
           (asDeclared(tool) &&
             (approved || !needsApproval(tool.options)) &&
+            !target === !tool.options.target &&
             (previewed || !tool.options.preview) &&
             (!readOnly || !!tool.options.readOnly)),
         onDisplay(json, kinds) {

@@ -27,6 +27,7 @@ import { collectDisplays } from "./shown.js";
  * @property {import("./shown.js").OnDisplay} [onDisplay] Without it, what the handler shows is
  *   dropped.
  * @property {import("../../protocol/types.js").Files} [files] For the tool's file parameters.
+ * @property {string} [target] The form that the call is meant for.
  * @property {(tool?: Declaration) => boolean} [expects] Whether what was checked and approved still
  *   holds.
  * @property {import("../../loader/session.js").Session} session Of the visitor who asked. Once it
@@ -67,7 +68,8 @@ export class Host {
 
   /**
    * @param {import("../../loader/core.js").Core} core
-   * @param {{python: Provider, javascript: Provider, sandbox?: Provider}} providers
+   * @param {{python: Provider, javascript: Provider, sandbox?: Provider, forms?: Provider}}
+   *   providers
    */
   constructor({ registry }, providers) {
     this.#registry = registry;
@@ -82,13 +84,18 @@ export class Host {
 
   /** @param {string} name One that nobody has registered may be a built-in. */
   async find(name) {
-    const built = await this.providers.sandbox?.find(name);
+    const built = (await this.providers.sandbox?.find(name)) ?? (await this.findForm(name));
     return (
       built ??
       this.providers[
         typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"
       ].find(name)
     );
+  }
+
+  /** @param {string} name */
+  async findForm(name) {
+    return this.#registry.tools.has(name) ? undefined : this.providers.forms?.find(name);
   }
 
   /**
@@ -142,7 +149,7 @@ export class Host {
    * The visitor has left the conversation, and nothing that a provider holds may reach the next.
    */
   forget() {
-    this.providers.sandbox?.forget?.();
+    for (const provider of Object.values(this.providers)) provider.forget?.();
   }
 
   /**

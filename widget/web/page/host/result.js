@@ -9,7 +9,8 @@ import { truncate } from "./truncate.js";
 
 /**
  * @typedef {keyof typeof errors} Reason
- * @typedef {{state: string, value: unknown, reason?: Reason, traceback?: string}} Outcome
+ * @typedef {{state: string, value: unknown, reason?: Reason, notice?: string,
+ *   traceback?: string}} Outcome
  * @typedef {import("../../protocol/types.js").Result & {traceback?: string, fullChars?: number}}
  *   Ending A result, plus two fields that only the inspector sees: the traceback, and `fullChars`,
  *   the result's length before it was truncated.
