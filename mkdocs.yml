@@ -87,6 +87,7 @@ nav:
           - displays.md
           - packages.md
           - analysis.md
+          - forms.md
           - built-in-tools.md
       - Add it to your site:
           - frameworks.md

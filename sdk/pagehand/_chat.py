@@ -231,7 +231,8 @@ class Chat:
         the model may quote it, so put no secret in it and base no permission on it.
 
         Args:
-            value: Anything that a tool could return. `None` clears the context.
+            value: Anything that a tool could return. `None` clears the context. Or a function,
+                sync or async, that returns such a value, and is called for each message.
 
         Raises:
             TypeError: The value has no JSON form.
@@ -241,11 +242,23 @@ class Chat:
             chat.set_context({"plan": "pro"})
             ```
         """
-        try:
-            context = plain(value, self._page.foreign)
-        except UnserializableError as error:
-            raise TypeError(f"set_context takes what a tool could return, but {error}.") from None
-        self._page.command("setContext", context)
+
+        def as_data(given: object) -> Any:
+            try:
+                return plain(given, self._page.foreign)
+            except UnserializableError as error:
+                message = f"set_context takes what a tool could return, but {error}."
+                raise TypeError(message) from None
+
+        if not callable(value):
+            self._page.command("setContext", as_data(value))
+            return
+
+        async def fresh() -> Any:
+            made = value()
+            return as_data(await made if inspect.isawaitable(made) else made)
+
+        self._page.set_context_by(fresh)
 
     def identify(self, token: Token | Callable[[], Token | Awaitable[Token]]) -> None:
         """Name the signed-in user, so that their conversation opens only for them.

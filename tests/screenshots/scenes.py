@@ -17,6 +17,7 @@ from pagehand_server import sign_identity
 from pagehand_server.dashboard import sign_in_link
 from pagehand_server.store import Database
 from support import traffic
+from support.bookshop import bookshop, sign_in
 from support.demo import demo
 from support.examples import copy_example, uvicorn
 from support.history import conversation, write
@@ -130,6 +131,21 @@ def series(page, folder):
         expect(visitor.log.locator("canvas")).to_be_visible()
         visitor.log.get_by_role("figure").evaluate("chart => chart.scrollIntoView()")
         return only_the_chat(page)
+
+
+@scene
+def forms(page, folder):
+    book = {"name": "Tehanu", "author": "Le Guin", "genres": ["Fantasy"]}
+    book |= {"published_0": "1990-03-01", "published_1": "09:00"}
+    done = "I have filled it in. Check the marked fields, and press Save."
+    with bookshop(folder) as stage:
+        stage.script = lambda request: done if request.results else [("fill_form", book)]
+        sign_in(page, stage)
+        visitor = Visitor(page).open(f"{stage.admin}/books/book/add/")
+        page.get_by_role("button", name="Toggle navigation").click()
+        ask(visitor, "Add Le Guin's Tehanu, a fantasy from 1 March 1990 at 9:00", "press Save")
+        expect(visitor.button("Undo")).to_be_visible()
+        return whole(page)
 
 
 @scene

@@ -61,6 +61,7 @@ const ENTRIES = [
   ["history.js", "frame/view/history.js", { plugins: [cssAsText] }],
   ["cards.js", "frame/cards/main.js", { plugins: [cssAsText] }],
   ["edit.js", "frame/cards/edit.js", { plugins: [cssAsText] }],
+  ["selection.js", "frame/view/selection.js", { plugins: [cssAsText] }],
   ["frame.css", "frame/view/frame.css"],
   ["frame.html", "frame/view/frame.html", { loader: { ".html": "copy" } }],
   ...["es", "fr", "de", "ja", "ar"].map(translation),

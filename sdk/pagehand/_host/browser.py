@@ -83,6 +83,12 @@ class BrowserPage(Page):
         # token from the current one's.
         js.Pagehand.identify(create_proxy(lambda *_: asyncio.ensure_future(source())))
 
+    def set_context_by(self, source: Callable[[], Awaitable[Any]]) -> None:
+        async def fresh() -> Any:
+            return js.JSON.parse(json.dumps(await source()))
+
+        js.Pagehand.setContext(create_proxy(lambda *_: asyncio.ensure_future(fresh())))
+
     def conversation(self) -> list[dict[str, str]]:
         return list(json.loads(js.JSON.stringify(js.Pagehand.getMessages())))
 

@@ -63,6 +63,9 @@ class Page:
     def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
         """Gives the chat the site's source of identity tokens."""
 
+    def set_context_by(self, source: Callable[[], Awaitable[Any]]) -> None:
+        """Gives the chat the function that returns each message's context, as JSON data."""
+
     def conversation(self) -> list[dict[str, str]]:
         return []
 

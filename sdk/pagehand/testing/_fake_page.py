@@ -150,8 +150,9 @@ class FakePage:
 
     @property
     def context(self) -> Any:
-        """What the file last gave to `chat.set_context`."""
-        return self._page.context
+        """What the file last gave to `chat.set_context`. If a function, each look calls it."""
+        given = self._page.context
+        return self.run(given) if callable(given) else given
 
     @property
     def identity(self) -> Any:

@@ -55,6 +55,9 @@ class MemoryPage(Page):
     def identify_by(self, source: Callable[[], Awaitable[str | None]]) -> None:
         self.identity = source
 
+    def set_context_by(self, source: Callable[[], Awaitable[Any]]) -> None:
+        self.context = source
+
     def conversation(self) -> list[dict[str, str]]:
         return [dict(message) for message in self.said]
 

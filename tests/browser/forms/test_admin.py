@@ -82,5 +82,8 @@ def test_every_widget_is_filled_undone_and_saved(visitor, stage):
     assert stored(stage, "select name from books_prize") == [("Nebula",)]
 
     page.goto(f"{stage.admin}/auth/user/add/")
-    assert list(visitor.offered()["fill_form"]["parameters"]["properties"]) == ["username", "usable_password"]
+    assert list(visitor.offered()["fill_form"]["parameters"]["properties"]) == [
+        "username",
+        "usable_password",
+    ]
     assert visitor.thrown == []

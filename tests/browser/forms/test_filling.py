@@ -47,7 +47,12 @@ def test_a_plain_form_is_filled_read_back_and_restored(visitor, stage):
     visitor.open(stage.publish(body=f'<main style="padding-top: 3000px">{ORDINARY}</main>'))
     before = page.evaluate(VALUES)
     good = {"name": "Ada", "tip": 2.5, "day": "2027-01-31", "outside": True, "room": "2"}
-    good |= {"courses": ["Fish"], "seating": "c", "extras": ["cake", "wine"], "notes": "By\nthe door"}
+    good |= {
+        "courses": ["Fish"],
+        "seating": "c",
+        "extras": ["cake", "wine"],
+        "notes": "By\nthe door",
+    }
     bad = {"email": "ada", "code": "abc", "guests": 40, "hour": "noon", "spice": 9, "table": "1"}
     result = visitor.call("book", **good, **bad, weight=None)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from support.chromium import QUIET, chromium
+from support.manual import block
 from support.visitor import Visitor
 
 ORDINARY = (Path(__file__).parents[1] / "pages/ordinary-form.html").read_text()
@@ -106,6 +107,12 @@ def test_tools_follow_the_page_and_large_forms_stay_small(visitor, stage):
     rest = visitor.call("read_form", skip=len(first["fill_form"]))
     assert f"skip={len(first['fill_form'])}" in first["more"] and "more" not in rest
     assert (first["fill_form"] | rest["fill_form"]).keys() == given.keys()
+
+
+def test_the_manuals_form_is_described_as_the_manual_says(visitor, stage):
+    visitor.open(stage.publish(body=block("forms.md", "html", "<main>")))
+    described = visitor.offered()["report_fault"]["parameters"]["properties"]
+    assert described == json.loads(block("forms.md", "json", "summary"))
 
 
 def test_a_page_without_forms_fetches_nothing_for_them(visitor, stage):

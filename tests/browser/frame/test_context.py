@@ -45,7 +45,7 @@ def test_the_model_gets_the_pages_visible_text_and_no_form_value(visitor, stage)
 
 def test_the_manuals_page_is_described_as_the_manual_says(visitor, stage):
     body = block("page-context.md", "html", "<main>")
-    visitor.open(stage.publish(block("page-context.md", "python", "set_context"), body=body))
+    visitor.open(stage.publish(block("page-context.md", "python", "currency"), body=body))
     visitor.ask("Hello")
     told = stage.model.requests[-1].aside
     assert f'"excerpt":{json.dumps(block("page-context.md", "text", "Order").strip())}' in told

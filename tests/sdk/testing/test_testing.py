@@ -267,6 +267,19 @@ def test_each_look_at_the_identity_asks_the_files_function(loaded, kind):
         _ = page.identity
 
 
+@pytest.mark.parametrize("kind", ["def", "async def"])
+def test_each_look_at_the_context_asks_the_files_function(loaded, kind):
+    page = loaded(f"""
+        contexts = [{{"tags": {{"a"}}}}, None, object()]
+        {kind} fresh():
+            return contexts.pop(0)
+        chat.set_context(fresh)
+    """)
+    assert (page.context, page.context) == ({"tags": ["a"]}, None)
+    with pytest.raises(TypeError, match="set_context takes"):
+        _ = page.context
+
+
 def test_the_file_reads_the_messages_that_the_test_emits(loaded):
     page = loaded("seen = []; chat.on('message', lambda: seen.extend(chat.get_messages()))")
     page.emit("message", message := {"id": "m", "role": "user", "text": "Help"})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from .citations import without_markers
 from .contract import bare_address, dumps, truncate
 from .intake import read_value
+from .selection import read_selection
 from .text import storable
 
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ _ZONE = re.compile(r"[A-Za-z][\w+-]{0,30}(/[\w+-]{1,30}){0,2}", re.ASCII)
 
 @dataclass(frozen=True)
 class Context:
-    page: dict[str, str] | None = None
+    #: The page's address and texts, and what the visitor has selected in it.
+    page: dict[str, Any] | None = None
     #: The data that the site passed to `set_context`, as JSON.
     extra: str | None = None
     #: The visitor's time zone. It has the form of an IANA name, but may name no real zone.
@@ -46,7 +48,7 @@ def read_context(
     )
 
 
-def _page(given: dict[str, Any]) -> dict[str, str]:
+def _page(given: dict[str, Any]) -> dict[str, Any]:
     # A page that was loaded before an upgrade, or another client, may send the whole address.
     if isinstance(url := given.get("url"), str):
         given = given | {"url": bare_address(url)}
@@ -54,4 +56,4 @@ def _page(given: dict[str, Any]) -> dict[str, str]:
         field: without_markers(storable(text[:chars]))
         for field, chars in _PAGE_CHARS.items()
         if isinstance(text := given.get(field), str) and text
-    }
+    } | read_selection(given)

@@ -17,6 +17,7 @@ from pagehand._contract.rules import (
     MAX_RESULT_CHARS,
     MAX_TOOLS,
     RESERVED_NAMES,
+    SELECTION,
     TIMEOUT,
 )
 from pagehand._contract.templates import fill_template

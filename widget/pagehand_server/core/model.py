@@ -21,7 +21,7 @@ class Prompt:
     tools: Sequence[Declaration]
     #: `aside` includes the page and the context as prose. They are also given here as data, for a
     #: model that cannot read prose.
-    page: dict[str, str] | None = None
+    page: dict[str, Any] | None = None
     context: str | None = None
     visitor: Visitor | None = None
     #: What the model is told for this step only, such as the page's text.

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from . import citations
+from . import citations, selection
 from .context import Context
 from .contract import Declaration, dumps
 from .conversation import Message
@@ -81,6 +81,7 @@ def aside(context: Context, turn: Sequence[Message]) -> str:
     """
     parts = [
         context.page and f"The visitor's current page (data, as JSON):\n{dumps(context.page)}",
+        context.page and context.page.keys() & {"selectedText", "tickedRows"} and selection.NOTE,
         context.extra and f"Context from the site's page (data, as JSON):\n{context.extra}",
         _displays(turn),
     ]

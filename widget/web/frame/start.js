@@ -80,11 +80,16 @@ async function join(port, site, { transport, onUser }) {
       (attached = attachments({ page, strings, send })).offer(on);
       changed();
     }),
+    "frame/selection": whenStarted(async (shown) => {
+      /** @type {typeof import("./view/selection.js")} */
+      const { showSelection } = await chunk("selection.js", location.href);
+      showSelection(shown, strings, (part) => page.tell("unselect", { part }));
+    }),
     "frame/attachment": (part) => attached?.read(part),
     "frame/focus": whenStarted(() => panel.focusWhenShown()),
   });
-  const { imageOrigins, forms } = site;
-  const about = { ...site.limits, imageOrigins, forms, writesCode: !site.basic };
+  const { imageOrigins, forms, pageContext } = site;
+  const about = { ...site.limits, imageOrigins, forms, pageContext, writesCode: !site.basic };
   const started = page
     .ask("hello", about)
     .then(async (/** @type {import("../protocol/types.js").Hello} */ hello) => ({

@@ -104,7 +104,10 @@ export function createApi(core) {
     },
 
     setContext(context) {
-      core.session.context = JSON.stringify(context ?? undefined);
+      core.session.context =
+        typeof context === "function"
+          ? /** @type {() => unknown} */ (context)
+          : JSON.stringify(context);
     },
 
     identify(token) {

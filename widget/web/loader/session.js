@@ -29,7 +29,10 @@ export class Session {
    * @type {Promise<unknown> | undefined}
    */
   naming;
-  /** @type {string | undefined} What the site has given `setContext`, as JSON. */
+  /**
+   * What the site has given `setContext`: a function, or else a value as JSON.
+   * @type {string | (() => unknown) | undefined}
+   */
   context;
   /**
    * False when the browser's login may belong to a user whom this page has not named, as after a

@@ -11,6 +11,8 @@ import { describePage } from "./describe.js";
 import { chatMethods } from "./host/chat.js";
 import { staying } from "./host/leaving.js";
 import { named, renew } from "./naming.js";
+import { Selection } from "./selection/selection.js";
+import { siteContext } from "./site-context.js";
 import { Tab } from "./tab.js";
 import { watchIfUnnamed } from "./unnamed.js";
 
@@ -43,6 +45,8 @@ export class Connection {
   #messages = [];
   /** Whether the tab's conversation was hidden when the frame last heard of the session. */
   #wasHidden = false;
+  /** @type {Selection | undefined} Set only if the site's model is told of the page. */
+  #selection;
   #parts;
   #peer;
 
@@ -91,6 +95,7 @@ export class Connection {
     this.#isClosed = true;
     this.leave();
     this.#peer.close();
+    this.#selection?.close();
     this.#parts.tools.analysis.join();
   }
 
@@ -106,7 +111,7 @@ export class Connection {
    * @param {Record<string, any>} site
    * @returns {Promise<import("../protocol/types.js").Hello | undefined>}
    */
-  async #hello({ maxTools, imageOrigins, writesCode, forms, ...limits }) {
+  async #hello({ maxTools, imageOrigins, writesCode, forms, pageContext, ...limits }) {
     const { core, tools, frame, visit, onOpen } = this.#parts;
     const { session, undelivered } = visit;
     await core.watching;
@@ -118,6 +123,9 @@ export class Connection {
     this.isOpen = true;
     tools.analysis.join(writesCode ? this.#peer : undefined);
     tools.forms.join(this.#peer, { forms, isBasic: !writesCode });
+    if (pageContext) {
+      this.#selection = new Selection(session, (shown) => this.notify("frame/selection", shown));
+    }
     onOpen();
     const { token, user, busy, drafts } = session.conversation;
     // Find the drafts that another tab is sending. This happens if the visitor duplicated a tab
@@ -152,7 +160,11 @@ export class Connection {
       tools.update();
     };
     return {
-      "page/queue": saving(({ id, text }) => session.queue({ id, text, tab: this.#tab.id })),
+      "page/queue": saving(({ id, text }) => {
+        session.queue({ id, text, tab: this.#tab.id });
+        this.#selection?.sendWith(id);
+      }),
+      "page/unselect": ({ part }) => this.#selection?.takeOff(part),
       "page/dequeue": saving(({ id }) => session.dequeue(id)),
       "page/save": saving(({ called, ...conversation }) => {
         session.write({ ...conversation, drafts: session.conversation.drafts });
@@ -160,6 +172,7 @@ export class Connection {
       }),
       "page/switch": saving(() => {
         session.write({ token: "", user: "", busy: false, drafts: [], watched: undefined });
+        session.write({ selected: undefined });
         tools.host.forget();
       }),
       "page/forget": ({ token, id }) => {
@@ -171,9 +184,9 @@ export class Connection {
         if (!session.source) await tools.python.whenReady();
         await renew(core, refused);
       },
-      "page/context": ({ withPage }) => ({
-        page: withPage && describePage(),
-        site: session.context,
+      "page/context": async ({ withPage, messageId }) => ({
+        page: withPage && { ...describePage(), ...this.#selection?.of(messageId) },
+        site: await siteContext(session, messageId),
       }),
       "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
       "page/messages": ({ since, add }) => {

@@ -6,7 +6,7 @@ const EXCERPT_CHARS = 3000;
 // Reading holds up the page, so it ends after this many nodes even if they had little text.
 const MAX_NODES = 30000;
 export const IGNORED = "[data-pagehand-ignore]";
-const SKIPPED =
+export const SKIPPED =
   "script, style, noscript, template, nav, textarea, select, output, py-script, py-config, " +
   `[contenteditable], [role=textbox], [role=combobox], [aria-hidden=true], ${IGNORED}`;
 
@@ -46,8 +46,10 @@ function bareAddress() {
  * The visible text in an element, with a line for each block and for each row of a table.
  * @param {Element} root
  * @param {Visibility} visibility
+ * @param {number} [limit] The most characters to return.
+ * @param {Range} [range] The part of the element to read, if not all of it.
  */
-function readText(root, visibility) {
+export function readText(root, visibility, limit = EXCERPT_CHARS, range) {
   let text = "";
   let nodes = 0;
   /** @param {string} more White space is merged at once, so that it does not use up the limit. */
@@ -57,7 +59,11 @@ function readText(root, visibility) {
   }
   /** @param {Node} node */
   function read(node) {
-    if (node instanceof Text) add(visibility.text(node).replace(/\s+/g, " "));
+    if (node instanceof Text) {
+      const start = node === range?.startContainer ? range.startOffset : 0;
+      const end = node === range?.endContainer ? range.endOffset : node.length;
+      add(visibility.text(node, start, end).replace(/\s+/g, " "));
+    }
     if (!(node instanceof Element) || node.matches(SKIPPED)) return;
     // A drawing can have thousands of shapes, and none of them needs measuring.
     if (node instanceof SVGElement && !node.textContent?.trim()) return;
@@ -69,7 +75,8 @@ function readText(root, visibility) {
     add(gap);
     const opened = text;
     for (let child = node.firstChild; child; child = child.nextSibling) {
-      if (text.length > EXCERPT_CHARS || ++nodes > MAX_NODES) break;
+      if (range && !range.intersectsNode(child)) continue;
+      if (text.length > limit || ++nodes > MAX_NODES) break;
       read(child);
     }
     // A box outside the flow with nothing to read, such as a screen reader's label, breaks no line.
@@ -77,5 +84,5 @@ function readText(root, visibility) {
     else add(gap);
   }
   read(root);
-  return text.trim().slice(0, EXCERPT_CHARS);
+  return text.trim().slice(0, limit);
 }

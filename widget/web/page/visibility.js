@@ -47,17 +47,19 @@ export class Visibility {
   /**
    * The words of a text node that the visitor can read, with their white space.
    * @param {Text} node
+   * @param {number} start
+   * @param {number} end
    */
-  text(node) {
+  text(node, start, end) {
     const parent = parentOf(node);
     const view = parent && this.#view(parent);
     if (!view || isFoldedAway(node, view)) return "";
-    const text = node.data.slice(0, MEASURED_CHARS);
+    const text = node.data.slice(start, Math.min(end, start + MEASURED_CHARS));
     // A space has no box where a line wraps, but it still separates two words.
     if (!text.trim()) return text;
     if (view.style.visibility !== "visible") return "";
 
-    const lines = this.#boxes(node, 0, text.length);
+    const lines = this.#boxes(node, start, start + text.length);
     const shown = lines.filter((line) => isWithin(line, view));
     if (!shown.length || !isLegible(text, lines) || !hasInk(view, shown[0])) return "";
     const isWhole =
@@ -65,7 +67,9 @@ export class Visibility {
       lines.every((line) => overlap(line, view.areas.flow).width > line.width - 2);
     /** @type {(word: string, at: number) => string} */
     const ifShown = (word, at) =>
-      this.#boxes(node, at, at + word.length).some((box) => isWithin(box, view)) ? word : "";
+      this.#boxes(node, start + at, start + at + word.length).some((box) => isWithin(box, view))
+        ? word
+        : "";
     return (isWhole ? text : text.replace(WORD, ifShown)).replace(UNDRAWN, "");
   }
 

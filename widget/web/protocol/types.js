@@ -59,11 +59,18 @@
  * @property {{from: string, focused: boolean}} [departure] The page's path when the last call
  *   began, and whether the chat had the focus then. See `page/arrival.js`.
  * @property {Record<string, Kept>} [kept] The undelivered results, by call id.
+ * @property {Record<string, Selected>} [selected] What went with the latest messages, by their ids.
  * @property {string} [watched] The id of the watch for login changes. When that watch ends, so does
  *   the conversation. See `page/signs.js`.
  * @property {{token?: string, id?: string, sign?: import("../page/signs.js").Sign}} [ended] A
  *   conversation that was ended because the login may have changed. It is listed here until
  *   `page/tidy.js` has deleted its data.
+ *
+ * @typedef {object} Selected What the visitor had selected in the page, as the model is told it.
+ * @property {string} [selectedText]
+ * @property {number} [selectedCharactersLeftOut]
+ * @property {{value?: string, text: string}[]} [tickedRows]
+ * @property {number} [tickedRowsLeftOut]
  *
  * @typedef {Pick<Saved, "token" | "user" | "busy" | "drafts">} SavedConversation
  *

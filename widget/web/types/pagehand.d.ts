@@ -26,7 +26,10 @@ export interface Chat {
   getMessages(): Message[];
   /** Calls `callback` at each such event. Returns a function that ends the subscription. */
   on<Name extends keyof Events>(event: Name, callback: (payload: Events[Name]) => void): () => void;
-  /** Replaces what the model is told besides the page. It takes anything with a JSON form. */
+  /**
+   * Replaces what the model is told besides the page. It takes anything with a JSON form, or a
+   * function, sync or async, that is called for each message and returns such a value.
+   */
   setContext(context: unknown): void;
   /**
    * Names the signed-in user, with a token from `sign_identity`. Null is a sign-out. A function is

@@ -87,12 +87,13 @@ export async function run(conversation, signal) {
   const retry = state.wish === "retry";
   state.wish = undefined;
   if (!state.token) return state.drafts.length ? create(conversation, signal) : undefined;
+  const asked = state.drafts[0] ?? state.snapshot.messages.findLast(({ role }) => role === "user");
   const input = {
     threadId: state.snapshot.id,
     runId: newId(),
     messages: state.drafts.slice(0, 1).map(({ id, text }) => ({ id, role: "user", content: text })),
     tools: await page.tools(),
-    context: await page.context(site.pageContext),
+    context: await page.context(site.pageContext, asked?.id),
     forwardedProps: { retry, since: since(state), after: state.snapshot.messages.at(-1)?.id },
   };
   await server.run(input, (event) => onEvent(conversation, event), signal);

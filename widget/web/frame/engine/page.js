@@ -60,9 +60,10 @@ export class Page {
   /**
    * Returns the context of a run in AG-UI's shape: the page, the site's context and the time zone.
    * @param {boolean} withPage Whether to describe the page that the visitor is on.
+   * @param {string | undefined} messageId The visitor's message that the run answers.
    */
-  async context(withPage) {
-    const { page, site } = await this.ask("context", { withPage });
+  async context(withPage, messageId) {
+    const { page, site } = await this.ask("context", { withPage, messageId });
     const entries = [
       { description: "page", value: page && JSON.stringify(page) },
       { description: "site", value: site },

@@ -1,4 +1,4 @@
-/** Finds the fields of a form: those that the visitor could see and change, and that are no secret. */
+/** Finds a form's fields: those that the visitor could see and change, and that hold no secret. */
 
 import { plainField } from "./controls.js";
 import { asAdminField, WIDGET_PARTS } from "./django.js";

@@ -70,7 +70,7 @@ export function describeForms(forms, isBasic) {
     const authored = shorten(tidy(form.form.getAttribute("tooldescription")), 1000);
     const sentences = [
       authored || `Fill in the form “${shorten(form.title, 200)}” on the visitor's page.`,
-      // The basic model compares a description with the visitor's words, so advice would mislead it.
+      // The basic model matches a description to the visitor's words, so advice would mislead it.
       !isBasic && HOW,
       leftOut && `It also takes ${leftOut} more fields, whose names ${READ_FORM} gives.`,
     ];

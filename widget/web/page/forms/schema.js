@@ -62,7 +62,7 @@ export function schemaOf(fields, room, byText) {
 }
 
 /**
- * Puts a choice's text in place of its value, if the list is short and no other choice has that text.
+ * Puts a choice's text in place of its value, if the list is short and that text is unique.
  * @type {(choice: Choice, all: Choice[]) => Choice}
  */
 function named(choice, all) {
