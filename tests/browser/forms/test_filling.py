@@ -70,7 +70,7 @@ def test_a_plain_form_is_filled_read_back_and_restored(visitor, stage):
     assert not [url for url in visitor.requests if "pyodide" in url]
 
     page.get_by_label("Name").press_sequentially("!")
-    assert "name" not in marked(page)
+    visitor.wait(lambda: "name" not in marked(page))
     page.get_by_label("Name").fill("Ada")
     visitor.button("Undo").click()
     expect(visitor.log).to_contain_text("Fill in the form · undone, except")

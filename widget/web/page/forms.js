@@ -2,6 +2,9 @@
 
 import { chunk } from "../protocol/chunk.js";
 
+// A page whose pictures are slow must not hold up a message for longer than this.
+const LOAD_WAIT_MS = 3000;
+
 /** Holds what the forms' provider needs of the frame, which is replaced from time to time. */
 export class Forms {
   /** The CSS selector of the forms that are tools, or "" if forms are off. */
@@ -58,6 +61,7 @@ export class Forms {
     const { core, host } = this.#page;
     try {
       const { FormsProvider } = await chunk("forms.js", core.base);
+      await pageLoaded();
       host.providers.forms = this.provider = new FormsProvider(this.#page, this);
       core.registry.changed();
     } catch (error) {
@@ -65,6 +69,15 @@ export class Forms {
       console.error("Pagehand: forms.js could not load.", error);
     }
   }
+}
+
+/** Some widgets, such as the Django admin's chooser, are built only once the page has loaded. */
+function pageLoaded() {
+  if (document.readyState === "complete") return;
+  return new Promise((resolve) => {
+    addEventListener("load", () => setTimeout(resolve));
+    setTimeout(resolve, LOAD_WAIT_MS);
+  });
 }
 
 /**

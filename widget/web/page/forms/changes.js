@@ -3,7 +3,7 @@
 import { isSame } from "./controls.js";
 import { boxesOf, isOpen } from "./fields.js";
 import { removeRow } from "./inlines.js";
-import css from "./marks.css";
+import { holdsMark, isMarked, mark } from "./marks.js";
 import { isWriting, withoutSubmitting } from "./no-submit.js";
 
 /**
@@ -11,10 +11,6 @@ import { isWriting, withoutSubmitting } from "./no-submit.js";
  * @typedef {import("./controls.js").Value} Value
  * @typedef {{field: Field, before: Value, after: Value, wasMarked: boolean}} Change
  */
-
-const MARK = "data-pagehand-filled";
-const sheet = new CSSStyleSheet();
-sheet.replaceSync(css);
 
 /**
  * Resolves in a new task, by when a framework has drawn what the last event changed. A message is
@@ -48,15 +44,13 @@ export class Changes {
 
   /** @type {(field: Field, before: Value, after: Value) => void} */
   add(field, before, after) {
-    const wasMarked = boxesOf(field)[0].hasAttribute(MARK);
-    this.#changes.push({ field, before, after, wasMarked });
+    this.#changes.push({ field, before, after, wasMarked: isMarked(field) });
   }
 
-  /** Marks the fields until the visitor changes them, and brings the first into view. */
+  /** Marks the fields, and brings the first into view. */
   show() {
     this.#removeUnusedRows(this.#changes);
     if (this.isEmpty) return;
-    if (!document.adoptedStyleSheets.includes(sheet)) document.adoptedStyleSheets.push(sheet);
     for (const { field } of this.#changes) {
       mark(field, true);
       unfold(field.controls[0]);
@@ -73,7 +67,7 @@ export class Changes {
     return withoutSubmitting(async () => {
       /** @type {Change[]} */
       const kept = [];
-      // The order of the page is kept, since one field's choices may depend on an earlier field.
+      // This is decided first, because restoring one field may make the page change another.
       const untouched = new Set(this.#changes.filter((change) => this.#isUntouched(change)));
       for (const change of this.#changes) {
         const { field, before, wasMarked } = change;
@@ -105,10 +99,7 @@ export class Changes {
   /** @param {Event} event */
   #noteTyping({ isTrusted, target }) {
     // The click with which a later call ticks a box also fires a trusted `input`.
-    if (!isTrusted || isWriting()) return;
-    this.#typedIn.add(target);
-    const typed = this.#changes.find(({ field }) => field.controls.some((c) => c === target));
-    if (typed) mark(typed.field, false);
+    if (isTrusted && !isWriting()) this.#typedIn.add(target);
   }
 
   /** @param {Change[]} staying The changes that are still in the form. */
@@ -116,15 +107,10 @@ export class Changes {
     const inUse = [...this.#typedIn, ...staying.map(({ field }) => field.controls[0])];
     /** @param {Element} row */
     const isUsed = (row) =>
-      row.querySelector(`[${MARK}]`) || inUse.some((c) => c instanceof Node && row.contains(c));
+      holdsMark(row) || inUse.some((c) => c instanceof Node && row.contains(c));
     // Only rows at the end go, because removing another would renumber the fields after it.
     for (let row; (row = this.rows.at(-1)) && !isUsed(row); this.rows.pop()) removeRow(row);
   }
-}
-
-/** @type {(field: Field, on: boolean) => void} */
-function mark(field, on) {
-  for (const box of boxesOf(field)) box.toggleAttribute(MARK, on);
 }
 
 /** @param {Element} control */

@@ -1,6 +1,6 @@
 /** The words by which the model knows a form, a field or a choice. They never hold a value. */
 
-import { IGNORED } from "../describe.js";
+import { IGNORED, readText, SKIPPED } from "../describe.js";
 import { UNDRAWN } from "../visibility.js";
 
 /** @typedef {import("./controls.js").Control} Control */
@@ -77,15 +77,20 @@ function columnOf(control) {
 }
 
 /**
- * What a form is called: its own name, a heading above its first field, or the page's title.
- * @type {(form: HTMLFormElement, first: Control) => string}
+ * What a form is called: its own name, or the headings above its first field, or the page's title.
+ * @type {(form: HTMLFormElement, first: Control, visibility: import("../visibility.js").Visibility)
+ *   => string}
  */
-export function titleOf(form, first) {
+export function titleOf(form, first, visibility) {
   /** @param {Element} heading */
   const isAbove = (heading) =>
     heading.compareDocumentPosition(first) & Node.DOCUMENT_POSITION_FOLLOWING &&
-    [form, null].includes(heading.closest("form"));
+    [form, null].includes(heading.closest("form")) &&
+    !heading.closest(SKIPPED);
   const headings = [...document.querySelectorAll(HEADINGS)].filter(isAbove);
-  const nearest = headings.findLast((heading) => heading.getClientRects().length);
-  return ariaName(form) || textOf(nearest) || tidy(document.title);
+  const shown = headings.filter((heading) => visibility.shows(heading));
+  // The nearest heading may be only a record's name, under a main one such as "Change user".
+  const chosen = new Set([shown.findLast((heading) => heading.matches("h1")), shown.at(-1)]);
+  const texts = [...chosen].map((heading) => heading && tidy(readText(heading, visibility)));
+  return ariaName(form) || texts.filter(Boolean).join(": ") || tidy(document.title);
 }

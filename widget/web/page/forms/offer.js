@@ -42,7 +42,7 @@ export function formsOnShow(selector, isTaken) {
       !isTaken(name) && !BUILT_INS.includes(name) && !forms.some((other) => other.name === name);
     let name = base;
     for (let count = 2; !isFree(name); count++) name = `${base.slice(0, 60)}_${count}`;
-    forms.push({ name, form, fields, title: titleOf(form, first.controls[0]) });
+    forms.push({ name, form, fields, title: titleOf(form, first.controls[0], visibility) });
   }
   return forms;
 }

@@ -14,8 +14,15 @@ const CALLED = new RegExp(
     "(one ?time|security|verification|authentication|authenticator|auth|sms|backup|recovery) ?code",
   ].join("|")})\\b`,
 );
+const CARD_EXPIRY = /\b(card|cc) ?exp/;
+// These hold no secret even if they speak of one, as "Must change password" does.
+const NEVER_SECRET =
+  "select, [type=checkbox], [type=radio], [type=email], [type=url], [type=date], " +
+  "[autocomplete~=username], [autocomplete~=postal-code]";
 // A one-time code is often typed into a row of boxes, with one character in each.
+const CODE_BOX = "input[maxlength='1']";
 const CODE_BOXES = 4;
+const MASK = "-webkit-text-security";
 const CARD_NUMBER = /^(4\d{15}|[2356]\d{15}|3[47]\d{13})$/;
 
 /**
@@ -57,16 +64,14 @@ export function isCardNumber(value) {
 /** @type {typeof isPrivate} */
 function holdsSecret(control, label) {
   if (AUTOCOMPLETE.test(control.getAttribute("autocomplete") ?? "")) return true;
-  // A choice holds no secret, even if it is about one, as in "Must change password".
-  if (control.matches("select, [type=checkbox], [type=radio]")) return false;
+  const names = [control.name, control.id, label].map(wordsOf);
+  if (names.some((name) => CARD_EXPIRY.test(name))) return true;
+  if (control.matches(NEVER_SECRET)) return false;
   if (/disc|circle|square/.test(getComputedStyle(control).getPropertyValue(MASK))) return true;
-  const boxes = control.matches(BOX) && control.form?.querySelectorAll(BOX).length;
+  const boxes = control.matches(CODE_BOX) && control.form?.querySelectorAll(CODE_BOX).length;
   if (boxes && boxes >= CODE_BOXES) return true;
-  return [control.name, control.id, label].some((name) => CALLED.test(wordsOf(name)));
+  return names.some((name) => CALLED.test(name));
 }
-
-const MASK = "-webkit-text-security";
-const BOX = "input[maxlength='1']";
 
 /**
  * Turns a name such as `user[cardNumber2]` into "user card number 2".

@@ -105,7 +105,7 @@ function choicesSchema({ multiple }, choices, detail) {
   const isListed = values.length > 0 && values.length <= detail.choices;
   /** @param {Choice} choice */
   const pair = ({ value, text }) => `${JSON.stringify(value)} = ${shorten(text, detail.chars)}`;
-  let note = "Give a choice's text, or words to search for it";
+  let note = choices ? "It has no choices yet" : "Give a choice's text, or words to search for it";
   if (choices && isListed) {
     const pairs = choices.filter(({ value, text }) => text && text !== value).map(pair);
     note = pairs.join("; ");
