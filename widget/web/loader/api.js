@@ -26,7 +26,7 @@ export function createApi(core) {
   function setKey(key) {
     if (key == null || key === state.key) return;
     if (state.key) throw new Error(`This page's chat has the key "${state.key}", not "${key}".`);
-    core.setKey(String(key));
+    core.setKey(`${key}`);
   }
 
   /**
@@ -73,7 +73,7 @@ export function createApi(core) {
 
     registerTool: (definition) => registry.add(checkTool(definition)),
 
-    unregisterTool: (name) => registry.release(String(name).trim()),
+    unregisterTool: (name) => registry.release(`${name}`.trim()),
 
     getRegisteredTools: () => registry.javascript().map((tool) => ({ ...tool.definition })),
 
