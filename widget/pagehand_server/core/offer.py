@@ -98,9 +98,8 @@ class Offer:
             return call
         try:
             call.arguments = request.parsed()
-            # A form checks each field itself, so that one bad value does not stop the others.
-            if not request.asks and not tool.target:
-                call.arguments = arguments.accepted(tool.parameters, call.arguments)
+            if not request.asks:
+                call.arguments = _accepted(tool, call.arguments)
         except ArgumentError as error:
             call.end_with(failure("invalid", name, error))
         if tool.label:
@@ -121,6 +120,16 @@ class Offer:
         outcome, call.sources = articles.answer(call.name, call.arguments, limit)
         call.end_with(outcome, limit)
         call.duration_ms = (time.perf_counter() - started) * 1000
+
+
+def _accepted(tool: Declaration, given: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return arguments.accepted(tool.parameters, given)
+    except ArgumentError:
+        # A form checks each field itself, so that one bad value does not stop the others.
+        if tool.target:
+            return given
+        raise
 
 
 def _options(tool: Tool) -> dict[str, Any]:
