@@ -4,7 +4,7 @@ import globals from "globals";
 // A folder imports only those before it. docs/architecture.md says what each is for.
 const LAYERS = [
   ["widget/web", ["protocol", "loader", "page", "frame", "addons", "static"]],
-  ["widget/web/page", ["host", "python", "javascript", "forms"]],
+  ["widget/web/page", ["host", "python", "javascript", "forms", "operations"]],
   ["widget/web/frame", ["engine", "view"]],
 ];
 const forbidden = (folders, folder) => folders.slice(folders.indexOf(folder) + 1);

@@ -38,6 +38,8 @@ COMMON = (
 # The SDK needs these only for an unusual schema, and to word why arguments are invalid.
 JSONSCHEMA = ("attr/", "attrs/", "jsonschema/", "jsonschema_specifications/", "referencing/")
 FOR_JSONSCHEMA = ("platform", "pprint", "importlib.readers", "importlib.resources._adapters")
+# Only a site with an API needs this part of the SDK.
+OPERATIONS = "pagehand/_operations/"
 PRINT_PYSCRIPT = """\
 import modules from "./node_modules/@pyscript/core/src/stdlib/pyscript.js";
 console.log(JSON.stringify(modules.pyscript));"""
@@ -58,6 +60,8 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
     sources = zipped(page_files() | _pyscript_modules(node))
     [own] = precompiled(node, sources, SDK_PATH, Group((), bytecode=True))
     schemas |= {name: own.pop(name) for name in list(own) if name.startswith(JSONSCHEMA)}
+    operations = {name: own.pop(name) for name in list(own) if name.startswith(OPERATIONS)}
+    api = {"operations.zip": stored(operations)}
     sdk, jsonschema = {"sdk.zip": stored(own)}, {"jsonschema.zip": stored(schemas)}
 
     layout = {
@@ -69,13 +73,16 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
         "parts": [
             {"path": _folder(jsonschema) + "jsonschema.zip", "modules": _modules(schemas)},
             {"path": _folder(python) + "rest.zip", "modules": _modules(rest)},
+            {"path": _folder(api) + "operations.zip", "modules": _modules(operations)},
         ],
+        # This many parts, from the first, serve any page. The others wait until they are needed.
+        "commonParts": 2,
         # The rest of Pyodide's lock file lists packages that are not here.
         "lock": json.loads((PYODIDE / "pyodide-lock.json").read_bytes()) | {"packages": {}},
     }
     files = {
         f"runtime/{folder}{name}": content
-        for group in (python, sdk, jsonschema)
+        for group in (python, sdk, jsonschema, api)
         for folder in [_folder(group)]
         for name, content in group.items()
     }

@@ -37,12 +37,13 @@ __all__ = [
     "request",
 ]
 
-_OPTIONS = ("key", "tools", "built_in_tools", "on_navigate", "mask_errors")
+_OPTIONS = ("key", "tools", "built_in_tools", "on_navigate", "mask_errors", "api_headers")
 _MIRRORS = {
     "apiKey": "key",
     "builtInTools": "built_in_tools",
     "onNavigate": "on_navigate",
     "maskErrors": "mask_errors",
+    "apiHeaders": "api_headers",
 }
 
 if not TYPE_CHECKING:  # Or a type checker would take any misspelt name for one of these.
@@ -111,6 +112,8 @@ def init(options: Mapping[str, Any] | None = None, /, **keywords: Unpack[InitOpt
             it with the path, query and fragment, instead of loading the page.
         mask_errors (bool): If true, only the message of a `ToolError` leaves the page. By default
             the model also gets the message of any other exception.
+        api_headers (Callable): A function, sync or async, that returns a dict of headers, such as
+            a bearer token. It is called for each request of an operation of the site's API.
 
     Raises:
         TypeError: An option is unknown, or has the wrong type.

@@ -12,7 +12,7 @@ from ._runtime.events import Callback, Events
 from ._runtime.page import Page, Send
 from ._runtime.registry import Registry
 from ._runtime.session import Session
-from ._runtime.tool import check_keywords, definition_of, from_definition
+from ._runtime.tool import Tool, check_keywords, definition_of, from_definition
 
 Token = str | None
 
@@ -302,7 +302,11 @@ class Chat:
     setContext = set_context
 
     def _configure(
-        self, built_in_tools: object = None, on_navigate: Any = None, mask_errors: object = None
+        self,
+        built_in_tools: object = None,
+        on_navigate: Any = None,
+        mask_errors: object = None,
+        api_headers: Any = None,
     ) -> None:
         """Applies the options of `init`. None leaves a setting as it is."""
         switches = {} if built_in_tools is None else built_in_tools
@@ -318,6 +322,11 @@ class Chat:
             raise TypeError(f"on_navigate must be a function of the path; got {on_navigate!r}.")
         if mask_errors is not None and not isinstance(mask_errors, bool):
             raise TypeError(f"mask_errors must be True or False; got {mask_errors!r}.")
+        if api_headers is not None and not callable(api_headers):
+            kind = type(api_headers).__name__
+            raise TypeError(f"api_headers must be a function that returns headers; got {kind}.")
+        if api_headers is not None:
+            self._page.api_headers = api_headers
         if mask_errors is not None:
             self._registry.mask_errors = mask_errors
         if on_navigate is not None:
@@ -339,9 +348,14 @@ class Chat:
         return any(getattr(handler, "function", None) == function for handler in handlers)
 
     def _connect(self, send: Send) -> Send:
-        session = Session(self._page, self._registry, send)
+        session = Session(self._page, self._registry, send, self._operation)
         self._registry.on_change = session.tools_changed
         return session.receive
+
+    def _operation(self, given: Mapping[str, Any], limit: int) -> Tool:
+        from ._operations.tool import operation_tool  # Only a site with an API downloads it.
+
+        return operation_tool(self._page, given, limit)
 
 
 def _token(value: object) -> Token:

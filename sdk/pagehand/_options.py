@@ -7,6 +7,7 @@ from typing import Any, TypedDict, TypeVar
 from ._contract.confirm import Confirm
 
 Previewer = Callable[..., str | Confirm | Awaitable[str | Confirm]]
+ApiHeaders = Callable[[], Mapping[str, str] | Awaitable[Mapping[str, str]]]
 Function = TypeVar("Function", bound=Callable[..., Any])
 Definition = Mapping[str, Any]
 
@@ -36,10 +37,12 @@ class InitOptions(TypedDict, total=False):
     built_in_tools: Mapping[str, bool] | None
     on_navigate: Callable[[str], object] | None
     mask_errors: bool | None
+    api_headers: ApiHeaders | None
     apiKey: str | None
     builtInTools: Mapping[str, bool] | None
     onNavigate: Callable[[str], object] | None
     maskErrors: bool | None
+    apiHeaders: ApiHeaders | None
 
 
 def spelled_out(options: type) -> Callable[[Function], Function]:

@@ -45,6 +45,7 @@ const ENTRIES = [
   ["tidy.js", "page/tidy.js"],
   ["validate.js", "page/javascript/validate.js"],
   ["forms.js", "page/forms/main.js", { plugins: [cssAsText] }],
+  ["operations.js", "page/operations/provider.js"],
   ["wheels.js", "page/python/wheels.js"],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],

@@ -1,7 +1,8 @@
 interface Window {
   Pagehand: import("./types/pagehand.js").Chat;
-  /** The private bridge for the Python SDK and compat.js. */
-  __pagehand: ReturnType<typeof import("./loader/install.js").createBridge>;
+  /** The private bridge for the Python SDK and compat.js. Either language may set its functions. */
+  __pagehand: ReturnType<typeof import("./loader/install.js").createBridge> &
+    Pick<import("./types/pagehand.js").Options, "onNavigate" | "apiHeaders">;
   /** compat.js defines this global and the next. */
   KookeeChat?: ReturnType<typeof import("./addons/compat/kookee.js").createKookee>;
   tai?: ReturnType<typeof import("./addons/compat/teamai.js").createTeamAI>;
@@ -19,5 +20,6 @@ declare const RUNTIME_LAYOUT: {
   sdk: string;
   sdkPath: string;
   parts: { path: string; modules: string[] }[];
+  commonParts: number;
   lock: object;
 };

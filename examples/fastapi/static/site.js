@@ -10,7 +10,8 @@ function api(method, path, body) {
 
 async function showTasks() {
   const { tasks = [] } = await (await api("GET", "tasks")).json();
-  const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
+  const item = ({ id, title }) =>
+    Object.assign(document.createElement("li"), { value: id, textContent: title });
   find("tasks").replaceChildren(...tasks.map(item));
 }
 
@@ -37,6 +38,6 @@ find("sign-out").onclick = async () => {
 };
 
 Pagehand.on("call", ({ name, state }) => {
-  if (name === "add_task" && state === "succeeded") showTasks();
+  if (name !== "list_tasks" && state === "succeeded") showTasks();
 });
 showSession();

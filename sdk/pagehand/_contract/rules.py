@@ -13,6 +13,8 @@ _RULES = json.loads(pkgutil.get_data(__package__, "rules.json") or "")
 NAME = re.compile(_RULES["namePattern"])
 TEMPLATE_FIELD: str = _RULES["templateField"]
 RESERVED_NAMES: frozenset[str] = frozenset(_RULES["reservedNames"])
+#: The tool with which a model searches the operations of a site's API.
+FIND_TOOLS: str = _RULES["findTools"]
 MAX_TOOLS: int = _RULES["maxTools"]
 MAX_FORMS: int = _RULES["maxForms"]
 TIMEOUT: float = _RULES["timeout"]

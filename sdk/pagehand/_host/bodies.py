@@ -34,13 +34,13 @@ def encode(
             raise ValueError("A request has one body: give json=, or else data= and files=.")
         return "application/json", dumps(plain(json, page.foreign))
     if files is not None:
-        return _multipart(pairs(page, "data", data), files)
+        return multipart(pairs(page, "data", data), files)
     if data is not None:
         return "application/x-www-form-urlencoded", urlencode(pairs(page, "data", data))
     return None
 
 
-def _multipart(fields: list[tuple[str, str]], files: Mapping[str, Any]) -> tuple[str, bytes]:
+def multipart(fields: list[tuple[str, str]], files: Mapping[str, Any]) -> tuple[str, bytes]:
     from .._contract.displays import File
 
     boundary = os.urandom(16).hex()

@@ -52,14 +52,23 @@ class BrowserPage(Page):
 
     @property
     def on_navigate(self) -> Callable[[str], object] | None:
-        router: Callable[[str], object] | None = self._loader.onNavigate
-        return router
+        router: Callable[[str], object] | None = getattr(self._loader, "onNavigate", None)
+        return router or None
 
     @on_navigate.setter
     def on_navigate(self, router: Callable[[str], object] | None) -> None:
         # With roundtrip=False the getter returns the Python function itself, so its errors stay
         # Python's own.
         self._loader.onNavigate = router and create_proxy(router, roundtrip=False)
+
+    @property
+    def api_headers(self) -> Callable[[], object] | None:
+        source: Callable[[], object] | None = getattr(self._loader, "apiHeaders", None)
+        return source or None
+
+    @api_headers.setter
+    def api_headers(self, source: Callable[[], object] | None) -> None:
+        self._loader.apiHeaders = source and create_proxy(source, roundtrip=False)
 
     def claim(self, name: str) -> str | None:
         return str(self._loader.names.claim(name, "python")) or None

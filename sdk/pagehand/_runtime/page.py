@@ -33,6 +33,8 @@ class Page:
     url = "http://localhost/"
     #: A single-page app's router, which the site may have given in Python or in JavaScript.
     on_navigate: Callable[[str], object] | None = None
+    #: The site's source of headers for the operations of its API, also from either language.
+    api_headers: Callable[[], object] | None = None
 
     def __init__(self) -> None:
         self._names: set[str] = set()

@@ -27,7 +27,11 @@ _INVALID_PARAMS = -32602
 
 
 class Session:
-    def __init__(self, page: Page, registry: Registry, send: Send) -> None:
+    def __init__(
+        self, page: Page, registry: Registry, send: Send, operation: Callable[[Object, int], Tool]
+    ) -> None:
+        """`operation` makes a tool of an operation of the site's API, given a result's limit."""
+        self._operation = operation
         self._page = page
         self._registry = registry
         self._send = send
@@ -87,7 +91,6 @@ class Session:
         meta = _object(params.get("_meta"))
         ours = _object(meta.get("pagehand"))
         limit = _result_limit(ours)
-        tool = self._registry.get(params["name"])
         call_id = str(ours.get("callId", id))
         started = time.monotonic()
         reports = 0
@@ -120,8 +123,8 @@ class Session:
             }
             self._post(id=id, result=result)
 
-        if not tool:
-            finish(failure("notFound", params["name"]))
+        if isinstance(tool := self._find(params["name"], ours), Outcome):
+            finish(tool)
             return
         if ours.get("checkOnly") is True:
             tool = _only_checking(tool)
@@ -133,8 +136,8 @@ class Session:
 
         ours = _object(_object(params.get("_meta")).get("pagehand"))
         limit = _result_limit(ours)
-        tool = self._registry.get(str(params.get("name")))
-        if not tool or not tool.preview:
+        tool = self._find(str(params.get("name")), ours)
+        if isinstance(tool, Outcome) or not tool.preview:
             self._post(id=id, result={"fault": "Python has no preview for this tool."})
             return
 
@@ -144,6 +147,15 @@ class Session:
 
         call = Call(str(ours.get("callId", id)), _files=_object(ours.get("files")))
         self._execute(id, preview.as_read(tool, limit), params, call, finish)
+
+    def _find(self, name: str, ours: Object) -> Tool | Outcome:
+        """Returns the tool that a request is for, or else the outcome of its call."""
+        if "operation" not in ours:
+            return self._registry.get(name) or failure("notFound", name)
+        try:
+            return self._operation(ours["operation"], _result_limit(ours))
+        except ImportError as error:
+            return failure("notRun", name, str(error).rstrip("."))
 
     def _execute(
         self, id: Id, tool: Tool, params: Object, call: Call, finish: Callable[[Outcome], None]

@@ -101,7 +101,7 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
             raise ValueError(f"{min(taken)}: this name is reserved; leave it out")
         keywords: dict[str, Any] = arguments_shape.convert(arguments, "")
         for name in (file["name"] for file in files):
-            keywords[name] = _file(name, call._files.get(name), no_files)
+            keywords[name] = chosen_file(name, call._files.get(name), no_files)
         return keywords | dict.fromkeys(takes_call, call)
 
     own = {name: p.default for name, p in parameters.items() if p.kind is not p.VAR_KEYWORD}
@@ -109,7 +109,8 @@ def inspect_function(function: Callable[..., Any]) -> Signature:
     return Signature(doc.description, schema, bind, files, list(own), defaults)
 
 
-def _file(name: str, given: object, no_files: dict[str, Any]) -> object:
+def chosen_file(name: str, given: object, no_files: dict[str, Any]) -> object:
+    """Returns the file that the visitor chose. `no_files` has a value for each optional one."""
     from .._contract.displays import received
 
     if given is None and name in no_files:

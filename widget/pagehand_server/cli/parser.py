@@ -58,8 +58,8 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--out", type=Path, required=True, metavar="DIR")
     export.set_defaults(command=_export)
 
-    check = commands.add_parser("check", help="review a file's tools")
-    check.add_argument("file", type=Path)
+    check = commands.add_parser("check", help="review a file's tools, or a config's API")
+    check.add_argument("file", type=Path, nargs="?", help="default: only the config's API")
     check.add_argument(
         "--declarations", type=Path, metavar="JSON", help="write the file for data-declarations"
     )
@@ -122,8 +122,12 @@ def _export(arguments: argparse.Namespace) -> None:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from .check import run_check
+    from .check import run_api_check, run_check
 
+    if arguments.file is None or arguments.file.suffix.lower() == ".toml":
+        if arguments.declarations or arguments.verify:
+            raise SetupError("--declarations and --verify need a Python file, such as tools.py.")
+        return run_api_check(arguments.file or arguments.config, arguments.site)
     return run_check(
         arguments.file, arguments.declarations, arguments.verify, arguments.config, arguments.site
     )

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from .conversation import Conversation
 from .model import Model
 from .offer import Articles
+from .operations import Operations
 from .usage import Usage
 
 if TYPE_CHECKING:
@@ -36,6 +37,9 @@ class Backend(Protocol):
     articles: dict[str, Articles]
 
     def site(self, key: str) -> "Site": ...
+
+    def operations(self, site: str) -> Operations | None:
+        """Returns the site's API, or None if it has none or its OpenAPI file has yet to come."""
 
     def history(self, site: str) -> History | None:
         """Returns the site's history, or None if the site keeps none."""

@@ -72,6 +72,12 @@ def _language(text: str) -> str:
     return text.lower().replace("_", "-")
 
 
+def _base_path(text: str) -> str:
+    if not re.fullmatch(r"(/(?!\.\.?(/|$))[^/\\?#{}\s]+)*/?", text):
+        raise ValueError('expected a path on the page\'s own origin, such as "/api"')
+    return text.rstrip("/")
+
+
 Count = Annotated[int, Field(gt=0)]
 
 
@@ -92,6 +98,15 @@ class Wording(_Table):
         return {"strings": self.strings | named, "suggestions": self.suggestions}
 
 
+class Api(_Table):
+    """Which operations of the site's OpenAPI file are tools. `openapi/listing.py` has the rules."""
+
+    openapi: Annotated[str, Field(min_length=1)]
+    reads: list[str]
+    writes: list[str] = []
+    base_path: Annotated[str, AfterValidator(_base_path)] | None = None
+
+
 class Site(Wording):
     origins: Annotated[list[Annotated[str, AfterValidator(_origin)]], Field(min_length=1)]
     agent: Annotated[str, AfterValidator(_agent)] | None = None
@@ -99,6 +114,7 @@ class Site(Wording):
     instructions: str = ""
     articles: str | None = None
     articles_url: str | None = None
+    api: Api | None = None
     image_origins: list[Annotated[str, AfterValidator(_origin)]] = []
     packages: list[str] = []
     page_context: bool = True
@@ -189,6 +205,11 @@ def _describe(problem: ErrorDetails) -> str:
         return (
             'sites: add at least one, as in [sites.shop] with origins = ["https://shop.example"].'
         )
+    if problem["type"] == "missing" and path[-2:] == ["api", "reads"]:
+        return (
+            f"{where}: missing. What a read returns goes to the model, so list the operations "
+            'that may be read, as in reads = ["orders_*"].'
+        )
     if problem["type"] == "missing":
         return f"{where}: missing."
     return f"{where}: {problem['msg'].removeprefix('Value error, ')}; got {problem['input']!r}."
@@ -197,7 +218,8 @@ def _describe(problem: ErrorDetails) -> str:
 def _advice(path: list[str]) -> str:
     *tables, key = path
     by_depth: dict[int, type[_Table]] = {0: Config, 1: Limits, 2: Site}
-    known = list(by_depth.get(len(tables), Wording).model_fields)
+    table = Api if tables[2:] == ["api"] else by_depth.get(len(tables), Wording)
+    known = list(table.model_fields)
     if tables and key in Config.model_fields:
         return "It belongs at the top of the file, above the first [table]."
     if re.search("key|secret", key, re.IGNORECASE):

@@ -11,6 +11,7 @@ from pagehand._contract.json_data import dumps
 from pagehand._contract.outcome import Outcome, State, failure, returned, unfinished
 from pagehand._contract.rules import (
     ERRORS,
+    FIND_TOOLS,
     FORMAT,
     MAX_DISPLAYS,
     MAX_FORMS,

@@ -4,14 +4,16 @@ import functools
 import json
 import secrets
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from . import approval, arguments, contract
 from .calls import WAIT, CallRecord
 from .contract import ArgumentError, Declaration, Outcome, RegistrationError, dumps, failure
+from .conversation import Message
 from .errors import Refusal
 from .model import CallRequest
+from .operations import WAITING, Operations
 from .text import depth, storable
 
 if TYPE_CHECKING:
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
 
 #: A tool's declaration as an AG-UI client sends it.
 Tool = Mapping[str, Any]
+#: The outcome of one of the server's own tools, and the sources that it shows the model.
+Answer = tuple[Outcome, list[dict[str, Any]]]
 
 _USUAL_CHARS = 2000
 _BUILT_INS = {"search_products", "navigate", "run_python", "read_form"}
@@ -31,7 +35,7 @@ class Articles(Protocol):
 
     declarations: Sequence[Declaration]
 
-    def answer(self, name: str, arguments: Any, limit: int) -> tuple[Outcome, list[dict[str, Any]]]:
+    def answer(self, name: str, arguments: Any, limit: int) -> Answer:
         """Runs a tool, and returns its outcome and the sources that the outcome shows the model.
 
         The outcome fits in `limit` characters.
@@ -48,10 +52,16 @@ def check_count(tools: Sequence[Tool], site: "Site") -> None:
 
 class Offer:
     def __init__(
-        self, tools: Sequence[Tool], site: "Site", limits: "Limits", articles: Articles | None
+        self,
+        tools: Sequence[Tool],
+        site: "Site",
+        limits: "Limits",
+        articles: Articles | None,
+        operations: Operations | None = None,
     ) -> None:
         self._site = site
-        self._articles = articles
+        self._articles, self._operations = articles, operations
+        #: The page's tools and the article tools. They win over operations of the same name.
         self.tools: dict[str, Declaration] = {}
         #: Warnings for the page's console about tools that were left out. A bad tool is left out
         #: because a provider would fail the whole request for it.
@@ -73,13 +83,26 @@ class Offer:
         if articles:
             self.tools |= {tool.name: tool for tool in articles.declarations}
 
+    def api_warnings(self) -> Iterator[str]:
+        """Yields what the page's console should be told about the site's API."""
+        if self._site.api and not self._operations:
+            yield WAITING
+        if self._site.api and contract.FIND_TOOLS in self.tools:
+            yield f"The page's tool {contract.FIND_TOOLS} hides the search of the API. Rename it."
+
+    def shown(self, history: Sequence[Message]) -> list[Declaration]:
+        """Returns the tools that the model is shown for its next step."""
+        with_code = "run_python" in self.tools
+        api = self._operations.offered(history, with_code=with_code) if self._operations else []
+        return [*self.tools.values(), *(tool for tool in api if tool.name not in self.tools)]
+
     def call(self, request: CallRequest, now: float, *, ask_before_writes: bool) -> CallRecord:
         """Checks a model's request, and returns the record of a new call.
 
-        The call has already ended if it is to an article tool, or if its tool or arguments are
-        wrong.
+        The call has already ended if the server answers it, or if its tool or arguments are wrong.
         """
-        tool = self.tools.get(request.name)
+        operations = None if request.name in self.tools else self._operations
+        tool = operations.declaration(request.name) if operations else self.tools.get(request.name)
         name = storable(request.name)[: approval.LABEL_CHARS]
         call = CallRecord(
             id=f"call_{secrets.token_hex(12)}",
@@ -107,17 +130,20 @@ class Offer:
         if not call.is_open:
             return call
         if self._articles and tool.name in contract.RESERVED_NAMES:
-            self._read_articles(call, self._articles)
+            self._answer(call, self._articles.answer)
+        elif operations and tool.name == contract.FIND_TOOLS:
+            self._answer(call, functools.partial(_find_tools, operations))
         elif tool.needs_approval or request.asks or (ask_before_writes and not tool.read_only):
             call.ask(**approval.card(tool, call.arguments, request.asks))
             if tool.files:
                 call.ask(files=list(tool.files))
         return call
 
-    def _read_articles(self, call: CallRecord, articles: Articles) -> None:
+    def _answer(self, call: CallRecord, answer: Callable[[str, Any, int], Answer]) -> None:
+        """Runs one of the server's own tools."""
         limit, started = self._site.max_result_chars, time.perf_counter()
         call.claim("server", call.created_at)
-        outcome, call.sources = articles.answer(call.name, call.arguments, limit)
+        outcome, call.sources = answer(call.name, call.arguments, limit)
         call.end_with(outcome, limit)
         call.duration_ms = (time.perf_counter() - started) * 1000
 
@@ -130,6 +156,11 @@ def _accepted(tool: Declaration, given: dict[str, Any]) -> dict[str, Any]:
         if tool.target:
             return given
         raise
+
+
+def _find_tools(operations: Operations, name: str, arguments: Any, limit: int) -> Answer:
+    found = [{"name": name} for name in operations.find(arguments["query"])]
+    return contract.returned({"tools": found}), []
 
 
 def _options(tool: Tool) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from .conversation import Conversation
 from .errors import Refusal
 from .model import CallRequest
 from .offer import check_count
+from .operations import WAITING, Operations
 from .run import Run
 from .snapshot import snapshot
 
@@ -158,6 +159,26 @@ def _history_of(request: Incoming) -> tuple[History, str, str]:
     return history, site, request.subject
 
 
+async def _operation(request: Incoming) -> Json:
+    operations, name = _operations_of(request), request.body["name"]
+    return {"operation": await request.backend.work(lambda: operations.for_page(name))}
+
+
+async def _search(request: Incoming) -> Json:
+    operations, query = _operations_of(request), request.body["query"]
+    return {"names": await request.backend.work(lambda: operations.find(query))}
+
+
+def _operations_of(request: Incoming) -> Operations:
+    site = request.body["site"]
+    if request.backend.site(site).api is None:
+        raise Refusal(404, "no_api", "The site has no api in its config.")
+    if (operations := request.backend.operations(site)) is None:
+        # Another replica may have the file already, so the frame is made to try again.
+        raise Refusal(503, "unavailable", WAITING)
+    return operations
+
+
 @dataclass(frozen=True)
 class Admission:
     """What the server checks before it lets a request use a route.
@@ -200,6 +221,8 @@ ROUTES = {
     "calls/{id}/refuse": Route("POST", bodies.REPORT, _BY_TOKEN, _refuse),
     "calls/{id}/abandon": Route("POST", bodies.SINCE, _BY_TOKEN, _abandon),
     "calls/{id}/result": Route("POST", bodies.REPORT, _BY_TOKEN, _report),
+    "operation": Route("GET", bodies.OPERATION, _BY_SITE, _operation),
+    "operations": Route("GET", bodies.SEARCH, _BY_SITE_COUNTED, _search),
     "history": Route("GET", bodies.LISTING, _BY_SITE, _list),
     "history/delete": Route("POST", bodies.DELETION, _BY_SITE, _delete),
 }

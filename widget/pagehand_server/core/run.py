@@ -59,7 +59,8 @@ class Run:
         self._site = site = backend.site(conversation.site)
         self._limits = limits = backend.limits
         articles = backend.articles.get(conversation.site)
-        self.offer = Offer(given.get("tools") or [], site, limits, articles)
+        operations = backend.operations(conversation.site)
+        self.offer = Offer(given.get("tools") or [], site, limits, articles, operations)
         told = given.get("context") or []
         self._context = read_context(told, limits, with_page=site.page_context)
         #: `turns.may_commit` checks both of these: in whose name the run stores its step, and which
@@ -69,7 +70,7 @@ class Run:
 
     async def events(self) -> Events:
         yield {"type": "RUN_STARTED", **self._ids}
-        for warning in self.offer.warnings:
+        for warning in (*self.offer.warnings, *self.offer.api_warnings()):
             yield {"type": "CUSTOM", "name": "warning", "value": warning}
         yield self._snapshot()
         try:
@@ -212,7 +213,7 @@ class Run:
         return Prompt(
             instructions(self._site, self._context),
             trimmed(conversation.messages, limits.history_chars),
-            list(self.offer.tools.values()),
+            self.offer.shown(conversation.messages),
             self._context.page,
             self._context.extra,
             Visitor(conversation.site, conversation.id, conversation.subject),

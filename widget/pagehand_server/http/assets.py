@@ -87,6 +87,7 @@ def frame_site(config: Config, key: str) -> dict[str, Any]:
         "requireIdentity": site.require_identity,
         "feedback": site.feedback,
         "history": site.history,
+        "api": site.api is not None,
         **site.look(),
         "limits": {
             "maxTools": site.max_tools,

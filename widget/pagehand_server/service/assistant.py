@@ -9,6 +9,7 @@ from anyio import CapacityLimiter, to_thread
 from ..core.backend import Result
 from ..core.config import Config, Site
 from ..core.errors import Refusal
+from ..core.operations import Operations
 from ..models import build_models
 from ..store import Counters, Database, Offers, Spending, Store
 from ..store.history import History
@@ -20,6 +21,7 @@ from .quotas import Quotas
 
 if TYPE_CHECKING:
     from ..articles.search.embedder import Embedder
+    from ..openapi.site_api import SiteApi
 
 
 class Assistant:
@@ -31,6 +33,12 @@ class Assistant:
         self.embed: Embedder | None = None
         self.content = Content(config, file, self._embedder)
         self.articles = self.content.articles
+        self._apis: dict[str, SiteApi] = {}
+        for key, site in config.sites.items():
+            if site.api is not None:
+                from ..openapi import site_api
+
+                self._apis[key] = site_api.SiteApi(key, site.api, config.folder, self._embedder)
         self.models = build_models(config, self.embed)
         owned = (model.embed for model in self.models.values() if hasattr(model, "embed"))
         self.embed = self.embed or next(owned, None)
@@ -52,6 +60,9 @@ class Assistant:
             raise Refusal(404, "no_site", f"This server has no site with the key {key[:100]!r}.")
         return self.content.sites[key]
 
+    def operations(self, site: str) -> Operations | None:
+        return self._apis[site].catalog if site in self._apis else None
+
     def _embedder(self) -> "Embedder":
         # The embedder takes 100 MB, so it is imported only for articles or a large API.
         from ..articles.search.embedder import Embedder
@@ -66,5 +77,7 @@ class Assistant:
         for model in set(self.models.values()):
             await model.close()
         self.content.close()
+        for api in self._apis.values():
+            api.close()
         self.sweeper.close()
         self.database.close()

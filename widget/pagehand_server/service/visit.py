@@ -37,6 +37,7 @@ class Visit:
         self._assistant = assistant
         self.limits = assistant.limits
         self.articles, self.site = assistant.articles, assistant.site
+        self.operations = assistant.operations
         self.address = address
         #: The signed-in user, who may hold many conversations; or else the conversation's token.
         self.visitor = ""

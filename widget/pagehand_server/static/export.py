@@ -88,6 +88,11 @@ def assistant_files(
                 f"sites.{key} has require_identity, but anybody can read an export's files, and "
                 "nothing there can check a token. Use `pagehand serve`."
             )
+        if site.api is not None:
+            raise SetupError(
+                f"sites.{key} has an api, whose operations a server must list and search: use "
+                "`pagehand serve`, or export from a config without it."
+            )
         if site.agent is not None:
             raise SetupError(
                 f'An export can hold only the model "{BASIC}", but sites.{key} has an agent, '

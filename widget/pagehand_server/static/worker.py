@@ -64,6 +64,9 @@ class Worker:
     def site(self, key: str) -> "Site":
         return self._site
 
+    def operations(self, site: str) -> None:
+        """A site with an API cannot be exported."""
+
     def history(self, site: str) -> None:
         """A static site has no users, so it keeps no history."""
 

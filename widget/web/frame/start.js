@@ -86,10 +86,15 @@ async function join(port, site, { transport, onUser }) {
       showSelection(shown, strings, (part) => page.tell("unselect", { part }));
     }),
     "frame/attachment": (part) => attached?.read(part),
+    "frame/api": async ({ route, query }) => {
+      await started;
+      const path = `${route}?${new URLSearchParams({ ...query, site: site.key })}`;
+      return { ...(await chat.current.server.json(path, undefined)), strings };
+    },
     "frame/focus": whenStarted(() => panel.focusWhenShown()),
   });
-  const { imageOrigins, forms, pageContext } = site;
-  const about = { ...site.limits, imageOrigins, forms, pageContext, writesCode: !site.basic };
+  const { imageOrigins, forms, api, pageContext } = site;
+  const about = { ...site.limits, imageOrigins, forms, api, pageContext, writesCode: !site.basic };
   const started = page
     .ask("hello", about)
     .then(async (/** @type {import("../protocol/types.js").Hello} */ hello) => ({

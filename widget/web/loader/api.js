@@ -43,7 +43,7 @@ export function createApi(core) {
       return api;
     },
 
-    init({ apiKey, tools = [], builtInTools = {}, onNavigate, maskErrors } = {}) {
+    init({ apiKey, tools = [], builtInTools = {}, onNavigate, maskErrors, apiHeaders } = {}) {
       for (const [name, on] of Object.entries(builtInTools)) {
         const known = name in state.builtInTools && typeof on === "boolean";
         need(
@@ -56,7 +56,8 @@ export function createApi(core) {
       need(typeof (maskErrors ?? true) === "boolean", "maskErrors must be true or false");
       core.maskErrors = maskErrors ?? core.maskErrors;
       Object.assign(state.builtInTools, builtInTools);
-      if (onNavigate || onNavigate === null) window.__pagehand.onNavigate = onNavigate ?? undefined;
+      if (onNavigate || onNavigate === null) window.__pagehand.onNavigate = onNavigate;
+      if (apiHeaders) window.__pagehand.apiHeaders = apiHeaders;
       setKey(apiKey);
       for (const tool of tools) api.registerTool(tool);
       registry.changed();

@@ -14,8 +14,6 @@ export function createBridge(core) {
   const { claim, release, add, tools, changed } = core.registry;
   return {
     state: core.state,
-    /** @type {((path: string) => unknown) | undefined} A single-page app's router. */
-    onNavigate: undefined,
     names: {
       claim,
       release,

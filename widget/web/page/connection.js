@@ -97,6 +97,7 @@ export class Connection {
     this.#peer.close();
     this.#selection?.close();
     this.#parts.tools.analysis.join();
+    this.#parts.tools.joinApi();
   }
 
   /** @returns {import("../protocol/types.js").FrameUser} */
@@ -111,7 +112,7 @@ export class Connection {
    * @param {Record<string, any>} site
    * @returns {Promise<import("../protocol/types.js").Hello | undefined>}
    */
-  async #hello({ maxTools, imageOrigins, writesCode, forms, pageContext, ...limits }) {
+  async #hello({ maxTools, imageOrigins, writesCode, forms, api, pageContext, ...limits }) {
     const { core, tools, frame, visit, onOpen } = this.#parts;
     const { session, undelivered } = visit;
     await core.watching;
@@ -122,6 +123,7 @@ export class Connection {
     tools.page.imageOrigins = imageOrigins;
     this.isOpen = true;
     tools.analysis.join(writesCode ? this.#peer : undefined);
+    tools.joinApi(api ? this.#peer : undefined);
     tools.forms.join(this.#peer, { forms, isBasic: !writesCode });
     if (pageContext) {
       this.#selection = new Selection(session, (shown) => this.notify("frame/selection", shown));

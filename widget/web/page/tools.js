@@ -5,6 +5,7 @@ import { Analysis } from "./analysis.js";
 import { Forms } from "./forms.js";
 import { Host } from "./host/host.js";
 import { javascriptProvider } from "./javascript/provider.js";
+import { joinOperations } from "./operations.js";
 import { Declarations } from "./python/declarations.js";
 import { beginsAtRest, chatOf, Python } from "./python/lifecycle.js";
 import { pythonProvider } from "./python/provider.js";
@@ -91,6 +92,12 @@ export function createTools(core) {
     declarations,
     analysis,
     forms,
+
+    /**
+     * Tells the tools of the frame through which the site's API is reached, or that there is none.
+     * @param {import("../protocol/rpc.js").Peer} [frame]
+     */
+    joinApi: (frame) => joinOperations(page, () => runtime.startForOperations(), frame),
 
     /** Follows a change of the chat's state, which may be a reason to start Python. */
     update: () => python.update(),

@@ -4,12 +4,12 @@
  * changed.
  */
 
-import { reservedNames } from "../../../sdk/pagehand/_contract/rules.json";
+import { findTools, reservedNames } from "../../../sdk/pagehand/_contract/rules.json";
 import { newId } from "../protocol/id.js";
 
 // These tools give every visitor the same answers. Tools that `run_python` calls are judged
 // separately.
-const IMPERSONAL = [...reservedNames, "navigate", "search_products", "run_python"];
+const IMPERSONAL = [...reservedNames, findTools, "navigate", "search_products", "run_python"];
 
 /**
  * Starts watching the tab's conversation if it needs that, and stops if it no longer does.

@@ -21,7 +21,7 @@
  * @property {string} description
  * @property {any} parameters
  * @property {ToolOptions} options
- * @property {"python" | "javascript" | "sandbox" | "forms"} language
+ * @property {"python" | "javascript" | "sandbox" | "forms" | "api"} language
  *
  * @typedef {object} Result How a call ended.
  * @property {string} state
@@ -180,6 +180,7 @@
  * @property {string | null} forms The CSS selector of the forms that are tools.
  * @property {boolean} feedback
  * @property {boolean} history
+ * @property {boolean} api Whether the site's config lists operations of its API.
  * @property {"auto" | "light" | "dark"} theme
  * @property {Wording} wording
  * @property {Record<string, Wording>} languages The wording in each language, by lower-case

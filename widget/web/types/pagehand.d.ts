@@ -68,6 +68,8 @@ export interface Options {
   onNavigate?: ((path: string) => unknown) | null;
   /** Whether what a handler throws stays in the page, instead of going to the model. */
   maskErrors?: boolean;
+  /** Gives headers, such as a bearer token, for each request of an operation of the site's API. */
+  apiHeaders?: () => Record<string, string> | Promise<Record<string, string>>;
 }
 
 /** A function that the assistant may call. It needs `handler` or `execute`, which mean the same. */

@@ -23,6 +23,7 @@ from pagehand.testing import load
 from ...core.contract import Declaration
 from ...core.errors import SetupError
 from . import declarations
+from .api import report_apis
 from .report import Place, Problem, lines
 from .review import review
 from .site import read_setup, site_problems
@@ -85,10 +86,12 @@ def run_check(
     problems += site_problems(page, setup, partial(_where, path))
     for line in lines(problems):
         print(line)
+    # A file of tools can be checked while the site, which serves the OpenAPI file, is not running.
+    problems += report_apis(setup, unreachable="warning")
     levels = Counter(problem.level for problem in problems)
     # A background request fails here because there is no site, which is no fault of the file's.
     errors = [_logged(path, text) for text in page.errors if not _OFFLINE.search(text)]
-    if not tools and not errors:
+    if not (tools or errors or any(site.api for site in setup.sites.values())):
         hint = (
             _NO_PAGE
             if page.requests

@@ -9,6 +9,7 @@ import { createSurface } from "../direct/surface.js";
 import { createCallList } from "./calls.js";
 import { createDisplays } from "./displays.js";
 import css from "./inspector.css";
+import { createOperationSearch } from "./operations.js";
 import { createRoom } from "./room.js";
 import { createToolList } from "./tools.js";
 
@@ -28,6 +29,8 @@ export async function start(page) {
   let calls;
   /** @type {ReturnType<typeof createToolList>} */
   let tools;
+  /** @type {ReturnType<typeof createOperationSearch>} */
+  let operations;
 
   /**
    * Builds empty panes. This runs again at each change of user, so that no call or typed text is
@@ -35,9 +38,11 @@ export async function start(page) {
    */
   function begin() {
     calls = createCallList();
+    operations = createOperationSearch(page.host, () => core.registry.changed());
     tools = createToolList(
       (name, args, more) => direct.call({ caller: "hand", name, arguments: args, ...more }),
       () => createDisplays(page),
+      operations.node,
     );
     panes.replaceChildren(calls.section, tools.section);
     tools.showFailures(python.failures);
@@ -52,7 +57,10 @@ export async function start(page) {
   // articles.
   core.listeners.add((event, _, call) => event === "call" && calls.showFromChat(call));
   python.watchers.add(() => tools.showFailures(python.failures));
-  direct.watchTools((declared) => tools.show(declared));
+  direct.watchTools((declared) => {
+    operations.update();
+    tools.show([...declared, ...operations.found]);
+  });
   begin();
 
   await core.parsed;

@@ -11,14 +11,15 @@ import { block, note, pane } from "./parts.js";
  * @typedef {(name: string, args: unknown, more: More) => Promise<{state: string}>} Caller
  */
 
-const LANGUAGES = { python: "Python", javascript: "JavaScript" };
+const LANGUAGES = { python: "Python", javascript: "JavaScript", api: "API" };
 
 /**
  * Builds the Tools pane, and returns it with the functions that update it.
  * @param {Caller} call
  * @param {() => ReturnType<typeof import("./displays.js").createDisplays>} createDisplays
+ * @param {HTMLElement} search The box that finds the operations of the site's API.
  */
-export function createToolList(call, createDisplays) {
+export function createToolList(call, createDisplays, search) {
   const list = element("ul", { className: "tools" });
   const failed = element("div", { className: "field traceback" });
   const loading = note("Waiting for the page’s scripts…");
@@ -33,7 +34,7 @@ export function createToolList(call, createDisplays) {
   const explain = () => (empty.hidden = rows.size > 0 || !loading.hidden);
 
   return {
-    section: pane("Tools", failed, list, loading, empty),
+    section: pane("Tools", failed, search, list, loading, empty),
 
     /** @param {{message: string}[]} failures */
     showFailures(failures) {

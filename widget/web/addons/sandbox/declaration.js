@@ -21,6 +21,10 @@ There is no network, no pip and no access to the page. The heap is ${HEAP_BYTES 
 top-level await, not asyncio.run.
 await tools.NAME(**arguments) gives a tool's whole result as JSON data, or raises ToolError; at \
 most ${CALLS} calls each time.`;
+const API = `
+- every read of the site's API: each tool whose description starts with an HTTP method and shows \
+no card, with the same arguments. A list comes one page at a time, so fetch every page before you \
+count, and pass _fields to keep pages small.`;
 
 /**
  * Describes what the code can show. A library is named only if the site has it.
@@ -70,15 +74,16 @@ function listed(tools, shapes) {
  * @param {string[]} at.modules The modules that the site's packages provide.
  * @param {import("../../protocol/types.js").Attachment[]} at.files
  * @param {boolean} at.gone Whether the variables of earlier runs have been lost.
+ * @param {boolean} [at.hasApi] Whether the code may also call the reads of the site's API.
  * @returns {Declaration}
  */
-export function declaration({ tools, shapes, seconds, modules, files, gone }) {
+export function declaration({ tools, shapes, seconds, modules, files, gone, hasApi }) {
   const attached = files.map(({ name, type, size }) => ({ path: `/files/${name}`, type, size }));
   const lines = [
     USE,
     showing(modules),
     `The code has ${seconds} seconds.`,
-    `Tools that the code can call:${listed(tools, shapes) || " none."}`,
+    `Tools that the code can call:${listed(tools, shapes) + (hasApi ? API : "") || " none."}`,
     `Packages: only ${["the standard library", ...modules].join(", ")}.` +
       `${modules.length ? " One is there once your code has named it." : ""}`,
     `Attached files, to read with open(path); the visitor must attach any other again: ` +

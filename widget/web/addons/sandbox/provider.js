@@ -64,6 +64,7 @@ export class SandboxProvider {
       modules,
       files: this.#analysis.files,
       gone: this.#gone,
+      hasApi: !!providers.api,
     });
   }
 

@@ -5,13 +5,14 @@
 
 /* global RUNTIME_LAYOUT */
 const LAYOUT = RUNTIME_LAYOUT;
+const PARTS = LAYOUT.parts.slice(0, LAYOUT.commonParts);
 const PATHS = {
   loader: `${LAYOUT.python}pyodide.mjs`,
   emscripten: `${LAYOUT.python}pyodide.asm.mjs`,
   wasm: `${LAYOUT.python}pyodide.asm.wasm`,
   stdlib: `${LAYOUT.python}python_stdlib.zip`,
   sdk: LAYOUT.sdk,
-  ...Object.fromEntries(LAYOUT.parts.map(({ path }) => [path, path])),
+  ...Object.fromEntries(PARTS.map(({ path }) => [path, path])),
 };
 
 /**
@@ -41,7 +42,7 @@ export async function fetchRuntime(base) {
   return {
     files: Object.fromEntries(await Promise.all(files)),
     sdkPath: LAYOUT.sdkPath,
-    parts: LAYOUT.parts,
+    parts: PARTS,
     lock: LAYOUT.lock,
   };
 }

@@ -35,12 +35,14 @@ import { collectDisplays } from "./shown.js";
  * @property {(ending: Ending, readOnly?: boolean) => void} [keep] Gets a result at once, and in the
  *   same task as the handler's end, for a caller that must not lose it to a page load.
  * @typedef {{timeout?: number, maxResultChars?: number, maxYieldedChars?: number, debug?: boolean,
- *   checkOnly?: boolean}} Settings
+ *   checkOnly?: boolean, operation?: object}} Settings `operation` is for Python, which runs the
+ *   operations of the site's API for their provider.
  * @typedef {Asked & {show?: (json: string) => void}} Running A call, as a provider gets it.
  * @typedef {object} Provider
  * @property {() => Promise<Declaration[]>} list
  * @property {(name: string) => Promise<Declaration | undefined>} find
  * @property {() => Promise<Record<string, string>>} [shapes] By tool: a sketch of its result.
+ * @property {(query: string) => Promise<string[]>} [search] Names tools that `list` leaves out.
  * @property {() => void} [forget] The conversation has gone.
  * @property {(tool: Declaration, onProgress?: Asked["onProgress"]) => Promise<void>} [prepare]
  *   Never rejects.
@@ -68,8 +70,8 @@ export class Host {
 
   /**
    * @param {import("../../loader/core.js").Core} core
-   * @param {{python: Provider, javascript: Provider, sandbox?: Provider, forms?: Provider}}
-   *   providers
+   * @param {{python: Provider, javascript: Provider, sandbox?: Provider, forms?: Provider,
+   *   api?: Provider}} providers
    */
   constructor({ registry }, providers) {
     this.#registry = registry;
@@ -82,15 +84,11 @@ export class Host {
     ).flat();
   }
 
-  /** @param {string} name One that nobody has registered may be a built-in. */
+  /** @param {string} name One that nobody has registered may be a built-in, or an operation. */
   async find(name) {
     const built = (await this.providers.sandbox?.find(name)) ?? (await this.findForm(name));
-    return (
-      built ??
-      this.providers[
-        typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python"
-      ].find(name)
-    );
+    const language = typeof this.#registry.tools.get(name) === "object" ? "javascript" : "python";
+    return built ?? (await this.providers[language].find(name)) ?? this.providers.api?.find(name);
   }
 
   /** @param {string} name */

@@ -44,7 +44,10 @@ const SDK_IMPORTS = [
 // After this much work, the start pauses to let the page paint and take input.
 const BREATH_MS = 25;
 
-const parts = new Parts(LAYOUT.parts.map(({ path }) => new URL(path, import.meta.url).href));
+const partUrls = LAYOUT.parts.map(({ path }) => new URL(path, import.meta.url).href);
+const parts = new Parts(partUrls, LAYOUT.commonParts);
+/** Downloads the part of the SDK that runs the operations of a site's API. */
+export const fetchOperations = () => parts.fetch(Infinity, LAYOUT.commonParts);
 /** Downloads the parts of the standard library that the start leaves out. */
 export const fetchParts = parts.fetch.bind(parts);
 /** The version of Pyodide. */

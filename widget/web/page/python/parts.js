@@ -35,17 +35,22 @@ export class Parts {
    */
   #coming = [];
   #urls;
+  #common;
 
-  /** @param {string[]} urls */
-  constructor(urls) {
+  /**
+   * @param {string[]} urls
+   * @param {number} [common] How many parts, from the first, any page may need.
+   */
+  constructor(urls, common = urls.length) {
     this.#urls = urls;
+    this.#common = common;
   }
 
   /**
-   * Fetches the first `count` parts. This never rejects: an import that needs a missing part
-   * fetches it again, and reports the error then.
+   * Fetches the parts before `end`, from `start` on. This never rejects: an import that needs a
+   * missing part fetches it again, and reports the error then.
    */
-  async fetch(count = Infinity) {
+  async fetch(end = this.#common, start = 0) {
     /** @type {(url: string, index: number) => Promise<void>} */
     const download = async (url, index) => {
       const response = await fetch(url, { priority: "low", signal: AbortSignal.timeout(FETCH_MS) });
@@ -54,9 +59,10 @@ export class Parts {
     };
     /** @type {(url: string, index: number) => unknown} */
     const once = (url, index) =>
-      this.#here[index] ??
+      index < start ||
+      this.#here[index] ||
       (this.#coming[index] ??= download(url, index).catch(() => void delete this.#coming[index]));
-    await Promise.all(this.#urls.slice(0, count).map(once));
+    await Promise.all(this.#urls.slice(0, end).map(once));
   }
 
   /**

@@ -49,6 +49,8 @@ export class Runtime {
    */
   #done = false;
   #builtInsAsked = false;
+  /** Whether an operation of the site's API is to run, which needs the SDK as a built-in does. */
+  #runsOperations = false;
   /** @type {Promise<typeof import("./interpreter.js") & {url: string}> | undefined} */
   #loaded;
   #core;
@@ -77,9 +79,17 @@ export class Runtime {
   next() {
     const core = this.#core;
     if (this.#pyScript === "unasked" && pyTags().length) return this.#runScripts();
-    if (!wantedBuiltIns(core).length || core.python || this.#builtInsAsked) return;
+    const needsSdk = wantedBuiltIns(core).length || this.#runsOperations;
+    if (!needsSdk || core.python || this.#builtInsAsked) return;
     this.#builtInsAsked = true;
     return this.#startBuiltIns();
+  }
+
+  /** Resolves once the SDK can run an operation, or Python has failed. Never rejects. */
+  async startForOperations() {
+    this.#runsOperations = true;
+    await this.#python().needed();
+    if (this.#core.python) await (await this.#loaded)?.fetchOperations();
   }
 
   /** @type {(error: unknown, again?: () => unknown) => void} */

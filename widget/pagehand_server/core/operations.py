@@ -1,0 +1,30 @@
+"""What runs and routes need of a site's API. `openapi/catalog.py` provides it."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from .contract import Declaration
+from .conversation import Message
+
+#: What a page's console is told while the OpenAPI file's address has not answered.
+WAITING = "The assistant is still waiting for the site's OpenAPI file. Its log says why."
+
+
+class Operations(Protocol):
+    """The operations that a site's config lists. No method tells of any other."""
+
+    def declaration(self, name: str) -> Declaration | None:
+        """Returns an operation as a tool with its whole schema, or a large API's `find_tools`."""
+
+    def offered(self, history: Sequence[Message], *, with_code: bool) -> list[Declaration]:
+        """Returns the tools that a model is shown.
+
+        For a small API they are its operations. For a large one they are `find_tools` and what the
+        history has found, in brief. `with_code` says whether the model also has `run_python`.
+        """
+
+    def find(self, query: str) -> list[str]:
+        """Returns the names of the operations that suit a query, the best first."""
+
+    def for_page(self, name: str) -> dict[str, Any] | None:
+        """Returns an operation's declaration, and the plan by which a page makes its request."""
