@@ -84,6 +84,7 @@ nav:
           - refresh.md
           - types.md
           - request.md
+          - openapi.md
           - displays.md
           - packages.md
           - analysis.md
@@ -134,6 +135,7 @@ nav:
           - reference/cards.md
           - reference/types.md
           - reference/request.md
+          - reference/openapi.md
           - reference/displays.md
           - reference/built-in-tools.md
           - reference/markdown.md

@@ -66,6 +66,7 @@ PARTS = USUAL | {
     "analysis": partial(in_browser, analysis),
     "server": partial(script, "server.py"),
     "heavy": partial(script, "server_heavy.py"),
+    "api": partial(script, "site_api.py"),
     "dashboard": partial(script, "dashboard.py"),
 }
 

@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from pagehand.testing import load
-from pagehand_server.core.config import Config, Limits, Site, parse_config
+from pagehand_server.core.config import Api, Config, Limits, Site, parse_config
 from support.manual import PAGES, blocks
 from support.shared import ROOT
 
@@ -38,7 +38,10 @@ def test_every_example_config_is_valid():
 
 def test_every_config_key_is_documented():
     text = (ROOT / "docs/configuration.md").read_text(encoding="utf-8")
-    keys = {*Config.model_fields, *Site.model_fields, *Limits.model_fields} - {"sites", "limits"}
+    keys = {*Config.model_fields, *Site.model_fields, *Limits.model_fields, *Api.model_fields} - {
+        "sites",
+        "limits",
+    }
     assert {key for key in keys if f"`{key}`" not in text} == set()
 
 

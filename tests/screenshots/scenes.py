@@ -21,6 +21,7 @@ from support.bookshop import bookshop, sign_in
 from support.demo import demo
 from support.examples import copy_example, uvicorn
 from support.history import conversation, write
+from support.inventory_stage import inventory_staged, signed_in
 from support.manual import blocks
 from support.provider_mocks import mock_provider
 from support.servers import PAGEHAND
@@ -109,6 +110,23 @@ def preview(page, folder):
         visitor = Visitor(page).open(stage.publish(python=tools))
         visitor.send("Take the three Oslo devices offline")
         expect(visitor.log).to_contain_text("core-1", timeout=120_000)
+        return only_the_chat(page)
+
+
+@scene
+def operation(page, folder):
+    change = {"id": 1, "name": "core-1", "status": "offline"}
+
+    def operator(request):
+        if request.results:
+            return [("devices_partial_update", change)]
+        return [("find_tools", {"query": "change a device"})]
+
+    with inventory_staged(folder) as stage:
+        stage.script = operator
+        visitor = signed_in(page, stage, "editor")
+        visitor.send("Rename device 1 to core-1, and mark it as offline")
+        expect(visitor.frame.get_by_role("button", name="Allow", exact=True)).to_be_enabled()
         return only_the_chat(page)
 
 

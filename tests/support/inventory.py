@@ -50,7 +50,8 @@ PAGE = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>Inventory
 <meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
 <script src="{ASSISTANT}/pagehand.js" data-key="app" %s></script>
 <script>
-  Pagehand.init({{builtInTools: {{analysis: true}}, apiHeaders: async () => ({{"X-Team": "ops"}})}});
+  const apiHeaders = async () => ({{ "X-Team": "ops" }});
+  Pagehand.init({{ builtInTools: {{ analysis: true }}, apiHeaders }});
 </script>
 <h1>Inventory</h1>"""
 

@@ -28,7 +28,7 @@ def fitted(value: Any, fields: Sequence[str], limit: int, arguments: Collection[
     if not isinstance(value, dict | list) or (not fields and len(dumps(value)) <= limit):
         return value
     place = place_of_records(value)
-    notes = []
+    notes: list[str] = []
     if fields:
         value, place, notes = _chosen(value, place, fields)
     if len(dumps(whole := _noted(value, notes))) <= limit:
@@ -56,7 +56,7 @@ def _chosen(
     notes = []
     if unknown and records:
         inner = _at(value, place_of_records(value) or [])
-        sample = next(iter(inner), {}) if isinstance(inner, list) else inner
+        sample: Any = next(iter(inner), {}) if isinstance(inner, list) else inner
         known = ", ".join(sample if isinstance(sample, dict) else ())[:_NAMES_CHARS]
         notes.append(f"There is no field {', '.join(unknown)[:_NAMES_CHARS]}. There are: {known}.")
     return (cut if place is None else _replaced(value, place, cut)), place, notes

@@ -100,7 +100,7 @@ def test_a_viewer_is_refused_by_the_site_and_told_so(page, stage):
     tools = inspector.locator(".tools > li")
     expect(tools.locator("summary b")).to_have_text(["run_python", "sites_list"])
     tools.last.locator("summary").first.click()
-    tools.last.get_by_role("button", name="Run").click()
+    tools.last.get_by_role("button", name="Call").click()
     expect(inspector).to_contain_text("Berlin")
     assert not [url for url in visitor.requests if "users_" in url]
     assert visitor.thrown == []

@@ -53,6 +53,6 @@ FEEDBACK = {
     "comment": _field(str | None, default=None, max_length=1000),
 }
 LISTING = SITE | {"before": _OPTIONAL_TEXT}
-OPERATION = SITE | {"name": _TEXT}
+OPERATION = SITE | {"name": _field(str, default="")}
 SEARCH = SITE | {"query": _field(str, default="", max_length=500)}
 DELETION = SITE | {"id": _TEXT}

@@ -60,7 +60,7 @@ class Catalog:
         if name == FIND_TOOLS and self._search:
             return self._finder(with_code=False)
         operation = self._operations.get(name)
-        return operation and self._declared(operation)
+        return self._declared(operation) if operation else None
 
     def offered(self, history: Sequence[Message], *, with_code: bool) -> list[Declaration]:
         if not self._search:

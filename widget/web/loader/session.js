@@ -108,11 +108,6 @@ export class Session {
     return !!(busy || drafts?.length);
   }
 
-  /** Whether the browser has a signed-in user whom this page has yet to name. */
-  get awaitsName() {
-    return !this.identity && !!(this.era.user || this.read().user);
-  }
-
   /** Whether the server has yet to hear that the tab's anonymous conversation is this user's. */
   get awaitsAdoption() {
     const { token, user } = this.read();

@@ -1,7 +1,14 @@
-/** Waits for the site's function that returns an identity token. */
+/** Waits for the page to name its user, as the site's function for identity tokens does. */
 
 // A function that never answers must not hold up the chat for good.
 const WAIT_MS = 10000;
+
+/**
+ * Whether the browser has a signed-in user whom this page has yet to name.
+ * @param {import("../loader/session.js").Session} session
+ */
+export const awaitsName = (session) =>
+  !session.identity && !!(session.era.user || session.read().user);
 
 /**
  * Waits for a call of that function, if there is one, but no longer than `WAIT_MS`.

@@ -8,7 +8,7 @@ import { chunk } from "../protocol/chunk.js";
  * Connects the host to a new frame or, without one, takes the operations away. Nothing that an
  * earlier frame fetched is kept, since it may have been another visitor's.
  * @param {import("./tools.js").Page} page
- * @param {() => Promise<unknown>} startSdk Resolves once Python can run an operation, or has failed.
+ * @param {() => Promise<unknown>} startSdk Resolves once Python can run one, or has failed.
  * @param {import("../protocol/rpc.js").Peer} [frame] It is given only if the site has an API.
  */
 export function joinOperations(page, startSdk, frame) {

@@ -183,13 +183,13 @@ for (const [load, rests, { options = KEYED, saved = {}, addOns = [], ...session 
   ["an open chat with the inspector", false, { saved: OPEN, addOns: ["inspector"] }],
   ["an eager chat", false, { options: { ...KEYED, load: "eager" }, saved: OPEN }],
   ["a turn under way", false, { saved: OPEN, isBusy: true }],
-  ["a conversation whose user is not named yet", false, { saved: OPEN, awaitsName: true }],
+  ["a conversation whose user is not named yet", false, { saved: OPEN, era: { user: "7" } }],
   ["a conversation to hand to its user", true, { saved: { token: "t" }, awaitsAdoption: true }],
   ["the same with no key", true, { options: {}, saved: { token: "t" }, awaitsAdoption: true }],
 ]) {
   test(`it ${rests ? "rests" : "wakes"} after ${load}`, () => {
     const state = { ready: true };
-    const core = { options, addOns, state, session: { read: () => saved, ...session } };
+    const core = { options, addOns, state, session: { read: () => saved, era: {}, ...session } };
     assert.equal(!!beginsAtRest(core) && !chatOf(core).inUse, rests);
   });
 }

@@ -6,6 +6,7 @@
 import { format } from "../../../../sdk/pagehand/_contract/rules.json";
 import { upgraded } from "../../protocol/approval.js";
 import { canonical, parseExact } from "../../protocol/json.js";
+import { awaitsName } from "../naming.js";
 import { pyTags, wantedBuiltIns } from "./start.js";
 
 /**
@@ -109,7 +110,7 @@ export class Declarations {
     // The first message must carry the user and the context that the script is about to give.
     if (file.introducesVisitor) return;
     // Python may yet name a different user, which would end the conversation. So wait for Python.
-    if (this.#core.session.awaitsName) return;
+    if (awaitsName(this.#core.session)) return;
     /** @type {Record<string, boolean>} */
     const on = state.builtInTools;
     // The sandbox describes the page's tools by their result types, which only Python knows.

@@ -7,6 +7,8 @@
  * `failures` says what is missing. This file uses no DOM; `start.js` does the work.
  */
 
+import { awaitsName } from "../naming.js";
+
 /**
  * @typedef {"resting" | "holding" | "unused" | "starting" | "ready" | "resuming"} State
  * @typedef {"wake" | "release" | "start" | "finish"} Change
@@ -85,7 +87,7 @@ export function chatOf({ session, state, focusWanted }) {
   const { token, drafts } = session.read();
   // Python may be the code that names the user. Their conversation cannot be shown or ended until
   // it has run.
-  const unnamed = state.ready && !!token && session.awaitsName;
+  const unnamed = state.ready && !!token && awaitsName(session);
   return {
     inUse: focusWanted || session.isBusy || unnamed,
     loaded: state.ready,
