@@ -77,6 +77,7 @@ def test_a_plain_form_is_filled_read_back_and_restored(visitor, stage):
     assert page.evaluate(VALUES) == [["name", "Ada"], *before]
     assert marked(page) == []
     assert "at most 20" in visitor.call("book", name="x" * 21)["not_filled"]["name"]
+    assert visitor.call("book") == {"error": "No field was filled."}
     expect(visitor.button("Undo")).to_have_count(0)
     assert visitor.thrown == []
 

@@ -144,7 +144,7 @@ export class FormsProvider {
  */
 function outcomeOf({ refused, filled, adjusted }) {
   const problems = refused.size ? { not_filled: Object.fromEntries(refused) } : {};
-  if (refused.size && !filled.size) {
+  if (!filled.size) {
     return { state: "failed", value: { error: "No field was filled.", ...problems } };
   }
   const holds = Object.fromEntries(adjusted.map((name) => [name, filled.get(name)]));
