@@ -6,11 +6,11 @@ The `basic` model answers from the demo's own articles, and its calls run the de
 
 import hashlib
 import json
+import runpy
 import sys
 import tomllib
 from collections import Counter
 from dataclasses import replace
-from datetime import date, timedelta
 
 from pagehand.testing import load
 from pagehand_server.articles.ingest.folder import load_library
@@ -21,16 +21,7 @@ from support.shared import ROOT
 
 DEMO = ROOT / "demo"
 CASES = ROOT / "tests" / "demo" / "shoppers.toml"
-CART = {"sencha": 1, "glass-teapot": 1, "mug": 2}
-#: The orders of demo/js/state.js: number, status, age in days and total.
-ORDERS = [
-    ("1043", "Being packed", 1, "$45.00"),
-    ("1042", "Shipped", 3, "$64.00"),
-    ("1017", "Delivered", 30, "$35.00"),
-    ("988", "Delivered", 61, "$54.00"),
-    ("951", "Delivered", 92, "$32.00"),
-    ("904", "Delivered", 123, "$80.00"),
-]
+FAKES = ROOT / "tests" / "demo" / "suite" / "fakes.py"
 RIGHT = "right at once"
 ONE_PRESS = "one press from right"
 DOUBTED = "not right, with doubt shown or no answer"
@@ -39,47 +30,15 @@ WRONG_WRITE = "wrong write, with no doubt shown"
 VERDICTS = (RIGHT, ONE_PRESS, DOUBTED, WRONG_ANSWER, WRONG_WRITE)
 
 
-class Shop:
-    """Stands in for `window.shop` and `window.location`, and records what was changed."""
-
-    maxQuantity = 99
-
-    def __init__(self, signed_in):
-        self.signed_in, self.quantities, self.effects = signed_in, dict(CART), {}
-
-    def isSignedIn(self):
-        return self.signed_in
-
-    def cart(self):
-        return json.dumps({id: count for id, count in self.quantities.items() if count})
-
-    def setQuantity(self, id, quantity):
-        self.quantities[id] = self.effects.setdefault("cart", {})[id] = quantity
-
-    def orders(self):
-        def order(number, status, age, total):
-            placed = f"{date(2026, 12, 1) - timedelta(age):%B %d, %Y}"
-            return {"order": number, "status": status, "placed": placed, "total": total}
-
-        return json.dumps([order(*row) | {"items": "1 × Tea"} for row in ORDERS])
-
-    def cancelOrder(self, number):
-        self.effects["cancels"] = number
-        return True
-
-    def assign(self, url):
-        self.effects["opens"] = url
-
-
 class Visit:
     """A conversation in which the visitor allows each card, and stops at a form."""
 
     def __init__(self, embed, articles, guest):
         self.embed, self.articles, self.history = embed, articles, []
-        self.shop = Shop(not guest)
-        api = {"GET /products.json": json.loads((DEMO / "products.json").read_bytes())}
-        js = {"shop": self.shop, "location": self.shop}
-        self.page = load(DEMO / "tools.py", js=js, api=api)
+        fakes = runpy.run_path(str(FAKES))
+        self.shop = fakes["shop"]
+        self.shop.signed_in = not guest
+        self.page = load(DEMO / "tools.py", js=fakes["js"], api=fakes["api"])
         #: Everything that the visitor has read since their last message.
         self.shown = ""
 

@@ -12,11 +12,14 @@ from urllib.parse import urljoin, urlsplit
 
 from .._contract.rules import MAX_RESULT_CHARS, MAX_TOOLS, TIMEOUT
 from .._contract.truncate import MIN_LIMIT
-from ._api import Request, Response
+from ._api import Request, Response, Unrouted
 from ._fake_page import FakePage, Preview, Result
 from ._memory import MemoryPage
 
 __all__ = ["FakePage", "Preview", "Request", "Response", "Result", "load"]
+
+# `pagehand eval` words this error for a file of cases. To a test it is an AssertionError.
+_Unrouted = Unrouted
 
 
 def load(

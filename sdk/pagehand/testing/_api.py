@@ -123,6 +123,17 @@ class Response:
     redirect: str | None = field(default=None, kw_only=True)
 
 
+class Unrouted(AssertionError):
+    """A tool made a request that no route answers."""
+
+    def __init__(self, route: str, faked: Iterable[str]) -> None:
+        super().__init__(
+            f'Nothing fakes "{route}". Give load() api={{"{route}": …}}, or set it in page.api. '
+            f"Faked: {', '.join(faked) or 'nothing'}."
+        )
+        self.route = route
+
+
 class Api:
     def __init__(
         self,
@@ -191,10 +202,7 @@ class Api:
                 return patterns[pattern]
         own = parts.netloc == urlsplit(self._url).netloc
         wanted = f"{request.method} {parts.path if own else address}"
-        raise AssertionError(
-            f'Nothing fakes "{wanted}". Give load() api={{"{wanted}": …}}, or set it in page.api. '
-            f"Faked: {', '.join(self.routes) or 'nothing'}."
-        )
+        raise Unrouted(wanted, self.routes)
 
     def _pattern(self, key: str) -> str:
         if key == "*":

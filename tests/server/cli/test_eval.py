@@ -8,7 +8,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from pagehand_server.cli import main
-from pagehand_server.cli.evaluation import run_eval
+from pagehand_server.cli.evaluation import Options, run_eval
 from pagehand_server.cli.evaluation.cases import Case, Expected, read_cases
 from pagehand_server.cli.evaluation.scoring import Answer
 from pagehand_server.core.errors import SetupError
@@ -45,7 +45,7 @@ def write(tmp_path):
 
 
 def test_json_has_the_choice_even_where_the_model_would_ask_first(write, capsys):
-    run_eval(write(*CASES), "basic", None, True)
+    run_eval(write(*CASES), Options(json=True))
     out, err = capsys.readouterr()
     assert [json.loads(line) for line in out.splitlines()] == [
         {"id": "a", "tool": "get_order", "arguments": {"order_id": "1042"}},
@@ -78,7 +78,7 @@ def test_the_report_has_the_misses_and_scores_by_tool(write, capsys):
 def test_a_miss_is_printed_where_stdout_is_not_unicode(write):
     stdout = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
     with redirect_stdout(stdout):
-        run_eval(write(case("a", "Un café", "get_order")), "basic", None, False)
+        run_eval(write(case("a", "Un café", "get_order")), Options())
     assert stdout.buffer.getvalue().startswith(b"Wrong tool in a: Un caf\\xe9")
 
 
@@ -147,7 +147,7 @@ GOOD = CASES[0]
 )
 def test_a_bad_case_is_named_by_its_line_before_any_is_run(write, capsys, bad, message):
     with pytest.raises(SetupError, match=f"cases.jsonl, line 3: .*{message}"):
-        run_eval(write(GOOD, "", bad), "basic", None, False)
+        run_eval(write(GOOD, "", bad), Options())
     assert capsys.readouterr() == ("", "")
 
 

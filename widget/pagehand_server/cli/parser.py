@@ -2,9 +2,12 @@
 
 import argparse
 import logging
+import re
 import signal
 import sys
 from collections.abc import Sequence
+from dataclasses import fields
+from fractions import Fraction
 from importlib import metadata
 from pathlib import Path
 
@@ -74,10 +77,18 @@ def _parser() -> argparse.ArgumentParser:
     search.add_argument("question", nargs="?", help="default: one a line from stdin")
     search.set_defaults(command=_search)
 
-    score = commands.add_parser("eval", help="score a model's choice of tools")
-    score.add_argument("cases", type=Path, help="a file with one JSON case a line")
-    _model_options(score)
-    score.add_argument("--json", action="store_true", help="print each choice as a JSON line")
+    score = commands.add_parser("eval", help="score the assistant on your cases")
+    score.add_argument("cases", type=Path, help="a YAML file, a folder of them, or a JSONL file")
+    score.add_argument("--config", type=Path, help="default: pagehand.toml")
+    score.add_argument("--site", metavar="KEY", help="default: the config's only site")
+    score.add_argument("--tools", type=Path, metavar="FILE", help="the page's tools.py")
+    score.add_argument("--model", help='default: the config\'s, or "basic" for JSONL')
+    score.add_argument("--base-url", help="a Chat Completions endpoint that has the model")
+    score.add_argument("--repeat", type=_count, default=1, metavar="N", help="default: 1")
+    score.add_argument(
+        "--fail-under", type=_share, metavar="SHARE", help="exit with 1 if a smaller share passes"
+    )
+    score.add_argument("--json", action="store_true", help="print each outcome as a JSON line")
     score.set_defaults(command=_eval)
 
     users = commands.add_parser("users", help="export or delete all that is stored of a user")
@@ -90,6 +101,21 @@ def _parser() -> argparse.ArgumentParser:
     remove.add_argument("--yes", action="store_true", help="without this, nothing is deleted")
     remove.set_defaults(command=_delete_user)
     return parser
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"expected a whole number of 1 or more; got {text!r}")
+    return int(text)
+
+
+def _share(text: str) -> Fraction:
+    """Reads a share exactly, so that 9 of 10 is never under 0.9."""
+    if found := re.fullmatch(r"(\d*\.?\d+) ?(%?)", text.strip()):
+        share = Fraction(found[1]) / (100 if found[2] else 1)
+        if share <= 1:
+            return share
+    raise argparse.ArgumentTypeError(f"expected 0 to 1, such as 0.9, or 90%; got {text!r}")
 
 
 def _user_options(parser: argparse.ArgumentParser) -> None:
@@ -140,9 +166,10 @@ def _search(arguments: argparse.Namespace) -> None:
 
 
 def _eval(arguments: argparse.Namespace) -> None:
-    from .evaluation import run_eval
+    from .evaluation import Options, run_eval
 
-    run_eval(arguments.cases, arguments.model, arguments.base_url, arguments.json)
+    given = {field.name: getattr(arguments, field.name) for field in fields(Options)}
+    run_eval(arguments.cases, Options(**given))
 
 
 def _export_user(arguments: argparse.Namespace) -> None:

@@ -7,7 +7,7 @@ The contract's `schema` module is left out: it is slow to import, and only `argu
 from pagehand._contract.addresses import bare_address
 from pagehand._contract.declaration import Declaration, declare, upgraded
 from pagehand._contract.errors import ArgumentError, RegistrationError
-from pagehand._contract.json_data import dumps
+from pagehand._contract.json_data import dumps, plain
 from pagehand._contract.outcome import Outcome, State, failure, returned, unfinished
 from pagehand._contract.rules import (
     ERRORS,

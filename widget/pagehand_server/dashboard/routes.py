@@ -63,6 +63,7 @@ class _Dashboard:
             self._route("overview", views.overview),
             self._route("questions", views.questions),
             self._route("conversations/{id}", views.transcript),
+            self._route("conversations/{id}/case.yaml", views.case),
             self._route("conversations/{id}/link", views.link),
             self._route("conversations/{id}/delete", views.delete, "POST"),
             self._route("user/delete", views.delete_user, "POST"),

@@ -11,6 +11,7 @@ from ..store import Database
 from ..store.expiry import expire_overdue
 from ..store.retention import delete_conversation, delete_user
 from . import export, gaps, overview, transcripts, usage
+from .case import as_case
 from .digests import catch_up
 from .markdown import links
 from .visit import Visit
@@ -21,6 +22,7 @@ EXPORTS = {
 }
 #: How long a page waits for figures to be brought up to date, before it says what is missing.
 PATIENCE_SECONDS = 10
+_GONE = "There is no such conversation. It may have been deleted."
 
 
 class Views:
@@ -77,10 +79,18 @@ class Views:
         with self._database.reading() as connection:
             found = transcripts.load(connection, [visit.id])
         if not found:
-            gone = "There is no such conversation. It may have been deleted."
-            raise Refusal(404, "no_conversation", gone)
+            raise Refusal(404, "no_conversation", _GONE)
         context = {"filters": filters, "place": visit.place, "back": _way_back(visit)}
         return visit.page("transcript.html", 200, transcript=found[0], **context)
+
+    def case(self, visit: Visit) -> Response:
+        with self._database.reading() as connection:
+            found = transcripts.load(connection, [visit.id])
+            if not found or not found[0].turns:
+                raise Refusal(404, "no_conversation", _GONE)
+            text = as_case(connection, found[0])
+        headers = {"Content-Disposition": f'attachment; filename="case-{found[0].id}.yaml"'}
+        return Response(text, headers=headers, media_type="application/yaml")
 
     def link(self, visit: Visit) -> Response:
         """Shows the whole address of a link in an answer, and asks before it is opened.

@@ -1,5 +1,6 @@
-"""`pagehand eval`: how well a model chooses among tools."""
+"""`pagehand eval`: how well the assistant does on a site's own cases."""
 
 from .command import run_eval
+from .options import Options
 
-__all__ = ["run_eval"]
+__all__ = ["Options", "run_eval"]

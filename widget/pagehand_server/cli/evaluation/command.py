@@ -1,73 +1,66 @@
-"""Runs a file of cases and prints the outcome."""
+"""Runs the cases of either kind, prints the outcome, and decides whether the command fails."""
 
 import asyncio
 import json
 import sys
-from collections.abc import Sequence
+from fractions import Fraction
 from pathlib import Path
 
-from ...core.errors import ModelFailure, SetupError
-from ...core.model import Model
+from ...core.errors import SetupError
+from ...core.model import BASIC
 from ...models import build_model
-from .cases import Case, read_cases
-from .report import printable, report
-from .scoring import Answer, ask
+from .cases import read_cases
+from .options import Options
+from .report import Score, report
+from .scoring import ask
+from .suite.cases import SUFFIXES
+from .trials import try_each
 
-# A run stops after this many failures in a row. One failure should not waste a long run, but a
-# wrong key fails every case.
-_FAILURES_IN_A_ROW = 3
 
+def run_eval(cases: Path, options: Options) -> None:
+    """Scores the cases, and prints the results.
 
-def run_eval(cases: Path, model: str, base_url: str | None, as_json: bool) -> None:
-    """Scores a model on a file of cases, and prints the results.
-
-    Raises SetupError for a bad file, and also, after printing, if the model failed on any case.
+    Raises SetupError for a bad file. After printing, it also raises if the model failed on any
+    case, or if the share that passed is under `fail_under`.
     """
-    read = read_cases(cases, labelled=not as_json)
-    answers = asyncio.run(_answer(build_model(model, base_url), read, as_json))
-    if answers and not as_json:
+    if cases.is_dir() or cases.suffix.lower() in SUFFIXES:
+        from .suite.command import score_conversations  # It imports the whole server.
+
+        score = asyncio.run(score_conversations(cases, options))
+    elif options.config or options.site or options.tools:
+        raise SetupError(
+            "--config, --site and --tools are for conversations, in a file that ends in .yaml; "
+            f"got {cases}. A JSONL case brings its own tools, so leave those options out."
+        )
+    else:
+        score = asyncio.run(_score_choices(cases, options))
+    if score.answered and not options.json:
         # When it is redirected on Windows, stdout cannot encode every letter of a question.
         encoding = sys.stdout.encoding or "utf-8"
-        print(report(answers).encode(encoding, "backslashreplace").decode(encoding))
-    if len(answers) < len(read):
+        print(score.report.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    if score.answered < score.asked:
         raise SetupError(
-            f"The model answered only {len(answers)} of {len(read)} cases, and the rest are left "
-            "out. Its errors are above."
+            f"The model answered only {score.answered} of {score.asked} cases, and the rest are "
+            "left out. Its errors are above."
+        )
+    if options.fail_under and Fraction(score.passed, score.asked) < options.fail_under:
+        raise SetupError(
+            f"{score.passed} of {score.asked} passed, and --fail-under asks for "
+            f"{float(options.fail_under * 100):g}%."
         )
 
 
-async def _answer(model: Model, cases: Sequence[Case], as_json: bool) -> list[Answer]:
-    answers, failures = [], 0
+async def _score_choices(path: Path, options: Options) -> Score:
+    labelled = not options.json or options.fail_under is not None
+    cases = [case for case in read_cases(path, labelled=labelled) for _ in range(options.repeat)]
+    model, answers = build_model(options.model or BASIC, options.base_url), []
     try:
-        for done, case in enumerate(cases):
-            _show_progress(done, len(cases))
-            try:
-                answer = await ask(model, case)
-            except ModelFailure as error:
-                _clear_progress()
-                print(printable(f"The model failed on {case.id}: {error}"), file=sys.stderr)
-                if (failures := failures + 1) == _FAILURES_IN_A_ROW:
-                    break
-                continue
-            _clear_progress()
+        async for answer in try_each(cases, lambda case: ask(model, case), lambda case: case.id):
             answers.append(answer)
-            failures = 0
-            if as_json:
-                line = {"id": case.id, "tool": answer.tool, "arguments": answer.arguments or {}}
-                print(json.dumps(line), flush=True)
+            if options.json:
+                chosen = {"tool": answer.tool, "arguments": answer.arguments or {}}
+                print(json.dumps({"id": answer.case.id, **chosen}), flush=True)
     finally:
         await model.close()
-    return answers
-
-
-def _show_progress(done: int, total: int) -> None:
-    """Shows progress: one line that is rewritten on a terminal, or else one for each tenth."""
-    if sys.stderr.isatty():
-        print(f"Case {done + 1} of {total}", end="", file=sys.stderr, flush=True)
-    elif done * 10 // total != (done - 1) * 10 // total:
-        print(f"Case {done + 1} of {total}", file=sys.stderr, flush=True)
-
-
-def _clear_progress() -> None:
-    if sys.stderr.isatty():
-        print("\r\033[K", end="", file=sys.stderr, flush=True)
+    passed = sum(answer.right_call for answer in answers)
+    return Score(len(cases), len(answers), passed, report(answers))

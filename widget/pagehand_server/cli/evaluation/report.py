@@ -1,11 +1,23 @@
 """Formats the scores by tool, and the misses, as text for a terminal."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from ...core.contract import dumps
 from .scoring import Answer
 
 _NO_TOOL = "(no tool)"
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a file of cases went. Each repeat of a case counts as one."""
+
+    asked: int
+    #: Fewer than `asked` if the model failed.
+    answered: int
+    passed: int
+    report: str
 
 
 def report(answers: Sequence[Answer]) -> str:

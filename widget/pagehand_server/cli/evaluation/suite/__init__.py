@@ -1,0 +1,1 @@
+"""`pagehand eval` for conversations in YAML, played through the site's real run and handlers."""
