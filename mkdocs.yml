@@ -141,6 +141,7 @@ nav:
           - reference/markdown.md
           - reference/fake-page.md
           - reference/check-warnings.md
+          - reference/tool-choice.md
           - reference/articles.md
           - reference/agents.md
           - reference/dashboard.md

@@ -130,12 +130,29 @@ def test_tracing_prints_spans(tmp_path):
     assert '"name": "chat basic"' in printed
 
 
+def test_playing_conversations(capsys):
+    files = {
+        "tools.py": block("testing.md", "python", "# tools.py"),
+        "pagehand.toml": block("evaluation.md", "toml", "sites.shop"),
+        "cases.yaml": block("evaluation.md", "yaml", "cases:"),
+        "help/returns.md": "# Returns\n\nYou can return anything within 30 days.",
+    }
+    write(Path(), files)
+    run_command("evaluation.md", "--config")
+    assert capsys.readouterr().out == block("evaluation.md", "text", "passed")
+    run_command("evaluation.md", "--repeat")
+    assert "15 of 15 passed" in capsys.readouterr().out
+
+
 def test_scoring_cases(capsys):
-    exec(block("evaluation.md", "python", "write_cases.py"), {})
-    run_command("evaluation.md", "write_cases.py")
-    assert capsys.readouterr().out.strip() == block("evaluation.md", "text", "Cases").strip()
+    exec(block("reference/tool-choice.md", "python", "write_cases.py"), {})
+    run_command("reference/tool-choice.md", "write_cases.py")
+    assert (
+        capsys.readouterr().out.strip()
+        == block("reference/tool-choice.md", "text", "Cases").strip()
+    )
     assert main(["eval", "cases.jsonl", "--json"]) == 0
-    assert capsys.readouterr().out == block("evaluation.md", "json", '"tool"')
+    assert capsys.readouterr().out == block("reference/tool-choice.md", "json", '"tool"')
 
 
 def test_exporting_a_site(tmp_path, capsys):

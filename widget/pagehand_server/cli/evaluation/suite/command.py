@@ -86,7 +86,9 @@ class _Stage:
         # Every case must see the same articles, even if one is saved meanwhile.
         assistant.content.close()
         if self._site.api and not assistant.operations(key):
-            raise SetupError("The site's OpenAPI file did not come. Start the site, or name a file.")
+            raise SetupError(
+                "The site's OpenAPI file did not come. Start the site, or name a file."
+            )
 
     async def play(self, case: Case) -> Play:
         frame = Frame(self._assistant, self._key, case.user or self._user)

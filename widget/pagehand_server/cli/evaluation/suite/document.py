@@ -18,6 +18,7 @@ MAX_DEPTH = 100
 MAX_VALUES = 500_000
 
 _TOO_DEEP = f"The file is nested more than {MAX_DEPTH} levels deep, which is the limit"
+_TAGS = {"null", "bool", "int", "float", "str", "seq", "map", "!any", "!response"}
 _CUT_BY_COMMENT = re.compile(r"[ \t]+#[^\s#]")
 
 
@@ -65,13 +66,8 @@ def _response(loader: _Loader, node: Any) -> Response:
     return Response(**given)
 
 
-def _unknown_tag(loader: _Loader, node: yaml.Node) -> None:
-    raise _problem(node, f"The tags are !any and !response; got {node.tag}. Put text in quotes")
-
-
 _Loader.add_constructor("!any", _any_of)
 _Loader.add_constructor("!response", _response)
-_Loader.add_multi_constructor("", lambda loader, tag, node: _unknown_tag(loader, node))  # type: ignore[no-untyped-call]
 
 
 class Document:
@@ -94,7 +90,7 @@ class Document:
                 advice = 'Indent with spaces, and put text that holds ": " or a symbol in quotes'
                 problem = f"This is not valid YAML ({problem}). {advice}"
             raise SetupError(f"{path}, line {line}: {problem}.") from None
-        except (yaml.YAMLError, ValueError) as error:
+        except (yaml.YAMLError, ValueError, LookupError) as error:
             raise SetupError(f"{path} is not valid YAML: {str(error).splitlines()[0]}.") from None
 
     def line_of(self, place: Iterable[str | int]) -> int:
@@ -114,6 +110,8 @@ class Document:
             raise _problem(node, _TOO_DEEP)
         if self._values > MAX_VALUES:
             raise _problem(node, f"With its aliases, the file has over {MAX_VALUES:,} values")
+        if node.tag.removeprefix("tag:yaml.org,2002:") not in _TAGS:
+            raise _problem(node, f"The tags are !any and !response; got {node.tag}")
         if isinstance(node, yaml.ScalarNode):
             if not node.style and _CUT_BY_COMMENT.match(self._text, node.end_mark.index):
                 advice = "Put the text in quotes, or a space after the # of a comment"

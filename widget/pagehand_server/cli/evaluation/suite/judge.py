@@ -58,10 +58,13 @@ class Turnout:
     cited: list[Json]
 
     @classmethod
-    def of(cls, said: str, conversation: Conversation, cards: dict[str, ShownCard]) -> Self:
+    def of(
+        cls, said: str, number: int, conversation: Conversation, cards: dict[str, ShownCard]
+    ) -> Self:
+        """Reads the conversation's last turn, which is turn `number` of the case, from 1."""
         asked = [message for message in conversation.messages if message.role == "user"]
         # A message that the server refused is not stored, and the last turn is not its own.
-        if not asked or asked[-1].text != said:
+        if len(asked) < number:
             return cls(said, [], {}, "", [])
         steps = snapshot(conversation, asked[-1].id)["messages"]
         calls = [call for step in conversation.current_turn() for call in step.calls]
@@ -94,9 +97,9 @@ def _missed_calls(turn: Turn, turnout: Turnout) -> Iterator[str]:
             yield f"{name} was called, but is under `never`."
         elif card and card.expected and card.expected.card:
             yield from _missed_card(name, card, card.expected.card)
-            if card.expected.card.press == "allow" and not card.problem:
-                if call.state != card.expected.ends:
-                    yield f"{name} ended as {call.state}, not {card.expected.ends}."
+            was_allowed = card.expected.card.press == "allow" and not card.problem
+            if was_allowed and call.state != card.expected.ends:
+                yield f"{name} ended as {call.state}, not {card.expected.ends}."
         elif call.id in matched or any(fits(entry, call) for entry in absent):
             continue
         elif card:

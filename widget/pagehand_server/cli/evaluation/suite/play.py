@@ -23,13 +23,13 @@ class Play:
 async def play(name: str, turns: list[Turn], frame: Frame, page: Page) -> Play:
     """Raises ModelFailure if the model fails, which says nothing about the case."""
     played = Play(name)
-    for turn in turns:
+    for number, turn in enumerate(turns, 1):
         visitor = _Visitor(turn, frame, page)
         try:
             await visitor.take_turn()
         except (Refusal, Unfaked) as error:
             played.misses = [str(error)]
-        played.turns.append(Turnout.of(turn.say, frame.conversation(), visitor.cards))
+        played.turns.append(Turnout.of(turn.say, number, frame.conversation(), visitor.cards))
         played.misses = played.misses or misses_of(turn, played.turns[-1])
         if played.misses:
             break
@@ -51,8 +51,10 @@ class _Visitor:
         while message or frame.conversation().needs_model:
             await frame.run(message, page.tools(), page.context())
             message = None
-            for call in frame.conversation().awaited_calls():
-                await self._attend(call)
+            for waiting in frame.conversation().awaited_calls():
+                # Each call is read again, since the end of an earlier one may have changed it.
+                if (call := frame.conversation().call(waiting.id, for_card=True)).awaits_client:
+                    await self._attend(call)
 
     async def _attend(self, call: CallRecord) -> None:
         is_pages = call.by_agent or any(t["name"] == call.name for t in self._page.tools())
