@@ -123,6 +123,16 @@ class _Suite(Scene):
     cases: Annotated[list[Case], Field(min_length=1)]
 
 
+#: The shape of what stands under each key, for naming the keys that it takes.
+_SHAPES: dict[str, type[_Mapping]] = {
+    "cases": Case,
+    "turns": Turn,
+    "calls": Call,
+    "never": Pattern,
+    "card": Card,
+}
+
+
 def read_suite(path: Path) -> list[Case]:
     """Returns the cases of a file, or of a folder's files. Raises SetupError for a bad one."""
     if not path.is_dir():
@@ -163,8 +173,7 @@ def _described(problem: ErrorDetails) -> str:
     if problem["type"] == "missing":
         return f"`{key}` is missing."
     if problem["type"] == "extra_forbidden":
-        shapes = {"cases": Case, "turns": Turn, "calls": Call, "never": Pattern, "card": Card}
-        shape: type[BaseModel] = shapes[outer[-1]] if outer else _Suite
+        shape = _SHAPES[outer[-1]] if outer else _Suite
         return f"`{key}` is not known. The keys here are {', '.join(shape.model_fields)}."
     expected = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "model_type":

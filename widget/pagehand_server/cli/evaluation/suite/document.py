@@ -45,7 +45,7 @@ for _kind, _pattern in {
     "float": r"-?(0|[1-9][0-9]*)\.[0-9]+([eE][-+][0-9]+)?",
     "merge": "<<",
 }.items():
-    _Loader.add_implicit_resolver(  # type: ignore[no-untyped-call]
+    _Loader.add_implicit_resolver(
         f"tag:yaml.org,2002:{_kind}", re.compile(rf"({_pattern})\Z"), None
     )
 
@@ -80,7 +80,7 @@ class Document:
             self._root = loader.get_single_node()
             if self._root:
                 self._check(self._root, 0)
-            self.data: Any = loader.construct_document(self._root) if self._root else None  # type: ignore[no-untyped-call]
+            self.data: Any = loader.construct_document(self._root) if self._root else None
         except RecursionError:
             raise SetupError(f"{path}: {_TOO_DEEP}.") from None
         except yaml.MarkedYAMLError as error:
