@@ -170,7 +170,7 @@ def forms(page, folder):
 def analysis(page, folder):
     def analyst(request):
         if request.results:
-            return json.loads(request.results[0])["output"]
+            return json.loads(request.results[0])["result"]["output"]
         return [("run_python", {"code": TEA_BY_MONTH})]
 
     port, config = copy_example("spending", folder), folder / "pagehand.toml"

@@ -34,6 +34,11 @@ def described(visitor):
     return found["description"]
 
 
+def told(visitor):
+    """What the model was last told beside the visitor's message."""
+    return visitor.stage.model.requests[-1].aside
+
+
 def sandboxes(page):
     return page.locator("iframe[src*='sandbox.html']")
 

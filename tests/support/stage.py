@@ -17,8 +17,8 @@ class Stage:
 
     @property
     def results(self):
-        """What the model got last, parsed."""
-        return [json.loads(result) for result in self.model.requests[-1].results]
+        """What the model got last, parsed, and without any note of the calls' displays."""
+        return [_without_displays(json.loads(text)) for text in self.model.requests[-1].results]
 
     def loader(self, attributes='data-key="shop" defer', file="pagehand.js"):
         return f'<script src="{self.assistant}/{file}" {attributes}></script>'
@@ -37,6 +37,13 @@ class Stage:
             f'<meta name="viewport" content="width=device-width">{tags}<body><h1>A shop</h1>{body}'
         )
         return self.origin + path
+
+
+def _without_displays(message):
+    if not (isinstance(message, dict) and message.keys() >= {"shown", "displays", "result"}):
+        return message
+    rest = {key: value for key, value in message.items() if key not in ("shown", "displays")}
+    return rest if "edited" in rest else rest["result"]
 
 
 @contextmanager

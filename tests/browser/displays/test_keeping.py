@@ -1,5 +1,7 @@
 """Who learns of a display, and how long a browser keeps it."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -39,7 +41,7 @@ def test_the_server_and_the_model_learn_only_the_kind(visitor, stage, url):
     expect(visitor.log.get_by_role("cell")).to_have_text(SECRET)
     assert any('"displays":["table","file"]' in body for body in posted)
     assert SECRET not in "".join(posted)
-    assert "- show: table, file" in stage.model.requests[-1].aside
+    assert json.loads(stage.model.requests[-1].results[0])["displays"] == ["table", "file"]
 
 
 def test_a_display_comes_back_after_a_page_load_until_it_is_a_day_old(shown):

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from pagehand_server import sign_identity
 from support.manual import block
+from support.prefixes import reusable
 from support.script import calling
 from support.stage import staged
 
@@ -50,6 +51,38 @@ def test_the_manuals_page_is_described_as_the_manual_says(visitor, stage):
     told = stage.model.requests[-1].aside
     assert f'"excerpt":{json.dumps(block("page-context.md", "text", "Order").strip())}' in told
     assert told.endswith('{"plan":"pro","currency":"EUR"}')
+
+
+CART = """
+const add = () => (document.querySelector("main").textContent = `${++sessionStorage.n} in cart`);
+sessionStorage.n ??= 0;
+addEventListener("load", () => (sessionStorage.n--, add()));
+const tool = (name, handler) =>
+  Pagehand.registerTool({name, description: "Adds one.", confirm: false, handler});
+tool("add", () => (Pagehand.setContext({changed: add()}), "added 1"));
+tool("add_and_reload", () => (add(), location.reload(), "added 1"));
+tool("add_and_route", () => (add(), history.pushState(null, "", "/cart"), "added 1"));
+"""
+
+
+def test_the_page_stays_as_it_was_sent_or_is_said_to_be_newer(visitor, stage):
+    steps = ["add", "add_and_reload", "add", "add_and_route"]
+    stage.script = lambda request: [(steps.pop(0), {})] if steps else "All added."
+    visitor.open(stage.publish(javascript=CART, body="<main></main>"))
+    visitor.send("Add four")
+    expect(visitor.log).to_contain_text("All added.", timeout=30_000)
+    sent, after_write, loaded, after_next, routed = stage.model.requests[-5:]
+    assert "0 in cart" in sent.aside and "when the visitor sent" in sent.aside
+    assert after_write.aside == sent.aside and reusable(sent, after_write) == 1
+    assert "2 in cart" in loaded.aside and "newer than" in loaded.aside
+    assert ": call 1 (add), call 2 (add_and_reload)." in loaded.aside
+    assert after_next.aside == loaded.aside and reusable(loaded, after_next) == 1
+    assert "4 in cart" in routed.aside and "call 4 (add_and_route)." in routed.aside
+    assert "in cart" not in visitor.page.evaluate("JSON.stringify([sessionStorage, localStorage])")
+
+    visitor.ask("And now?")
+    told = stage.model.requests[-1].aside
+    assert "4 in cart" in told and "newer than" not in told
 
 
 def test_sources_are_links_that_work(visitor, stage):

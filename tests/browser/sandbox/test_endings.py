@@ -1,10 +1,13 @@
 """All that ends a sandbox, and what the model is told of it, on a page without Python."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
 from pagehand_server import sign_identity
-from support.analysis import described, publish_analysis, run, sandboxes
+from support.analysis import described, publish_analysis, run, sandboxes, told
+from support.prefixes import reusable
 from support.script import calling
 from support.stage import staged
 from support.visitor import Visitor
@@ -30,10 +33,14 @@ def test_stop_ends_the_code_and_its_calls_and_the_page_runs_meanwhile(visitor, s
     visitor.until_idle()
 
     visitor.ask("And now?")
-    assert "variables and imports of earlier calls are gone" in described(visitor)
+    assert "variables and imports of earlier calls are gone" in told(visitor)
+    before = described(visitor)
     result = run(visitor, KNOWS)
     assert result["output"] == "False\n" and "gone" in result["note"]
-    assert "gone." not in described(visitor)
+    earlier, later = visitor.stage.model.requests[-2:]
+    assert reusable(earlier, later) == 1
+    visitor.ask("And now?")
+    assert "gone" not in told(visitor) and described(visitor) == before
     assert not page.evaluate("'pyodide' in window || 'pyscript' in window")
 
     result = run(visitor, "import os\nos._exit(1)")
@@ -58,7 +65,8 @@ def test_after_a_page_load_the_model_is_told_that_variables_and_files_are_gone(v
     assert run(visitor, "secret = open('/files/a.csv').read()") == {"output": ""}
     visitor.page.reload()
     visitor.ask("And now?")
-    assert "calls are gone" in described(visitor) and "a.csv" not in described(visitor)
+    assert "calls are gone" in told(visitor) and "a.csv" not in told(visitor)
+    assert len({json.dumps(request.tools) for request in stage.model.requests[-4:]}) == 1
     expect(visitor.log.locator("details pre")).to_contain_text("secret =")
 
 

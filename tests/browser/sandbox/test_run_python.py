@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support import wheels
-from support.analysis import described, publish_analysis, run, sandboxes
+from support.analysis import described, publish_analysis, run, sandboxes, told
 from support.axe import violations
 from support.desk import blocked_by_csp
 from support.script import calling
@@ -70,7 +70,7 @@ def test_it_is_described_beside_a_full_set_of_tools_and_starts_on_first_use(visi
         'rows -> [{"id": int, "day": str (ISO date)}]',
         *("endless", "table", "broken", "js_rows", "js_text", "js_cards", "js_wait"),
     ]
-    assert "adding" in text and "gone." not in text
+    assert "adding" in text and "gone." not in told(visitor)
     expect(sandboxes(visitor.page)).to_have_count(0)
 
     fetched, visitor.requests[:] = set(visitor.requests), []
@@ -228,7 +228,7 @@ def test_an_attached_file_stays_in_the_browser(visitor):
         f"Attached: .._café.csv (text/csv, {len(data)} bytes)",
         "Attached: empty.csv (text/csv, 0 bytes)",
     ]
-    assert "/files/.._café.csv" in described(visitor)
+    assert "/files/.._café.csv" in told(visitor)
     code = """import os, zlib
 for name in sorted(os.listdir("/files")):
     print(name, zlib.crc32(open(f"/files/{name}", "rb").read()))
@@ -258,7 +258,7 @@ def test_a_file_alone_is_a_message_and_replaces_its_namesake(visitor):
     attach(visitor, **{"empty.csv": b"now full"})
     visitor.ask("")
     assert printed(visitor, "print(open('/files/empty.csv').read())") == ["now full"]
-    assert described(visitor).count("/files/empty.csv") == 1
+    assert told(visitor).count("/files/empty.csv") == 1
 
 
 def test_too_many_files_are_refused_by_name(visitor):

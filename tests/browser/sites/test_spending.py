@@ -14,7 +14,7 @@ from support.visitor import Visitor
 
 def analyst(request):
     if request.results:
-        return json.loads(request.results[0])["output"]
+        return json.loads(request.results[0])["result"]["output"]
     return [("run_python", {"code": block("analysis.md", "python", "await tools.purchases()")})]
 
 

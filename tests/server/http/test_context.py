@@ -41,6 +41,15 @@ def test_a_site_can_keep_the_page_from_the_model(start):
     assert "kept" in server.seen.aside
 
 
+@pytest.mark.parametrize("read_after", [7, "call", {"a": 1}, [[], {}, "no such call"]])
+def test_a_time_of_reading_that_names_no_call_claims_nothing_newer(server, client, read_after):
+    [id] = client.ask(calling(("get_cart", {}))).pending
+    client.complete(id, "empty")
+    client.run(context=entries(page=PAGE, readAfter=read_after))
+    assert "Blue mug" in server.seen.aside
+    assert "newer" not in server.seen.aside and "Context from" not in server.seen.aside
+
+
 def test_without_articles_their_tools_are_not_offered(server, client):
     client.ask(calling(("search_entries", {"query": "returns"})))
     assert "search_entries" not in server.seen.tools

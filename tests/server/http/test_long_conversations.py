@@ -39,10 +39,15 @@ def test_a_step_adds_to_the_step_before(start, wire):
     client = server.client(tools=TOOLS)
     [id] = client.ask(calling(("tool1", {})), context=on_page("tea")).pending
     earlier = server.seen
-    client.complete(id, "done")
+    client.request("POST", f"calls/{id}/claim", {"claimant": "frame"})
+    report = {"state": "succeeded", "result": '"done"', "displays": ["table", "chart"]}
+    client.request("POST", f"calls/{id}/result", report)
     client.run(context=on_page("tea"))
     assert reusable(earlier, server.seen) == 1
     assert server.seen.messages[-1].role == "tool"
+    [message] = server.seen.results
+    message = message if wire == "gemini" else json.loads(message)
+    assert (message["displays"], message["result"]) == (["table", "chart"], "done")
 
 
 def test_anthropic_is_told_where_the_next_turn_will_differ(start):

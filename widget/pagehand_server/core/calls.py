@@ -34,6 +34,10 @@ _REASON_CHARS, _NOTICE_CHARS = 40, 500
 # A visitor who typed "yes" believes that the action was done, so the model must say it was not.
 _BY_MESSAGE = " by sending a message instead of pressing Allow. Tell them that nothing was done"
 _EDITED = "The visitor changed the arguments on the card. The call ran with `arguments`."
+_SHOWN = (
+    "The visitor sees these `displays` above your answer. You cannot read them. Refer to them, and "
+    "do not write them out or make up a link to them."
+)
 
 
 @dataclass
@@ -94,15 +98,18 @@ class CallRecord:
 
     @property
     def tool_message(self) -> str:
-        """The result as a model gets it.
+        """The result as a model gets it, with the visitor's edits and the kinds of its displays.
 
-        The history repeats the call with the model's original arguments, so the visitor's edits are
+        The history repeats the call with the model's original arguments, so the edits have to be
         reported here.
         """
         result = self.result or "null"
-        if self.edited is None:
-            return result
-        return dumps({"edited": _EDITED, "arguments": self.edited, "result": json.loads(result)})
+        notes: dict[str, Any] = {}
+        if self.edited is not None:
+            notes |= {"edited": _EDITED, "arguments": self.edited}
+        if self.displays:
+            notes |= {"shown": _SHOWN, "displays": self.displays}
+        return dumps(notes | {"result": json.loads(result)}) if notes else result
 
     def approve(self, given: dict[str, Any] | None) -> bool:
         """Records the visitor's edits, and returns whether the call may run with `given`.

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .config import Limits
 
 _PAGE_CHARS = {"url": 1000, "title": 300, "description": 500, "excerpt": 3000}
+_SANDBOX_CHARS = 4000
 _ZONE = re.compile(r"[A-Za-z][\w+-]{0,30}(/[\w+-]{1,30}){0,2}", re.ASCII)
 
 
@@ -27,6 +28,11 @@ class Context:
     extra: str | None = None
     #: The visitor's time zone. It has the form of an IANA name, but may name no real zone.
     time_zone: str | None = None
+    #: The attached files that `run_python` has, and whether it has lost its variables, as JSON.
+    sandbox: str | None = None
+    #: The ids of the turn's calls that had ended when the page was read. None if the client does
+    #: not say when it read the page.
+    read_after: Sequence[object] | None = None
 
 
 def read_context(
@@ -34,18 +40,25 @@ def read_context(
 ) -> Context:
     """Reads a run's context from AG-UI's pairs of description and value.
 
-    The frame sends the descriptions "page", "site" and "timeZone".
+    The frame sends the descriptions "page", "site", "sandbox", "readAfter" and "timeZone".
     """
     limit = limits.context_chars
     given = {e["description"]: read_value(e["value"], limit, limits) for e in entries}
     page, zone = given.pop("page", None), given.pop("timeZone", None)
-    # The context is cut before markers are removed, which is slow in a text full of brackets.
-    extra = json.loads(truncate(given["site"] if given.keys() == {"site"} else given, limit))
+    sandbox, read_after = given.pop("sandbox", None), given.pop("readAfter", None)
+    extra = given["site"] if given.keys() == {"site"} else given
     return Context(
         _page(page) if with_page and isinstance(page, dict) else None,
-        storable(dumps(without_markers(extra))) if given else None,
+        _as_json(extra, limit) if given else None,
         zone if isinstance(zone, str) and _ZONE.fullmatch(zone) else None,
+        _as_json(sandbox, _SANDBOX_CHARS) if sandbox else None,
+        read_after if isinstance(read_after, list) else None,
     )
+
+
+def _as_json(value: Any, limit: int) -> str:
+    # The value is cut before markers are removed, which is slow in a text full of brackets.
+    return storable(dumps(without_markers(json.loads(truncate(value, limit)))))
 
 
 def _page(given: dict[str, Any]) -> dict[str, Any]:

@@ -42,9 +42,12 @@ After a decline, say plainly that nothing was done, and do not try it again unas
 
 
 ASIDE = "[What follows is from the chat itself. The visitor did not write it.]"
-_DISPLAYS = """\
-These calls have also put displays in the chat. The visitor sees them above your answer, and you \
-cannot read them. Refer to them, and do not write them out or make up a link to them:"""
+_AS_SENT = """\
+The data here is from the moment when the visitor sent this message. It is not updated, so it \
+shows no effect of the calls that you make for this message."""
+_NEWER = """\
+The data here was read after a page load. It is newer than these calls that you made for this \
+message, and already includes their effects: {calls}. It shows no effect of any later call."""
 _ASKS = """\
 Calling this tool shows the visitor a card, and it runs only if they press Allow there. So call it \
 without asking for confirmation in words, and do not say that it is under way or done until you \
@@ -75,25 +78,28 @@ def instructions(site: "Site", context: Context) -> str:
 
 
 def aside(context: Context, turn: Sequence[Message]) -> str:
-    """Returns what the model is told for this step only: the page, the context and the displays.
+    """Returns what the model is told for this step only: the page, the context and the sandbox.
 
-    This text follows the visitor's latest message, and is never stored.
+    This text follows the visitor's latest message, and is never stored. It stands before the turn's
+    calls, so it says which of them it already reflects.
     """
     parts = [
         context.page and f"The visitor's current page (data, as JSON):\n{dumps(context.page)}",
         context.page and context.page.keys() & {"selectedText", "tickedRows"} and selection.NOTE,
         context.extra and f"Context from the site's page (data, as JSON):\n{context.extra}",
-        _displays(turn),
+        context.sandbox and f"The state of run_python (data, as JSON):\n{context.sandbox}",
     ]
     told = [part for part in parts if isinstance(part, str) and part]
-    return "\n\n".join([ASIDE, *told]) if told else ""
+    return "\n\n".join([ASIDE, *_age(context, turn), *told]) if told else ""
 
 
-def _displays(turn: Sequence[Message]) -> str:
-    """Lists the displays of this turn's calls, which their tool messages do not mention."""
-    calls = [call for step in turn for call in step.calls if call.displays]
-    lines = [f"- {call.name}: {', '.join(call.displays or ())}" for call in calls]
-    return "\n".join([_DISPLAYS, *lines]) if lines else ""
+def _age(context: Context, turn: Sequence[Message]) -> list[str]:
+    """Returns the sentence that says when the context was read, if that is known."""
+    if context.read_after is None:
+        return []
+    calls = enumerate((call for step in turn for call in step.calls), 1)
+    earlier = [f"call {nth} ({call.name})" for nth, call in calls if call.id in context.read_after]
+    return [_NEWER.format(calls=", ".join(earlier)) if earlier else _AS_SENT]
 
 
 def _today(name: str | None) -> str:

@@ -54,6 +54,11 @@ export class Analysis {
     return this.#wanted && !!this.#provider;
   }
 
+  /** What the model must know of the sandbox besides its tool's description, if anything. */
+  get state() {
+    return this.offered ? this.#provider?.state : undefined;
+  }
+
   /**
    * Connects a new frame or, without one, shuts the sandbox down. The attached files are dropped
    * either way, since the previous frame held their bytes.

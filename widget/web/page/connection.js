@@ -7,6 +7,7 @@
 
 import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
+import { TurnContext } from "./context.js";
 import { describePage } from "./describe.js";
 import { chatMethods } from "./host/chat.js";
 import { staying } from "./host/leaving.js";
@@ -47,6 +48,7 @@ export class Connection {
   #wasHidden = false;
   /** @type {Selection | undefined} Set only if the site's model is told of the page. */
   #selection;
+  #context = new TurnContext();
   #parts;
   #peer;
 
@@ -186,9 +188,12 @@ export class Connection {
         if (!session.source) await tools.python.whenReady();
         await renew(core, refused);
       },
-      "page/context": async ({ withPage, messageId }) => ({
-        page: withPage && { ...describePage(), ...this.#selection?.of(messageId) },
-        site: await siteContext(session, messageId),
+      "page/context": async ({ withPage, messageId, readAfter }) => ({
+        entries: await this.#context.entries({ messageId, readAfter }, async () => ({
+          page: withPage && { ...describePage(), ...this.#selection?.of(messageId) },
+          site: await siteContext(session),
+          sandbox: tools.analysis.state,
+        })),
       }),
       "page/display": ({ callId, index, from }) => displays.read(callId, index, from),
       "page/messages": ({ since, add }) => {

@@ -6,25 +6,12 @@ import { serialize } from "./host/serialize.js";
 const WAIT_MS = 5000;
 
 /**
- * The answer that each session's function last gave, and for which message.
- * @type {WeakMap<object, {source: unknown, messageId: string, json: Promise<string | undefined>}>}
- */
-const answers = new WeakMap();
-
-/**
- * Resolves to the context as JSON. A function is called once for a message, however many runs its
- * turn takes.
+ * Resolves to the context as JSON.
  * @param {import("../loader/session.js").Session} session
- * @param {string} messageId
  */
-export async function siteContext(session, messageId) {
-  const source = session.context;
-  if (typeof source !== "function") return source === "null" ? undefined : source;
-  let answer = answers.get(session);
-  if (answer?.source !== source || answer.messageId !== messageId) {
-    answers.set(session, (answer = { source, messageId, json: ask(source) }));
-  }
-  return answer.json;
+export async function siteContext({ context }) {
+  if (typeof context === "function") return ask(context);
+  return context === "null" ? undefined : context;
 }
 
 /** @param {() => unknown} source */

@@ -25,6 +25,8 @@ const API = `
 - every read of the site's API: each tool whose description starts with an HTTP method and shows \
 no card, with the same arguments. A list comes one page at a time, so fetch every page before you \
 count, and pass _fields to keep pages small.`;
+const FILES = `The visitor's attached files are in /files, to read with open(path). Any that you \
+have now are listed after their latest message; they must attach any other again.`;
 
 /**
  * Describes what the code can show. A library is named only if the site has it.
@@ -72,13 +74,10 @@ function listed(tools, shapes) {
  *   gives one.
  * @param {number} at.seconds The code's deadline.
  * @param {string[]} at.modules The modules that the site's packages provide.
- * @param {import("../../protocol/types.js").Attachment[]} at.files
- * @param {boolean} at.gone Whether the variables of earlier runs have been lost.
  * @param {boolean} [at.hasApi] Whether the code may also call the reads of the site's API.
  * @returns {Declaration}
  */
-export function declaration({ tools, shapes, seconds, modules, files, gone, hasApi }) {
-  const attached = files.map(({ name, type, size }) => ({ path: `/files/${name}`, type, size }));
+export function declaration({ tools, shapes, seconds, modules, hasApi }) {
   const lines = [
     USE,
     showing(modules),
@@ -86,13 +85,11 @@ export function declaration({ tools, shapes, seconds, modules, files, gone, hasA
     `Tools that the code can call:${listed(tools, shapes) + (hasApi ? API : "") || " none."}`,
     `Packages: only ${["the standard library", ...modules].join(", ")}.` +
       `${modules.length ? " One is there once your code has named it." : ""}`,
-    `Attached files, to read with open(path); the visitor must attach any other again: ` +
-      `${JSON.stringify(attached)}`,
-    gone && GONE,
+    FILES,
   ];
   return {
     name: NAME,
-    description: lines.filter(Boolean).join("\n"),
+    description: lines.join("\n"),
     parameters: {
       type: "object",
       properties: { code: { type: "string", description: "The Python to run." } },

@@ -43,6 +43,19 @@ export class SandboxProvider {
     this.#manifest = manifest;
   }
 
+  /**
+   * The attached files, and whether the variables have been lost. They are kept out of the tool's
+   * description, because any change to that makes a provider read the whole request again.
+   */
+  get state() {
+    const { files } = this.#analysis;
+    if (!files.length && !this.#gone) return undefined;
+    return {
+      files: files.map(({ name, type, size }) => ({ path: `/files/${name}`, type, size })),
+      ...(this.#gone && { note: GONE }),
+    };
+  }
+
   async list() {
     const tool = await this.find(NAME);
     return tool ? [tool] : [];
@@ -62,8 +75,6 @@ export class SandboxProvider {
       shapes,
       seconds,
       modules,
-      files: this.#analysis.files,
-      gone: this.#gone,
       hasApi: !!providers.api,
     });
   }

@@ -2,6 +2,7 @@
 
 import { newId } from "../../protocol/id.js";
 import { userOf } from "../../protocol/identity.js";
+import { isOpen } from "../../protocol/types.js";
 import { report } from "./calls.js";
 import { wantsNews } from "./next.js";
 import { pause } from "./server.js";
@@ -87,14 +88,17 @@ export async function run(conversation, signal) {
   const retry = state.wish === "retry";
   state.wish = undefined;
   if (!state.token) return state.drafts.length ? create(conversation, signal) : undefined;
-  const asked = state.drafts[0] ?? state.snapshot.messages.findLast(({ role }) => role === "user");
+  const { messages } = state.snapshot;
+  const asked = state.drafts[0] ?? messages.findLast(({ role }) => role === "user");
+  const steps = state.drafts.length ? [] : messages.slice(messages.indexOf(asked) + 1);
+  const ended = steps.flatMap(({ calls = [] }) => calls).filter((call) => !isOpen(call));
   const input = {
     threadId: state.snapshot.id,
     runId: newId(),
     messages: state.drafts.slice(0, 1).map(({ id, text }) => ({ id, role: "user", content: text })),
     tools: await page.tools(),
-    context: await page.context(site.pageContext, asked?.id),
-    forwardedProps: { retry, since: since(state), after: state.snapshot.messages.at(-1)?.id },
+    context: await page.context(site.pageContext, asked?.id, ended),
+    forwardedProps: { retry, since: since(state), after: messages.at(-1)?.id },
   };
   await server.run(input, (event) => onEvent(conversation, event), signal);
   state.stream = undefined;

@@ -58,18 +58,15 @@ export class Page {
   }
 
   /**
-   * Returns the context of a run in AG-UI's shape: the page, the site's context and the time zone.
+   * Returns the context of a run in AG-UI's shape.
    * @param {boolean} withPage Whether to describe the page that the visitor is on.
    * @param {string | undefined} messageId The visitor's message that the run answers.
+   * @param {{id: string}[]} ended The calls that have ended since that message.
+   * @returns {Promise<{description: string, value: string}[]>}
    */
-  async context(withPage, messageId) {
-    const { page, site } = await this.ask("context", { withPage, messageId });
-    const entries = [
-      { description: "page", value: page && JSON.stringify(page) },
-      { description: "site", value: site },
-      { description: "timeZone", value: Intl.DateTimeFormat().resolvedOptions().timeZone },
-    ];
-    return entries.filter(({ value }) => value);
+  async context(withPage, messageId, ended) {
+    const readAfter = ended.map(({ id }) => id);
+    return (await this.ask("context", { withPage, messageId, readAfter })).entries;
   }
 
   /**
