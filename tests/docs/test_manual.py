@@ -4,6 +4,8 @@ import re
 import tomllib
 
 import pytest
+from pydantic_ai.models import infer_model
+from pydantic_ai.providers import infer_provider_class
 
 from pagehand.testing import load
 from pagehand_server.core.config import Api, Config, Limits, Site, parse_config
@@ -34,6 +36,19 @@ def test_every_example_config_is_valid():
         sites = config.get("sites", {"shop": {}})
         whole = {key: {"origins": ["https://shop.example"]} | site for key, site in sites.items()}
         parse_config(config | {"sites": whole})
+
+
+def test_no_page_or_example_names_a_retired_model():
+    def is_retired(name):
+        model = infer_model(name, lambda provider: infer_provider_class(provider)(api_key="none"))
+        return bool(model.profile.get("deprecation"))
+
+    folders = ("demo", "deploy", "examples", "widget/pagehand_server/cli/starter")
+    configs = [path for folder in folders for path in (ROOT / folder).rglob("*.toml")]
+    texts = "\n".join(path.read_text(encoding="utf-8") for path in [*PAGES, *configs])
+    names = set(re.findall(r"\b(?:openai|openai-chat|anthropic|google):[a-z][\w.-]*\w", texts))
+    assert names and is_retired("openai:gpt-5")
+    assert [name for name in sorted(names) if is_retired(name)] == []
 
 
 def test_every_config_key_is_documented():

@@ -9,6 +9,8 @@ from typing import Any
 from pydantic_ai.models import Model
 from referencing.jsonschema import DRAFT202012
 
+from .providers import is_claude
+
 _ALLOWED = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
 
 
@@ -16,8 +18,7 @@ class Aliases:
     """The aliases of one request. They go into its schemas, and come out of the model's calls."""
 
     def __init__(self, model: Model) -> None:
-        # Routers and clouds that serve Claude pass Anthropic's refusal on.
-        self._needed = model.system == "anthropic" or "claude" in model.model_name.lower()
+        self._needed = is_claude(model)
         self._names: dict[str, str] = {}
 
     def schema(self, schema: dict[str, Any]) -> dict[str, Any]:

@@ -42,7 +42,8 @@ _GO_ON = (
 )
 
 
-def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
+def messages_for(model: Model, prompt: Prompt, marker: CachePoint | None) -> list[ModelMessage]:
+    """Returns a request's messages. `marker` is for a model that caches only up to a marker."""
     messages: list[ModelMessage] = []
     parts: list[ModelRequestPart] = [SystemPromptPart(prompt.instructions)]
     ids: set[str] = set()
@@ -55,8 +56,7 @@ def messages_for(model: Model, prompt: Prompt) -> list[ModelMessage]:
             text = f"{message.text}\n\n{prompt.aside}" if prompt.aside else message.text
             # The cache point goes before this message. The next turn sends the message without its
             # aside, so it can reuse only what comes earlier.
-            marked = messages and model.system == "anthropic"
-            parts.append(UserPromptPart([CachePoint(), text] if marked else text))
+            parts.append(UserPromptPart([marker, text] if marker and messages else text))
             continue
         if message.role == "user":
             parts.append(UserPromptPart(message.text))

@@ -21,6 +21,8 @@ from ...core.prompt import tool_description
 from ...core.usage import Usage
 from ..prices import price_of
 from .aliases import Aliases
+from .binding import Binding
+from .caching import history_marker
 from .endings import ending_of, refusal_text
 from .history import memo_of, messages_for, written_arguments
 from .numbers import may_be_rounded
@@ -37,6 +39,7 @@ class LanguageModel:
     def __init__(self, name: str, base_url: str | None, settings: Mapping[str, Any]) -> None:
         self._model = build_model(name, base_url)
         self._settings = checked_settings(settings, self._model)
+        self._marker = history_marker(self._model, self._settings)
 
     async def step(self, prompt: Prompt) -> AsyncGenerator[StepEvent]:
         model, answer = self._model, AnswerFilter()
@@ -47,8 +50,10 @@ class LanguageModel:
             for tool in offered
         ]
         parameters = ModelRequestParameters(function_tools=tools)
+        binding = Binding(model, tools)
         try:
-            messages = messages_for(model, prompt)
+            messages = messages_for(model, prompt, self._marker)
+            binding.drop_stale_reasoning(messages)
             async with open_stream(model, messages, parameters, self._settings) as stream:
                 async for event in stream:
                     for ours in _translated(event, answer):
@@ -66,6 +71,7 @@ class LanguageModel:
             written = aliases.restored(written_arguments(call))
             rounded = isinstance(call.args, dict) and may_be_rounded(written)
             yield CallRequest(str(call.tool_name), written, _ROUNDED if rounded else None)
+        binding.stamp(response)
         memo = memo_of(response, answer.text) | {"tools": [tool.name for tool in offered]}
         usage = _usage(response)
         yield StepEnd(memo, usage.charged, ending, usage=usage)

@@ -54,6 +54,11 @@ def build_model(name: str, base_url: str | None) -> Model:
     return _hosted(name) if base_url is None else _endpoint(name, base_url)
 
 
+def is_claude(model: Model) -> bool:
+    """Returns whether Anthropic's rules apply. They do wherever Claude is served."""
+    return model.system == "anthropic" or "claude" in model.model_name.lower()
+
+
 def _endpoint(name: str, base_url: str) -> Model:
     # Each provider's client takes most of a second to import, so only the one in use is imported.
     from pydantic_ai.profiles.openai import OpenAIModelProfile

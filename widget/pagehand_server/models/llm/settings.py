@@ -10,9 +10,7 @@ from pydantic_ai.models import Model
 from pydantic_ai.settings import ModelSettings
 
 from ...core.errors import SetupError
-
-# Anthropic caches a prompt only when asked to. Other providers cache by themselves.
-_ANTHROPIC_CACHE = {"anthropic_cache_instructions": True, "anthropic_cache_messages": True}
+from .caching import default_caching
 
 
 def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings:
@@ -30,8 +28,7 @@ def checked_settings(settings: Mapping[str, Any], model: Model) -> ModelSettings
                 f"model_settings.{key}: unknown key. {guess}"
                 "To send a field to the provider as it is, put it in [model_settings.extra_body]."
             )
-    chosen = any(key.startswith(("cache", "anthropic_cache")) for key in settings)
-    cache = _ANTHROPIC_CACHE if model.system == "anthropic" and not chosen else {}
+    cache = default_caching(model, settings)
     privacy = {"openai_store": False} if _stores_requests(model) else {}
     return cast(ModelSettings, {**cache, **privacy, **settings})
 
