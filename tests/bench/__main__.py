@@ -12,7 +12,7 @@ from statistics import median
 
 from bench import calls, choice, first, start
 from bench.analysis import analysis
-from bench.conversation import conversation
+from bench.conversation import conversation, cost
 from bench.displays import freeze
 from bench.packages import packages
 from bench.rig import rigged
@@ -57,6 +57,7 @@ USUAL = {
     "packages": packages,
     "table": partial(in_browser, freeze),
     "conversation": conversation,
+    "cost": lambda _: cost(),
     "choice": lambda _: choosing(),
 }
 #: The others would double the time, so they run only by name.

@@ -4,6 +4,7 @@ import json
 import os
 import tempfile
 import uuid
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -28,6 +29,9 @@ from tooling.commands import ROOT
 
 EARLY, LATE = 20, 200
 LEAST_REUSED = 0.9
+MOST_CHARS = 30_000
+#: About 3,800 characters as JSON.
+LONG_RESULT = [{"id": 1000 + n, "status": "shipped", "note": "By post. " * 6} for n in range(40)]
 ANSWER = "Your order **1042** left our warehouse on Tuesday, and should reach you by Friday. " * 2
 RESULT = {"id": "1042", "status": "shipped", "carrier": "post", "items": ["mug", "sencha"]}
 DEMO_RESULT = {
@@ -149,34 +153,84 @@ def first_turns():
     }
 
 
-def cache_share(wire, site, tools, first, result):
-    """Of the first turn's last request, in a second turn on another page."""
+def on(name):
+    page = json.dumps({"url": f"/{name}", "excerpt": f"All about {name}. " * 150})
+    return [{"description": "page", "value": page}, {"description": "readAfter", "value": "[]"}]
+
+
+@contextmanager
+def serving_shop(wire, answer, site):
     with (
         tempfile.TemporaryDirectory() as folder,
-        mock_provider(wire, script) as model,
+        mock_provider(wire, answer) as model,
         mock.patch.dict(os.environ, model.env),
     ):
-        config = {"model": model.model, "base_url": model.base_url}
+        config = {"model": model.model, "base_url": model.base_url, "limits": LIMITS}
         config |= {"database": f"sqlite:///{folder}/cache.db"}
         config |= {"sites": {"shop": site | {"origins": ["https://a.example"]}}}
         with TestClient(create_app(config)) as http:
-            client = Client(http, tools=tools)
+            yield model, http
 
-            def on(name):
-                page = json.dumps({"url": f"/{name}", "excerpt": f"All about {name}. " * 150})
-                return [{"description": "page", "value": page}]
 
-            for id in client.ask(first, context=on("tea")).pending:
-                client.complete(id, result)
-                client.run(context=on("tea"))
-            client.ask("And the mugs?", context=on("mugs"))
-        return reusable(*model.requests[-2:])
+def cache_share(wire, site, tools, first, result):
+    """Of the first turn's last request, in a second turn on another page."""
+    with serving_shop(wire, script, site) as (model, http):
+        client = Client(http, tools=tools)
+        for id in client.ask(first, context=on("tea")).pending:
+            client.complete(id, result)
+            client.run(context=on("tea"))
+        client.ask("And the mugs?", context=on("mugs"))
+    return reusable(*model.requests[-2:])
 
 
 def cache_row(name, turn):
     shares = [cache_share(wire, *turn) for wire in WIRES]
     target = f"{LEAST_REUSED:.0%} or more, {verdict(LEAST_REUSED, min(shares))}"
     return [name, *(f"{share:.0%}" for share in shares), target]
+
+
+def request_sizes(wire, site, tools):
+    """Plays 20 turns with a long result each, and then two plain ones.
+
+    Returns the median characters of a request in turns 13 to 20, whether the first question is
+    still sent in turn 20, and the share of the first plain turn that a cache can reuse.
+    """
+
+    def answer(request):
+        is_plain = request.messages[-1].content == "Thanks"
+        return ANSWER if request.results or is_plain else [("find", {})]
+
+    with serving_shop(wire, answer, site) as (model, http):
+        client = Client(http, tools=[*tools, tool("find", readOnly=True)])
+        for number in range(1, 21):
+            [id] = client.ask(f"Question {number}: what is open?", context=on("tea")).pending
+            client.complete(id, LONG_RESULT)
+            client.run(context=on("tea"))
+        late = model.requests[24:]
+        for page in ("mugs", "pots"):
+            client.ask("Thanks", context=on(page))
+    sizes = [len(json.dumps(r.raw, ensure_ascii=False, separators=(",", ":"))) for r in late]
+    has_first = late[-1].messages[0].content.startswith("Question 1:")
+    return median(sizes), has_first, reusable(*model.requests[-2:])
+
+
+def cost():
+    """The figures that count characters, which no load on the machine changes."""
+    turns = first_turns()
+    reused = [cache_row(name, turn) for name, turn in turns.items()]
+    show("What a cache can reuse", ["The first turn had", *WIRES, "Target"], reused)
+    rows = []
+    for name, turn in (("Nine small tools", "A call"), ("The demo's", "A call, in the demo")):
+        measured = (request_sizes(wire, *turns[turn][:2]) for wire in WIRES)
+        sizes, firsts, shares = zip(*measured, strict=True)
+        most = f"{MOST_CHARS:,}, {verdict(max(sizes), MOST_CHARS)}"
+        least = f"{LEAST_REUSED:.0%} or more, {verdict(LEAST_REUSED, min(shares))}"
+        rows += [
+            [f"{name}: characters", *(f"{size:,.0f}" for size in sizes), most],
+            ["The first question is there", *map(str, firsts), "True"],
+            ["Reused after a plain turn", *(f"{share:.0%}" for share in shares), least],
+        ]
+    show("Requests in turns 13 to 20, with long results", ["", *WIRES, "Target"], rows)
 
 
 def conversation(rounds):
@@ -195,5 +249,3 @@ def conversation(rounds):
         row("The frame's processor time, ms", in_the_frame(rounds)),
     ]
     show("A turn with one call", ["", f"Turn {LATE}", f"Turn {EARLY}", "Ratio", "Target"], rows)
-    reused = [cache_row(name, turn) for name, turn in first_turns().items()]
-    show("What a cache can reuse", ["The first turn had", *WIRES, "Target"], reused)

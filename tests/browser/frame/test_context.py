@@ -87,7 +87,7 @@ def test_the_page_stays_as_it_was_sent_or_is_said_to_be_newer(visitor, stage):
 
 def test_sources_are_links_that_work(visitor, stage):
     visitor.open(stage.publish())
-    visitor.ask(calling(("search_entries", {"query": "returns"})))
+    visitor.ask(calling(("search_entries", {"query": "returns and gift cards"})))
     visitor.ask("say Yes [source:returns] [source:gift cards] [source:invented].")
     answer = visitor.log.locator(".assistant").last
     expect(answer.locator("p")).to_have_text("Yes.")

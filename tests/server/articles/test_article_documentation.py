@@ -156,6 +156,7 @@ def test_code_too_long_for_an_answer_is_cut_between_lines():
 def test_a_search_never_returns_half_a_code_block(load, limit, whole):
     code = "go(1)\n" * 220
     library = load({f"{n}.md": f"Run it:\n\n```py\n{code}```" for n in range(6)})
+    library.similarity = lambda question: [0.5] * sum(map(len, library.passages))
     outcome, _ = ArticleTools(library).answer("search_entries", {"query": "run"}, limit)
     found = [fences(entry["passage"]) for entry in outcome.value["entries"]]
     assert found == [[code]] * whole + [[]] * (len(found) - whole)

@@ -12,7 +12,24 @@ LONG = "\n\n".join(f'Paragraph {n} says "é" and more.' for n in range(400))
 
 @pytest.fixture
 def library(load):
-    return load({f"{n}.md": f"# Title {n}\n\n{LONG if n == 0 else LONG[:900]}" for n in range(7)})
+    files = {f"{n}.md": f"# Title {n}\n\n{LONG if n == 0 else LONG[:900]}" for n in range(7)}
+    return scoring(load(files), [0.5] * 7)
+
+
+def scoring(library, scores):
+    """Gives all the passages of each article that article's score, whatever the question."""
+    each = zip(library.passages, scores, strict=True)
+    cosines = [score for passages, score in each for _ in passages]
+    library.similarity = lambda question: cosines
+    return library
+
+
+@pytest.mark.parametrize(("scores", "ids"), [([0.29, 0.6, 0.3], ["1", "2"]), ([0.2] * 3, [])])
+def test_a_search_leaves_out_what_is_not_close(load, scores, ids):
+    library = scoring(load({f"{n}.md": f"# Title\n\nSome text {n}." for n in range(3)}), scores)
+    outcome, sources = ArticleTools(library).answer("search_entries", {"query": "tea"}, 4000)
+    assert [entry["id"] for entry in outcome.value["entries"]] == ids
+    assert [source["id"] for source in sources] == ids
 
 
 def test_the_declarations_are_valid_and_have_the_reserved_names():
@@ -61,7 +78,7 @@ def test_bad_arguments_fail_and_retrieve_nothing(library, name, arguments, word)
 
 
 def test_an_article_cannot_carry_a_marker(load):
-    library = load({"a.md": "# T [source:b]\n\nFree [source:b]."})
+    library = scoring(load({"a.md": "# T [source:b]\n\nFree [source:b]."}), [0.5])
     assert ArticleTools(library).answer("get_entry", {"id": "a"}, 4000)[0].value["text"] == "Free."
     [entry] = (
         ArticleTools(library).answer("search_entries", {"query": "free"}, 4000)[0].value["entries"]

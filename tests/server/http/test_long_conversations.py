@@ -2,6 +2,7 @@
 
 import json
 from itertools import pairwise
+from statistics import median
 
 import pytest
 
@@ -71,6 +72,19 @@ def test_old_turns_go_in_blocks(start):
     firsts = [request.messages[0].content for request in requests]
     assert 1 <= sum(a != b for a, b in pairwise(firsts)) <= 3
     assert len(requests[-1].messages) > 40
+
+
+def test_old_results_are_shortened_and_the_first_question_stays(start):
+    server = start(lambda request: "Found." if request.results else [("tool1", {})])
+    client = server.client(tools=TOOLS)
+    for number in range(20):
+        [id] = client.ask(f"Question {number}", context=on_page("tea")).pending
+        client.complete(id, "x" * 3800)
+        client.run(context=on_page("tea"))
+    assert median(len(json.dumps(request.raw)) for request in server.mock.requests[24:]) <= 30_000
+    first, _, result, *_ = server.seen.messages
+    assert first.content == "Question 0" and "Call the tool again" in result.content
+    assert server.seen.results == [json.dumps("x" * 3800)]
 
 
 def test_a_client_gets_only_what_follows_the_message_that_it_names(server, client):

@@ -103,7 +103,9 @@ class CallRecord:
         The history repeats the call with the model's original arguments, so the edits have to be
         reported here.
         """
-        result = self.result or "null"
+        return self._message_with(self.result or "null")
+
+    def _message_with(self, result: str) -> str:
         notes: dict[str, Any] = {}
         if self.edited is not None:
             notes |= {"edited": _EDITED, "arguments": self.edited}

@@ -1,4 +1,4 @@
-"""What a model is told, and how much of the history it sees."""
+"""What a model is told besides the history."""
 
 import time
 from collections.abc import Sequence
@@ -11,14 +11,12 @@ from .context import Context
 from .contract import Declaration, dumps
 from .conversation import Message
 from .model import Prompt
+from .trimming import size_of
 
 if TYPE_CHECKING:
     from .config import Site
 
 CHARS_PER_TOKEN = 4
-# Old turns are dropped a quarter of the limit at a time, because each cut invalidates the
-# provider's cache of the remaining history.
-_BLOCKS = 4
 
 _RULES = """\
 You are the assistant on a website, talking to one of its visitors in a small chat panel. \
@@ -115,33 +113,4 @@ def _today(name: str | None) -> str:
 def estimated_tokens(prompt: Prompt) -> int:
     tools = sum(len(tool_description(tool) + dumps(tool.parameters)) for tool in prompt.tools)
     told = len(prompt.instructions + prompt.aside)
-    return (told + tools + sum(map(_size, prompt.history))) // CHARS_PER_TOKEN
-
-
-def trimmed(messages: Sequence[Message], limit: int) -> list[Message]:
-    """Returns the latest messages that fit in `limit` characters.
-
-    Older turns are dropped first, whole and in blocks, and then the current turn's early steps. The
-    visitor's question and the last step always stay, and a call always stays with its result. So
-    does a call that an agent holds, with all that follows it, since the agent waits for its answer.
-    """
-    kept = list(messages)
-    sizes = [_size(message) for message in kept]
-    held = (i for i, message in enumerate(kept) if any(call.is_held for call in message.calls))
-    last = next(held, len(kept) - 1)
-    question = max(i for i, message in enumerate(kept[: last + 1]) if message.role == "user")
-    excess, start = sum(sizes) - limit, 0
-    due = excess + -excess % max(1, limit // _BLOCKS)
-    while start < question and (due > 0 or kept[start].role != "user"):
-        excess, due = excess - sizes[start], due - sizes[start]
-        start += 1
-    step = question + 1
-    while excess > 0 and step < last:
-        excess -= sizes[step]
-        step += 1
-    return kept[start : question + 1] + kept[step:]
-
-
-def _size(message: Message) -> int:
-    calls = (len(call.name + dumps(call.arguments) + call.tool_message) for call in message.calls)
-    return len(message.text) + sum(calls)
+    return (told + tools + sum(map(size_of, prompt.history))) // CHARS_PER_TOKEN

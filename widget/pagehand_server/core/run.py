@@ -25,10 +25,11 @@ from .errors import ModelFailure, Refusal
 from .intake import forwarded
 from .model import Agent, AgentCall, CallRequest, Prompt, Pulse, StepEvent
 from .offer import Offer
-from .prompt import CHARS_PER_TOKEN, aside, estimated_tokens, instructions, trimmed
+from .prompt import CHARS_PER_TOKEN, aside, estimated_tokens, instructions
 from .rounds import Rounds
 from .snapshot import snapshot
 from .step import Event
+from .trimming import trimmed
 from .visitor import Visitor
 
 logger = logging.getLogger("pagehand")

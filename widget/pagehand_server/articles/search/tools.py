@@ -18,7 +18,7 @@ DECLARATIONS = [
     Declaration(
         "search_entries",
         "Search the site's help articles. Returns the closest ones, best first, each with its "
-        "best passage and a score up to 1; one below 0.3 is seldom relevant.",
+        "best passage and a score up to 1. If it returns none, no article is close to those words.",
         {
             "type": "object",
             "properties": {
@@ -54,6 +54,8 @@ DECLARATIONS = [
     ),
 ]
 
+# A passage below this score is seldom relevant, and would be paid for in every later request.
+_LEAST_SCORE = 0.3
 # To fit a limit, entries are dropped before passages get shorter than this, which serves the model
 # better.
 _USEFUL_PASSAGE = 300
@@ -127,7 +129,7 @@ class ArticleTools:
 
 
 def _search(library: Library, query: str, limit: int) -> tuple[Outcome, list[Record]]:
-    hits = library.search(query)
+    hits = [hit for hit in library.search(query) if hit.score >= _LEAST_SCORE]
     passages = [without_markers(hit.passage) for hit in hits]
     whole: set[int] = set()
 
