@@ -29,7 +29,7 @@ def refusal(page, code):
     return page.evaluate(f"() => {{ try {{ {code} }} catch (error) {{ return error.message }} }}")
 
 
-def test_kookee_tools_run_without_python_and_the_server_checks_all_but_patterns(visitor, stage):
+def test_kookee_tools_run_without_python_and_only_with_valid_arguments(visitor, stage):
     order = """tool("get_order", {
       label: "Looking up your order",
       parameters: {
@@ -40,7 +40,8 @@ def test_kookee_tools_run_without_python_and_the_server_checks_all_but_patterns(
       handler: async ({ id }) => ({ id }),
     })"""
     visitor.open(kookee(stage, order))
-    assert visitor.call("get_order", id="not digits") == {"id": "not digits"}
+    assert "does not match pattern" in visitor.call("get_order", id="not digits")["error"]
+    assert visitor.call("get_order", id="1042") == {"id": "1042"}
     assert "^[0-9]+$" in str(stage.model.requests[-1].tools["get_order"])
     expect(visitor.log).to_contain_text("Looking up your order")
     assert "The handler did not run" in visitor.call("get_order", id=7)["error"]

@@ -170,7 +170,7 @@ def test_masked_errors_stay_in_the_page(visitor):
 def test_a_long_number_is_exact_or_refused(visitor, stage, number):
     visitor.page.evaluate("calls = []; void Pagehand.on('call', (call) => calls.push(call))")
     visitor.send(calling(("checked_echo", {"value": [number]})))
-    expect(visitor.log.get_by_role("group")).to_contain_text(f"value[{number}]")
+    expect(visitor.log.get_by_role("group")).to_contain_text(f"Value{number}")
     visitor.button("Allow").click()
     expect(visitor.log).to_contain_text(DONE)
     assert visitor.page.evaluate("calls.at(-1).arguments") == {"value": [str(number)]}
@@ -202,9 +202,9 @@ def test_a_write_that_runs_out_of_time_is_unknown_and_then_needs_approval(visito
     assert stage.results[0].startswith("call_")
 
 
-def test_the_card_shows_the_arguments_and_a_declined_call_does_not_run(visitor, stage):
+def test_the_card_shows_the_question_and_a_declined_call_does_not_run(visitor, stage):
     visitor.send(calling(("guarded", {"quantity": 3})))
-    expect(visitor.log.get_by_role("group")).to_contain_text("Order 3 more?quantity3")
+    expect(visitor.log.get_by_role("group")).to_contain_text("Order 3 more?Decline")
     visitor.button("Decline").click()
     expect(visitor.log).to_contain_text(DONE)
     assert stage.results == [{"error": 'Tool "guarded" did not run: the visitor declined it.'}]
@@ -242,10 +242,9 @@ def test_progress_shows_and_stop_cancels_the_handler(visitor, stage, tool, state
 def test_a_change_between_two_messages_counts_for_the_second(visitor):
     assert "extra" not in visitor.offered()
     assert register(visitor, name="  extra ", parameters=None) == ""
-    assert visitor.offered()["extra"] == {
-        "description": "Extra.",
-        "parameters": {"type": "object", "properties": {}},
-    }
+    extra = visitor.offered()["extra"]
+    assert extra["description"].splitlines()[0] == "Extra."
+    assert extra["parameters"] == {"type": "object", "properties": {}}
     assert unregister(visitor, "extra") is True
     assert unregister(visitor, "extra") is False
     assert "extra" not in visitor.offered()
