@@ -7,6 +7,8 @@ import csv
 import io
 import re
 
+from charset_normalizer import from_bytes
+
 from pagehand import ToolError
 
 MAX_BYTES = 20_000
@@ -28,11 +30,12 @@ def read_list(data: bytes) -> list[tuple[str, int]]:
     """Return each line's product and quantity, or raise an error that says what is unclear."""
     if len(data) > MAX_BYTES:
         raise ToolError(f"A shopping list can have at most {MAX_BYTES:,} bytes.")
-    if b"\0" in data:
+    # Excel saves a CSV file as UTF-8 or as Windows-1252. A short list is too little to guess from,
+    # so these options make the library take the first of the two that decodes the whole file.
+    encodings = ["utf_8", "cp1252"]
+    decoded = from_bytes(data, cp_isolation=encodings, steps=1, chunk_size=1, threshold=10).best()
+    if decoded is None or "\0" in (text := str(decoded)):
         raise ToolError('That file is not a CSV file. Save it as "CSV" or "CSV UTF-8".')
-    # The headings, numbers and product names are all ASCII, which Excel's Windows-1252 shares
-    # with UTF-8. So a byte that is not UTF-8 can be replaced without changing the cart.
-    text = data.decode("utf-8-sig", errors="replace")
     # The right separator is the one that finds the headings, or else the most numbers.
     rows = max((_rows(text, separator) for separator in ",;\t|"), key=_fit)
     if heading_line := _heading_line(rows):
@@ -66,7 +69,7 @@ def read_list(data: bytes) -> list[tuple[str, int]]:
 
 def _rows(text: str, separator: str) -> Rows:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip().strip("\ufffd") for cell in row]) for row in reader)
+    rows = ((reader.line_num, [cell.strip() for cell in row]) for row in reader)
     return {line: cells for line, cells in rows if any(map(_plain, cells))}
 
 

@@ -227,6 +227,20 @@ def test_a_shopping_list_is_read_as_people_save_it(tab, shop, text):
     assert shop.quantities == {"sencha": 3, "glass": 1, "clay": 2}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Product;Quantity;Price (€)\r\nclay\xa0teapot;2\xa0;48\r\nCafé crème;1;4\r\n",
+        "2 × mug\nsencha\nthé\n",
+    ],
+)
+def test_a_list_reads_the_same_in_each_of_excels_encodings(tab, text):
+    files = [File("a.csv", text.encode(name)) for name in ("utf-8", "utf-8-sig", "cp1252")]
+    cards = [tab.preview("import_shopping_list", shopping_list=file).show for file in files]
+    assert cards[0] == cards[1] == cards[2]
+    assert cards[0]["rows"][-1][0] in ("Café crème", "thé")
+
+
 def test_the_card_shows_each_line_before_any_is_added(tab, shop):
     file = File("a.csv", "Red wine,1\nGlasses case,1\nsencha,90\nsencha,8")
     preview = tab.preview("import_shopping_list", shopping_list=file)
