@@ -92,9 +92,12 @@ def chat(page, folder):
 
 @scene
 def approval(page, folder):
-    with in_the_demo(page) as visitor:
-        ask(visitor, "Show my orders", "1043")
-        visitor.send("Cancel order 1043")
+    call = ("change_address", {"order_id": 1043, "address": "12 Mill Lane, Leeds"})
+    with staged(folder) as stage:
+        stage.script = lambda request: [call]
+        visitor = Visitor(page).open(stage.publish(python=blocks("approvals.md", "python")[0]))
+        visitor.send("I have moved. Please send order 1043 to 12 Mill Lane, Leeds")
+        expect(visitor.log).to_contain_text("Leeds?", timeout=120_000)
         expect(visitor.frame.get_by_role("button", name="Allow", exact=True)).to_be_enabled()
         return only_the_chat(page)
 
