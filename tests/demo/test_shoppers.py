@@ -13,12 +13,20 @@ AT_ONCE = {
     "take me to my cart page": {"opens": "cart.html"},
     "empty my cart": {"cart": {"sencha": 0, "glass-teapot": 0, "mug": 0}},
     "add a glass jar": {"says": "Nothing in the shop matches"},
+    "Where is order 1042?": {"guest": True, "says": "sign in"},
+    "my orders": {"guest": True, "says": "sign in"},
     "Show my spending": {"guest": True, "says": "sign in"},
 }
 AFTER_A_PRESS = {
     "I want 5 mugs instead": FIVE_MUGS,
     "I need 5 mugs in total": FIVE_MUGS,
     "drop the mugs to 1": {"cart": {"mug": 1}},
+    "set the mug count to 5": FIVE_MUGS,
+    "chnage mugs to 5": FIVE_MUGS,
+    "cancel my order": {"cancels": "1043"},
+    "cancel the teapot": {"cart": {"glass-teapot": 0}},
+    "home page": {"opens": "index.html"},
+    "the mug came chipped": {"says": "Send us a photo"},
     "where's my order?": {"says": "Shipped"},
 }
 

@@ -148,7 +148,7 @@ def test_the_only_result_needs_no_name(chat, text, more):
 def test_a_products_id_is_not_taken_for_an_orders(chat):
     chat.say("Do you sell mugs?")
     chat.give([{"id": "77", "name": "Blue mug", "price": 9}])
-    assert chat.say("cancel it").calls == call("cancel_order", "order_id")
+    assert chat.say("cancel it").calls == call("list_orders")
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,8 @@ def step(embed, tools, *history):
 
 
 def test_doubts_and_choices_reach_the_server(embed, site):
-    _, call, _ = step(embed, site("tea"), Message("1", "user", "cancel my order", 0))
-    assert (call.name, call.asks) == ("cancel_order", ("order_id",))
+    _, call, _ = step(embed, site("tea"), Message("1", "user", "add to my cart", 0))
+    assert (call.name, call.asks) == ("add_to_cart", ("product",))
     _, end = step(embed, site("bank"), Message("1", "user", "my card was stolen", 0))
     assert end.choices == ("Freeze card",)
 

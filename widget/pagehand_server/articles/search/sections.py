@@ -20,8 +20,8 @@ _ARTICLE_SHARE = 0.25
 _SHORTLIST = 40
 #: A second search leaves out the keyword that is commonest among so many of the best sections.
 _LEADERS = 5
-#: The score from which the best section of that search is listed too.
-_WORTH_OFFERING = 0.25
+#: The score from which the two best sections of that search are listed too.
+_WORTH_OFFERING = 0.2
 #: Words are compared by their first letters, so that "install" finds "Installation".
 _WORD_START = 6
 # A passage that opens a section starts with its heading in bold, after those of empty sections.
@@ -66,13 +66,11 @@ class Sections:
         texts = [_starts(section.hit.passage) for section in found[:_LEADERS]]
         common = max(sorted(_starts(keywords)), key=lambda word: sum(word in t for t in texts))
         rest = " ".join(word for word in query.split() if common not in _starts(word))
-        other = self._ranked(rest, _starts(keywords) - {common})[0]
-        if other.hit.score < _WORTH_OFFERING:
-            return found
+        others = self._ranked(rest, _starts(keywords) - {common})[:2]
         # What only a part of the query finds is never the answer, so it shares the second place.
-        return _best_of_each(
-            [*found, replace(other, hit=replace(other.hit, score=found[1].hit.score))]
-        )
+        second = found[1].hit.score
+        worthy = [other for other in others if other.hit.score >= _WORTH_OFFERING]
+        return _best_of_each(found + [replace(s, hit=replace(s.hit, score=second)) for s in worthy])
 
     def _ranked(self, query: str, wanted: frozenset[str]) -> list[Section]:
         library = self._library

@@ -100,13 +100,14 @@ class ArticleTools:
         """The search as `basic` asks for it, with two arguments that no other model is told of.
 
         `keywords` asks for sections in place of articles, and `only` for one, by its key or its
-        article's id. Only the first section can be quoted, so only it has a passage and a source.
+        article's id, followed by the others of its article. Only the first section can be quoted,
+        so only it has a passage and a source.
         """
-        found = [
-            s
-            for s in self._sections.search(query, keywords)
-            if only in (None, s.key, s.hit.article.id)
-        ]
+        found = self._sections.search(query, keywords)
+        if only:
+            wanted = [s for s in found if only in (s.key, s.hit.article.id)][:1]
+            articles = [s.hit.article.id for s in wanted]
+            found = wanted + [s for s in found if s.hit.article.id in articles and s not in wanted]
         ids = [section.hit.article.id for section in found]
         found = [s for at, s in enumerate(found) if ids[:at].count(ids[at]) < _SECTIONS_OF_ONE]
         if not found:

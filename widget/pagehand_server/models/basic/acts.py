@@ -5,6 +5,7 @@ Embeddings hear the topic well and the verb badly: "add a mug" and "remove a mug
 
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from .messages import Tool, examples_of
 Span = tuple[int, int]
 
 _FEW = r"(?:\d\d?|one|two|three|four|five|six|seven|eight|nine|ten|a couple|a dozen)"
-_UNWANTED = r"(?:don't|(?:do )?not|no longer) (?:want|need)(?! (?:you )?to\b)"
+_UNWANTED = r"(?:don'?t|(?:do )?not|no longer) (?:want|need)(?! (?:you )?to\b)"
 # The verbs that start a tool's name.
 _NAMES = {
     "add": "add put insert append",
@@ -137,6 +138,12 @@ def may_write(tool: Tool) -> bool:
     """Whether neither its mark nor its name shows the tool to be a read."""
     reads = act_of(tool) == "search" or "".join(split_name(tool.name)[:1]) in _READING_VERBS
     return not tool.read_only and not reads
+
+
+def mistyped_verbs(tool: Tool, speech: Speech) -> list[Span]:
+    """Where a clause starts with nearly one of a write's verbs."""
+    verbs = _NAMES.get(act_of(tool) or "", "").split() if may_write(tool) else []
+    return [span for head, span in speech.heads if get_close_matches(head, verbs, cutoff=0.8)]
 
 
 def order_for(tool: Tool, speech: Speech) -> Span | None:

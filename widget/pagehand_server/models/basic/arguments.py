@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .acts import Span, act_of, order_for, overlaps
-from .english import split, split_name, stems, wordset
-from .fit import fit, is_count, named_flag, named_options, value_of
+from .acts import Span, act_of, mistyped_verbs, order_for, overlaps
+from .english import DETERMINERS, split, split_name, stems, wordset
+from .fit import COUNT, fit, is_count, named_flag, named_options, value_of
 from .mentions import Mention, Reading
 from .numerals import NUMBER
 from .plan import CallPlan
@@ -25,7 +25,7 @@ _PAGE_NAME = re.compile(
     r"(?i) (?:(?:back|over|up|to|the|my|your) )*([^,.;!?]{1,60}?)(?: page| section)?"
     rf"(?:{_COURTEOUS_END}|[,.;!?])"
 )
-_NO_NAME = wordset("a an another it that this there one page somewhere first second third last")
+_NO_NAME = DETERMINERS | wordset("it there one page somewhere first second third last")
 
 
 def fill(plan: CallPlan, reading: Reading) -> CallPlan:
@@ -50,7 +50,10 @@ def fill(plan: CallPlan, reading: Reading) -> CallPlan:
     if text and text.required and plan.get(text) is None and start:
         _take(plan, text, _remainder(plan, reading, start), reading)
     own = stems(" ".join([plan.tool.name, *(field.label for field in plan.fields)]))
-    phrases = reading.phrases([*plan.taken, *denied, verb or (0, 0)], own)
+    own |= COUNT | stems("amount") if any(map(is_count, plan.fields)) else set()
+    # A mistyped verb is no part of a name. It stays unused, and so raises a doubt.
+    typos = mistyped_verbs(plan.tool, reading.speech)
+    phrases = reading.phrases([*plan.taken, *denied, *typos, verb or (0, 0)], own)
     mentions = [mention for mention in mentions if mention.kind not in ("number", "code")]
     mentions = sorted(mentions + phrases, key=lambda mention: mention.start)
     _assign(plan, [f for f in naming if f != text or not verb], mentions, reading)

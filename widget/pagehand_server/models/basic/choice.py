@@ -24,7 +24,6 @@ STEP = 0.07
 SHORTLIST = 8
 
 _STAND_INS = {"quote": "this", "url": "this url", "email": "this email", "path": "this page"}
-_ALIKE_ACTS = (UNDOING_ACTS, {"add", "create"})
 #: What a site shows only to a visitor who has signed in.
 RECORDS = stems("order account subscription membership invoice receipt booking spending spent")
 # A free-text field takes any words, but these name dealings with a site, never goods.
@@ -122,12 +121,9 @@ def _is_ruled_out(tool: Tool, reading: Reading, marked: bool) -> bool:
         return False
     if speech.inquiry:
         return act in WRITING_ACTS or (marked and act != "open")
-    said = speech.acts & WRITING_ACTS
-    if act and said:
-        return act != "change" and not any(act in alike and said & alike for alike in _ALIKE_ACTS)
-    # Whatever else a write does, it would say so if it undid something.
+    # Whatever else a write does, its name or an example would say so if it undid something.
     shown = any(read_speech(text[:80]).acts & UNDOING_ACTS for text in examples_of(tool))
-    return bool(said) and said <= UNDOING_ACTS and not shown
+    return bool(speech.acts & UNDOING_ACTS) and act not in {*UNDOING_ACTS, "change"} and not shown
 
 
 def _verb(tool: Tool, reading: Reading, asked_for: bool) -> int:
@@ -135,9 +131,6 @@ def _verb(tool: Tool, reading: Reading, asked_for: bool) -> int:
     speech, act = reading.speech, act_of(tool)
     if act in speech.acts or (asked_for and may_write(tool)) or (speech.counted and act == "add"):
         return 1
-    # To delete a booking is to cancel it, but only the noun tells that from emptying a cart.
-    if any(act in alike and speech.acts & alike for alike in _ALIKE_ACTS):
-        return 1 if stems(tool.name) & reading.stems else -1
     if may_write(tool):
         return -(act in WRITING_ACTS)
     return -bool(speech.acts & WRITING_ACTS) - bool(speech.acts & UNDOING_ACTS)

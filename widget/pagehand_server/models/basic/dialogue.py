@@ -16,7 +16,7 @@ from typing import Any
 from . import knowledge, replies
 from .acts import may_write
 from .arguments import each_thing, fill
-from .choice import Choice, leaders, rank
+from .choice import THRESHOLD, Choice, leaders, rank
 from .english import is_foreign
 from .knowledge import ENOUGH, SEARCH, SURE, TOOLS, WINDOW, Found, Section, is_search
 from .markdown import escape
@@ -93,7 +93,7 @@ class _Turn:
             found = narrow(found, memo["phrase"], memo.get("said", "")) or found
             if len(found) == 1:
                 plan.put(field, found[0].value)
-            return _offer_records(plan, field, found) or _call(plan)
+            return _with_buttons(_offer_records(plan, field, found) or _call(plan), memo)
         if all(call.state == "declined" for call in message.calls):
             return Message("assistant", replies.DECLINED)
         parts, choice = [], None
@@ -107,9 +107,8 @@ class _Turn:
             said = describe(call, read_only=bool(tool and tool.read_only))
             parts.append(escape(question) if question else said)
         note = replies.unused(memo.get("unused", []), "filter by")
-        waiting = (*memo.get("tools", ()), *memo.get("entries", ())) if "tool" not in memo else ()
-        plain = Message("assistant", memo=memo if waiting else None, choices=waiting)
-        return replace(choice or plain, text=_join(*parts, note))
+        reply = replace(choice or Message("assistant"), text=_join(*parts, note))
+        return reply if "tool" in memo else _with_buttons(reply, memo)
 
     def reopen(self, memo: dict[str, Any]) -> tuple[CallPlan | None, Field | None]:
         """The plan and the field that a message left open, if its tool is still there."""
@@ -126,8 +125,9 @@ class _Turn:
             # Only what this turn has found can be cited, so the section is searched for again.
             if not self.searched:
                 return knowledge.search(Reading(memo["said"]), only=key)
-            quotation = Found.of(self.searched, reading).quotation
-            return Message("assistant", quotation or replies.NO_ANSWER)
+            found = Found.of(self.searched, reading)
+            quoted = Message("assistant", found.quotation or replies.NO_ANSWER)
+            return _offer(quoted, Reading(memo["said"]), [], found.sections[1:])
         if tool := self.tools.get(memo.get("tools", {}).get(text)):
             said = Reading(memo["said"])
             chosen = fill(CallPlan.start(tool), said)
@@ -136,7 +136,7 @@ class _Turn:
         offered = [Candidate(value, title) for value, title in memo.get("offered", [])]
         picked = [candidate for candidate in offered if candidate.title == text]
         asks = speech.verbs or speech.inquiry or speech.general or speech.denials
-        if not plan or "tools" in memo or (asks and not picked):
+        if not plan or (not picked and (asks or ("tools" in memo and not field))):
             return None
         phrase = " ".join(phrase.text for phrase in reading.phrases([], frozenset()))
         if field and len(picked := picked or narrow(offered, phrase, text)) == 1:
@@ -172,9 +172,10 @@ class _Turn:
             return self.use_tool(near, found, reading)
         if tools and not close and knowledge.needs_sign_in(reading, found, near):
             asked = Message("assistant", replies.SIGN_IN, gave_up=True)
-            return _offer(asked, reading, [], found.sections[:2])
+            return _offer(asked, reading, [], found.sections[:3])
         if found.is_clear(reading, tool_standing):
-            return _offer(Message("assistant", found.quotation), reading, close, found.sections[1:])
+            rest = [choice for choice in near if choice.score >= THRESHOLD]
+            return _offer(Message("assistant", found.quotation), reading, rest, found.sections[1:])
         if near or found.sections:
             # A message with only weak matches counts as unanswered, which the dashboard lists.
             is_weak = not close and found.score < ENOUGH
@@ -201,16 +202,14 @@ class _Turn:
             calls = tuple(call for message in each for call in message.calls)
             return Message("assistant", _join(*(message.text for message in each)), calls)
         reply = self.proceed(plan, reading, sure=sure)
-        if plan.missing or not reply.calls:
-            return reply
-        rivals = [c for c in near if c is not best and not c.plan.missing]
-        # A search takes any words, so it is in doubt too if a rival finds more values in them.
-        most = max((len(c.plan.filled) for c in rivals), default=0)
-        outdone = reading.mentions and most > len(plan.filled)
-        doubted = left or plan.spare or not sure or equals or outdone
-        rivals = [c for c in rivals if doubted and len(c.plan.filled) >= len(plan.filled)]
-        related = found.score >= ENOUGH or (doubted and not reply.calls[0].asks)
-        return _offer(reply, reading, rivals, found.sections[:3] if related else [])
+        # A search takes any words, so the words that it took never make it clearly best.
+        doubted = left or plan.spare or equals or any(f.kind == "query" for f in plan.filled)
+        clear = sure and not doubted and knowledge.standing(best, reading) >= SURE
+        called = {plan.tool.name, *(call.name for call in reply.calls)}
+        rivals = [c for c in near if c.plan.tool.name not in called and not clear]
+        rivals = [c for c in rivals if all(f.kind in ("id", "path") for f in c.plan.missing)]
+        sections = [section for section in found.sections if section["score"] > best.score - WINDOW]
+        return _offer(reply, reading, sorted(rivals, key=lambda c: len(c.plan.missing)), sections)
 
     def follow_up(self, reading: Reading, close: Sequence[Choice]) -> CallPlan | None:
         """For "what about …?", the last read again with the new values."""
@@ -229,7 +228,10 @@ class _Turn:
         for field in plan.fields:
             found = resolve(plan, field, reading, self.history)
             phrase = plan.spare[0].text if plan.spare else ""
-            if not found and (read := look_up(plan, field, phrase, [*self.tools.values()])):
+            if field in plan.missing and field.kind == "path" and field.takes_words and phrase:
+                plan.put(field, phrase)  # It is left unused, so the form shows it as a guess.
+            read = look_up(plan, field, phrase, [*self.tools.values()])
+            if read and not found and (sure or phrase):
                 # What it finds is a guess, unless that name is all that the message leaves open.
                 plan.taken += [spare.span for spare in plan.spare[:1]]
                 plan.doubts += [field] if not sure or unused(plan, reading) else []
@@ -257,19 +259,24 @@ def _call(plan: CallPlan, reading: Reading | None = None, *, sure: bool = True) 
 def _offer(
     reply: Message, reading: Reading, tools: Sequence[Choice], sections: Sequence[Section]
 ) -> Message:
-    """The reply, with buttons for these tools and sections, the nearest first.
-
-    The buttons of a reply that runs a call at once wait in its memo, and come with the result.
-    """
+    """The reply, with buttons for these tools and sections, the nearest first."""
     offers = [(c.score, replies.button(c.plan), ("tools", c.plan.tool.name)) for c in tools[:4]]
     room = MAX_CHOICES - len(offers)
     offers += [(s["score"], s["heading"], ("entries", s["key"])) for s in sections[:room]]
     buttons = labelled_choices(offer[1:] for offer in sorted(offers, key=lambda offer: -offer[0]))
-    memo: dict[str, Any] = {**(reply.memo or {}), "said": reading.text}
+    memo: dict[str, Any] = {"said": reading.text}
     for label, (kind, meaning) in buttons.items():
         memo.setdefault(kind, {})[label] = meaning
+    return _with_buttons(reply, memo, *buttons)
+
+
+def _with_buttons(reply: Message, memo: dict[str, Any], *first: str) -> Message:
+    """The reply, with the memo's buttons. If it runs a call at once, they wait for the result."""
+    kept = {key: memo[key] for key in ("tools", "entries", "said") if key in memo}
+    labels = [*reply.choices, *first, *memo.get("tools", ()), *memo.get("entries", ())]
     waits = bool(reply.calls) and not reply.calls[0].asks
-    return replace(reply, memo=memo, choices=() if waits else tuple(buttons)) if buttons else reply
+    choices = () if waits else tuple(dict.fromkeys(labels))[:MAX_CHOICES]
+    return replace(reply, memo=(reply.memo or {}) | kept, choices=choices) if labels else reply
 
 
 def _offer_records(plan: CallPlan, field: Field, found: Sequence[Candidate]) -> Message | None:

@@ -23,7 +23,7 @@ FUNCTION_WORDS = DETERMINERS | wordset(
     under over below above between near around up down out off through within per via after
     before during until back away all each every both either other more most less least much many
     few very too also just only still yet already again now ever even quite really instead
-    anymore else such"""
+    anymore else such rather"""
 )
 # Words that narrow a request. They are no part of a name, but to pass over one changes the sense.
 QUALIFIERS = wordset(

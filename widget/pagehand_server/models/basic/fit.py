@@ -26,7 +26,7 @@ _KINDS = {
     "name": ("", "quote phrase date time email url path"),
 }
 _MONEY = stems("price cost budget amount fee salary income pay payment balance dollars")
-_COUNT = stems("quantity qty count units copies")
+COUNT = stems("quantity qty count units copies")
 _RANKED = wordset("last latest first top recent newest oldest most next results")
 _MEASURES = wordset("ml l litre liter g kg oz lb mm cm m inch ft gb tb w v")
 _ENDS = {
@@ -50,7 +50,7 @@ _FLAG_WORDS = stems("include included only enable enabled show use flag allowed 
 
 def is_count(field: Field) -> bool:
     return field.kind == "number" and (
-        bool(field.name_stems & _COUNT) or field.description.casefold().startswith("how many")
+        bool(field.name_stems & COUNT) or field.description.casefold().startswith("how many")
     )
 
 
@@ -106,7 +106,7 @@ def fit(field: Field, mention: Mention, reading: Reading) -> tuple[int, int] | N
         verb = re.fullmatch(r"[a-z]{3,}(?:ed|ing)" if mention.start else r"\S+", mention.text)
         proper = mention.start > 0 and mention.text[0].isupper()
         reasons.append(proper and field.required and field.kind == "name")
-        hints += [before[:1] == ["of"], not verb, not stems(mention.text) <= field.name_stems]
+        hints += [before[:1] == ["of"], before[:1] in (["of"], ["a"], ["an"], ["the"]), not verb]
     else:
         reasons += [mention.kind == "quote" and field.required] * 2
     return sum(reasons), sum(hints)
@@ -169,21 +169,15 @@ def named_options(field: Field, reading: Reading) -> list[Hit]:
     return sorted(found, key=lambda hit: (not hit.introduced, -hit.words, hit.span))
 
 
-def _flag_forms(word: str) -> frozenset[str]:
-    """A word's stems, with those of "lock" for "unlock" and "annual" for "annually"."""
-    return stems(word) | stems(re.sub(r"^un(?=\w{3})|(?<=\w{4})ly$", "", word.casefold()))
-
-
 def named_flag(field: Field, reading: Reading) -> tuple[bool, list[Span]] | None:
     """A boolean's value and the words that gave it. If it is required, yes or no will do."""
     wanted = field.name_stems - _FLAG_WORDS
-    hits = [token for token in reading.tokens if _flag_forms(token[0]) & wanted]
-    if wanted and wanted <= {form for token in hits for form in _flag_forms(token[0])}:
+    hits = [token for token in reading.tokens if stems(token[0]) & wanted]
+    if wanted and wanted <= {form for token in hits for form in stems(token[0])}:
         around = reading.before(hits[0].start())[:3]
         denied = not NEGATIONS.isdisjoint(around) or around[:2] == ["of", "out"]
         denied |= reading.after(hits[-1].end())[:1] == ["off"]
-        first = hits[0][0].casefold()
-        denied |= first.startswith("non-") or (first.startswith("un") and not stems(first) & wanted)
+        denied |= hits[0][0].casefold().startswith("non-")
         return not denied, [token.span() for token in hits]
     said = [token for token in reading.tokens if token[0].casefold() in _YES | _NO]
     return (said[0][0].casefold() in _YES, [said[0].span()]) if said and field.required else None

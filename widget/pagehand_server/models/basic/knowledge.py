@@ -76,8 +76,11 @@ def needs_sign_in(reading: Reading, found: Found, near: Sequence[Choice]) -> boo
     """
     speech = reading.speech
     numbered = {word for m in reading.mentions for word in reading.before(m.start)[:2]}
-    asks = speech.inquiry or speech.verbs or reading.words[1:2] == ["my"]  # As in "show my orders".
-    mine = speech.personal and not speech.general and (asks or not found.is_clear(reading))
+    topics = {root(word) for word in reading.words if word not in _LIGHT}
+    # An article may answer "my order came damaged", but none knows "my orders".
+    answered = found.is_clear(reading) and not topics <= RECORDS
+    asks = speech.inquiry or speech.verbs or reading.words[1:2] == ["my"]  # As in "list my orders".
+    mine = not speech.general and ((speech.personal and asks) or not answered)
     owned = any(root(word) in RECORDS and (mine or word in numbered) for word in reading.words)
     if not speech.general and found.score < 1 - WINDOW:
         owned |= any(len(m.text) > 2 and m.text.isdigit() for m in reading.mentions)

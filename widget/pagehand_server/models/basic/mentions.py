@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .acts import Span, overlaps, read_speech
-from .english import DETERMINERS, FILLERS, FUNCTION_WORDS, WORD, fold, root, split, split_name, stem
+from .english import DETERMINERS, HARMLESS, SMALL_WORDS, WORD, fold, root, split, split_name, stem
 from .numerals import DATE, NUMBER, TIME, Number, parse_number
 
 MAX_MENTIONS = 40
@@ -130,7 +130,7 @@ class Reading:
             return self.before(token.start())[:1] in (["in"], ["for"], ["of"], ["your"], ["you"])
         if token[0].islower() and _BEFORE_VERB.search(self.text[: token.start()][-20:]):
             return True
-        filler = word in FUNCTION_WORDS or word in FILLERS
+        filler = word in SMALL_WORDS or word in HARMLESS
         return filler and (word.partition("'")[0] in ("i", "a") or not self._is_title(token))
 
     def _find(self) -> Iterator[Mention]:

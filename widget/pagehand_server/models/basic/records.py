@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
-from .acts import act_of, may_write
+from .acts import act_of
 from .arguments import free_text
 from .english import split_name, stems
 from .fit import is_count
@@ -160,11 +160,8 @@ def resolve(
 
 
 def look_up(plan: CallPlan, field: Field, phrase: str, tools: Sequence[Tool]) -> ToolUse | None:
-    """The read that finds a missing id, by searching for the visitor's phrase or by listing.
-
-    With no phrase, as in "where is my order?", only a read has the visitor's records listed.
-    """
-    if field.kind != "id" or field not in plan.missing or (may_write(plan.tool) and not phrase):
+    """The read that finds a missing id, by searching for the visitor's phrase or by listing."""
+    if field.kind != "id" or field not in plan.missing:
         return None
     thing = field.name_stems - _GENERIC
     for tool in sorted(tools, key=lambda tool: act_of(tool) != "search"):
