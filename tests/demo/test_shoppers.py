@@ -14,6 +14,7 @@ AT_ONCE = {
     "empty my cart": {"cart": {"sencha": 0, "glass-teapot": 0, "mug": 0}},
     "add a glass jar": {"says": "Nothing in the shop matches"},
     "Where is order 1042?": {"guest": True, "says": "sign in"},
+    "can I have a receipt for order 1017?": {"says": "invoice for order 1017"},
     "my orders": {"guest": True, "says": "sign in"},
     "Show my spending": {"guest": True, "says": "sign in"},
 }

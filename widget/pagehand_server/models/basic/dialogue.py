@@ -228,7 +228,8 @@ class _Turn:
         for field in plan.fields:
             found = resolve(plan, field, reading, self.history)
             phrase = plan.spare[0].text if plan.spare else ""
-            if field in plan.missing and field.kind == "path" and field.takes_words and phrase:
+            nameless = field in plan.missing and field.kind == "path" and field.takes_words
+            if nameless and phrase and not reading.speech.verbs:
                 plan.put(field, phrase)  # It is left unused, so the form shows it as a guess.
             read = look_up(plan, field, phrase, [*self.tools.values()])
             if read and not found and (sure or phrase):
