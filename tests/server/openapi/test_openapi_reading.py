@@ -1,16 +1,19 @@
 """From the bytes of an OpenAPI file to operations."""
 
 import json
+import random
 
 import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from pagehand_server.core.contract import declare
 from pagehand_server.core.errors import SetupError
 from pagehand_server.openapi.reading import operations, parsing
 from support.openapi import (
     INTEGER,
     TEXT,
+    catalog,
     document,
     operation,
     parameter,
@@ -75,6 +78,7 @@ CHAIN = "a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range
         ("", 'no "openapi" field'),
         ('{"openapi": "3.0.0", "paths": {', "not valid JSON or YAML.*line"),
         (LAUGHS, "more than 5,000,000 values.*aliases"),
+        (f"a: &a {'x' * 400_000}\nb: [{'*a, ' * 1000}]", "more than 5,000,000 values"),
         (CHAIN, "more than 100 levels.*aliases"),
         ("a: &a [*a]", r"alias \*a before the end of its anchor"),
         ("[" * 101 + "]" * 101, "more than 100 levels"),
@@ -235,3 +239,33 @@ def test_a_result_is_sketched_by_its_fields():
     page = record(count=INTEGER, results={"type": "array", "items": pet})
     found = read(document({"/x": {"get": operation("x", **returning(page))}}))
     assert found["x"].sketch == "{count, results: [{id, owner: {…}}]}"
+
+
+def test_no_damage_to_one_operation_reaches_another_or_gives_an_invalid_tool():
+    body = record(["a"], a={"allOf": [ref("Pet")], "nullable": True}, b={"oneOf": [TEXT, INTEGER]})
+    given = operation(
+        "x",
+        parameter("id", {"type": "array", "items": {"enum": [1], "maximum": 2}}, "path"),
+        parameter("q", {"type": "string", "pattern": "a", "default": "a"}, style="form"),
+        body=body | {"additionalProperties": TEXT},
+        servers=[{"url": "/{v}", "variables": {"v": {"default": "1"}}}],
+        summary="Do {it}",
+        tags=["pets"],
+        **returning({"type": "array", "items": body}),
+    )
+    junk = [None, True, -1, "", "{", "\ud800", [], [None], [[]], {}, {"$ref": "#/paths"}, ref("x")]
+    chance = random.Random(1)
+
+    def damaged(value):
+        if chance.random() < 0.04:
+            return chance.choice(junk)
+        if isinstance(value, dict):
+            return {key: damaged(item) for key, item in value.items()}
+        return [*map(damaged, value)] if isinstance(value, list) else value
+
+    for _ in range(150):
+        paths = {"/x/{id}": {"put": damaged(given)}, **PETS["paths"]}
+        file = document(paths, {"Pet": record(name=TEXT)})
+        tools = catalog(file).offered([], with_code=False)
+        assert tools[-1].name == "listPets"
+        assert [declare(vars(tool)) for tool in tools] == tools

@@ -139,6 +139,7 @@ def test_every_write_asks_and_a_change_waits_for_its_preview(server):
     client.ask(calling(*calls))
     assert client.states() == ["awaiting_approval"] * 3
     assert ["preview" in call["approval"] for call in client.calls()] == [False, True, True]
+    assert list(client.calls()[2]["approval"]["form"]["parameters"]["properties"]) == ["id"]
 
 
 def test_a_pages_tool_wins_and_code_is_told_of_the_search(server):
@@ -175,3 +176,33 @@ def test_the_assistant_starts_before_the_site_that_serves_its_file(start, caplog
 def test_a_missing_file_stops_the_start(start, tmp_path):
     with pytest.raises(SetupError, match="Cannot read the OpenAPI file"):
         start(sites={"shop": {"api": {"openapi": str(tmp_path / "gone.yaml"), "reads": []}}})
+
+
+AGENT = """
+import json
+
+from pydantic_ai import Agent
+from pydantic_ai.models.function import DeltaToolCall, FunctionModel
+
+
+async def script(messages, info):
+    if "racks_list" in [tool.name for tool in info.function_tools]:
+        yield {0: DeltaToolCall("racks_list", json.dumps({"status": "full"}))}
+    else:
+        yield {0: DeltaToolCall("find_tools", json.dumps({"query": "list the racks"}))}
+
+
+agent = Agent(FunctionModel(stream_function=script))
+"""
+
+
+def test_an_agent_finds_and_then_calls(start, file, tmp_path, monkeypatch):
+    (tmp_path / "rack_agent.py").write_text(AGENT)
+    monkeypatch.syspath_prepend(tmp_path)
+    site = {"agent": "rack_agent:agent", "api": {"openapi": file, **LISTS}}
+    client = start(sites={"shop": site}).client(tools=[])
+    assert client.ask("Which racks are full?").pending
+    assert [(call["name"], call["state"]) for call in client.calls()] == [
+        ("find_tools", "succeeded"),
+        ("racks_list", "pending"),
+    ]

@@ -13,7 +13,7 @@ from .contract import ArgumentError, Declaration, Outcome, RegistrationError, du
 from .conversation import Message
 from .errors import Refusal
 from .model import CallRequest
-from .operations import WAITING, Operations
+from .operations import WAITING, Operations, for_card
 from .text import depth, storable
 
 if TYPE_CHECKING:
@@ -134,6 +134,7 @@ class Offer:
         elif operations and tool.name == contract.FIND_TOOLS:
             self._answer(call, functools.partial(_find_tools, operations))
         elif tool.needs_approval or request.asks or (ask_before_writes and not tool.read_only):
+            tool = for_card(tool, call.arguments) if operations else tool
             call.ask(**approval.card(tool, call.arguments, request.asks))
             if tool.files:
                 call.ask(files=list(tool.files))

@@ -1,13 +1,23 @@
 """What runs and routes need of a site's API. `openapi/catalog.py` provides it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Protocol
 
 from .contract import Declaration
 from .conversation import Message
 
+#: The argument by which a model chooses the fields of an operation's result.
+FIELDS = "_fields"
 #: What a page's console is told while the OpenAPI file's address has not answered.
 WAITING = "The assistant is still waiting for the site's OpenAPI file. Its log says why."
+
+
+def for_card(operation: Declaration, given: dict[str, Any]) -> Declaration:
+    """Takes `_fields`, which means nothing to a visitor, off a card's form, unless it is given."""
+    fields = operation.parameters["properties"]
+    kept = {name: schema for name, schema in fields.items() if name != FIELDS or name in given}
+    return replace(operation, parameters=operation.parameters | {"properties": kept})
 
 
 class Operations(Protocol):

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from ..core.contract import RESERVED_NAMES
+from ..core.contract import FIND_TOOLS, RESERVED_NAMES
 
 #: The states that count as a failed call. The others mean that it succeeded, is still open, or
 #: certainly did not run.
@@ -63,7 +63,8 @@ class Turn:
             return "refused"
         if answer.gave_up:
             return "no_answer"
-        calls = [call for step in self.steps for call in step.calls]
+        # A search of the site's API always succeeds, and by itself answers nothing.
+        calls = [call for step in self.steps for call in step.calls if call.name != FIND_TOOLS]
         states = {call.state for call in calls if call.name not in RESERVED_NAMES}
         if "succeeded" in states or any(step.sources for step in self.steps):
             return "answered"

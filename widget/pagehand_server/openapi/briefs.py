@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ..articles.search.word_index import words
 from ..core.contract import FIND_TOOLS, Declaration, dumps
-from .reading.arguments import FIELDS
+from ..core.operations import FIELDS
 from .reading.document import Json, prose
 
 # These arguments page, search, sort or name records in most APIs, so they come before others.
@@ -36,8 +36,9 @@ def brief(tool: Declaration, query: str, room: int) -> Declaration:
     description = "\n".join(prose(line, share) for line in tool.description.splitlines())
     fields: dict[str, Json] = tool.parameters["properties"]
     required = tool.parameters.get("required", [])
-    ranks = _ranks(list(fields), required, query)
-    order = sorted(fields, key=ranks.__getitem__)
+    ranks = _ranks(tool, query)
+    # Among equals, a plain name such as `site` is likelier to be wanted than `rear_port_count`.
+    order = sorted(fields, key=lambda name: (ranks[name], name.count("_")))
     room -= len(tool.name + description + dumps(required) + _SHORTENED + _OTHERS) + 100
     # Names are the cheapest way to tell of an argument, so up to half the room is held for them.
     for_names = min(len(", ".join(order)), room // 2)
@@ -56,9 +57,12 @@ def brief(tool: Declaration, query: str, room: int) -> Declaration:
     return replace(tool, description=description, parameters=schema)
 
 
-def _ranks(names: list[str], required: list[str], query: str) -> dict[str, int]:
+def _ranks(tool: Declaration, query: str) -> dict[str, int]:
     """Returns how soon each argument is spelled out. The lowest rank comes first."""
-    said, spelled = set(words(query)), {term.strip(".") for term in re.split(r"[\s,=?`]+", query)}
+    required = tool.parameters.get("required", [])
+    # The words that found the tool, such as "device", say nothing about its arguments.
+    said = set(words(query)).difference(words(tool.name))
+    spelled = {term.strip(".") for term in re.split(r"[\s,=?`]+", query)}
 
     def rank(name: str) -> int:
         if name in required or name in spelled:
@@ -71,7 +75,7 @@ def _ranks(names: list[str], required: list[str], query: str) -> dict[str, int]:
             return 3
         return (4 if said.intersection(words(name)) else 5) + 2 * is_variant
 
-    return {name: rank(name) for name in names}
+    return {name: rank(name) for name in tool.parameters["properties"]}
 
 
 def _lean(schema: Json, levels: int, *, described: bool = True) -> Json:

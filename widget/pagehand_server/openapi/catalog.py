@@ -120,7 +120,7 @@ class Catalog:
         lines = [
             f"{operation.method} {operation.path}: {operation.label}",
             operation.description,
-            operation.sketch and f"Returns {operation.sketch}",
+            f"Returns {operation.sketch}" if is_read and operation.sketch else "",
         ]
         return Declaration(
             operation.name,

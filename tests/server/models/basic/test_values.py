@@ -160,7 +160,7 @@ def test_the_package_imports_only_itself_and_the_standard_library():
             elif isinstance(node, ast.ImportFrom) and node.level != 1:
                 imported.add("." * node.level + (node.module or ""))
     assert "re" in imported
-    imported -= {"...core.contract", "pagehand._contract.word_forms"}
+    imported -= {"...core.contract", "...core.operations", "pagehand._contract.word_forms"}
     assert {name.partition(".")[0] for name in imported} <= sys.stdlib_module_names
 
 

@@ -11,9 +11,10 @@ A memo says what a message left open:
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
-from . import knowledge, replies
+from . import knowledge, operations, replies
 from .acts import may_write
 from .arguments import each_thing, fill
 from .choice import THRESHOLD, Choice, leaders, rank
@@ -49,10 +50,13 @@ def respond(
     searched = history[-1].calls[0] if history and is_search(history[-1]) else None
     passed_over = history[-2].calls if len(history) > 1 and history[-1].role == "user" else ()
     # A search only informs the choice, so afterwards the visitor's message is read again.
-    history = [message for message in history if not is_search(message)]
-    own = {tool.name: tool for tool in tools if tool.name not in TOOLS}
+    latest = takewhile(lambda message: message.role != "user", reversed(history))
+    api = operations.Api.of(tools, is_searched=any(map(operations.is_find, latest)))
+    history = [m for m in history if not (is_search(m) or operations.is_find(m))]
+    history = operations.plain_history(history, tools)
+    own = {tool.name: tool for tool in operations.plain_tools(tools) if tool.name not in TOOLS}
     has_articles = any(tool.name == SEARCH for tool in tools)
-    turn = _Turn(history, own, embed, has_articles, searched, page or {}, context)
+    turn = _Turn(history, own, embed, has_articles, searched, api, page or {}, context)
     if history and history[-1].calls:
         return turn.after_calls(history[-1])
     text = " ".join(history[-1].text.split()) if history else ""
@@ -82,6 +86,7 @@ class _Turn:
     embed: Embed
     has_articles: bool
     searched: ToolUse | None  # The search of the articles for this message, once it has been made.
+    api: operations.Api
     page: Mapping[str, str]
     context: str | None
 
@@ -151,9 +156,14 @@ class _Turn:
 
     def after_request(self, reading: Reading) -> Message:
         """Answer a new request with a call or a quotation, or else with buttons for the nearest."""
-        abilities = replies.abilities([*self.tools.values()], articles=self.has_articles)
+        # Of a large API, the tools hold only the few operations that a search came across.
+        chance = self.api.names if self.api.is_large else ()
+        lasting = [tool for tool in self.tools.values() if tool.name not in chance]
+        abilities = replies.abilities(lasting, articles=self.has_articles, api=self.api.is_large)
         if said := replies.courtesy(reading.text, abilities) or whereabouts(reading, self.page):
             return Message("assistant", said)
+        if self.api.is_large and not self.api.is_searched:
+            return operations.find(reading)
         foreign = is_foreign(reading.text)
         tools = [t for t in self.tools.values() if not foreign or is_foreign(t.description)]
         near = rank(reading, tools, self.embed)
@@ -231,7 +241,8 @@ class _Turn:
             nameless = field in plan.missing and field.kind == "path" and field.takes_words
             if nameless and phrase and not reading.speech.verbs:
                 plan.put(field, phrase)  # It is left unused, so the form shows it as a guess.
-            read = look_up(plan, field, phrase, [*self.tools.values()])
+            listing = self.api.lists.get(plan.tool.name)
+            read = look_up(plan, field, phrase, [*self.tools.values()], listing)
             if read and not found and (sure or phrase):
                 # What it finds is a guess, unless that name is all that the message leaves open.
                 plan.taken += [spare.span for spare in plan.spare[:1]]

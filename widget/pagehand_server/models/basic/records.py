@@ -159,18 +159,24 @@ def resolve(
     return []
 
 
-def look_up(plan: CallPlan, field: Field, phrase: str, tools: Sequence[Tool]) -> ToolUse | None:
-    """The read that finds a missing id, by searching for the visitor's phrase or by listing."""
+def look_up(
+    plan: CallPlan, field: Field, phrase: str, tools: Sequence[Tool], listing: str | None
+) -> ToolUse | None:
+    """The read that finds a missing id, by searching for the visitor's phrase or by listing.
+
+    `listing` names the read that lists the records, where the site's API says which that is.
+    """
     if field.kind != "id" or field not in plan.missing:
         return None
     thing = field.name_stems - _GENERIC
     for tool in sorted(tools, key=lambda tool: act_of(tool) != "search"):
         known = stems(f"{tool.name} {tool.description[:1000]}")
-        if tool.read_only and (thing & known or (thing & _GOODS and known & _GOODS)):
+        is_related = thing & known or (thing & _GOODS and known & _GOODS)
+        if tool.read_only and (tool.name == listing if listing else is_related):
             search = CallPlan.start(tool)
             queries = [other for other in search.fields if other.kind == "query"]
             if queries and phrase and not _is_position(phrase):
                 search.put(queries[0], phrase)
-            if not search.missing and (queries or tool.name.startswith(("list", "my"))):
+            if not search.missing and (queries or listing or tool.name.startswith(("list", "my"))):
                 return ToolUse(tool.name, search.arguments)
     return None

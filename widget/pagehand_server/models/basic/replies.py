@@ -64,8 +64,9 @@ def after_decline(calls: Sequence[ToolUse], reply: str) -> str:
     return said if reply in ("", ASSENT) else f"{said}\n\n{reply}"
 
 
-def abilities(tools: Sequence[Tool], *, articles: bool) -> str:
+def abilities(tools: Sequence[Tool], *, articles: bool, api: bool) -> str:
     lines = ["Answer questions from the help articles"] if articles else []
+    lines += ["Work with this site's records, if you name their kind"] if api else []
     lines += map(_ability, tools)
     if not lines:
         return "There is nothing I can look up or do on this page right now."

@@ -8,10 +8,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...core.operations import FIELDS
 from .document import Document, Json, Unusable, flag, mapping, prose, sequence
 from .schemas import convert, is_file, types_of
 
-FIELDS = "_fields"
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}")
 
 _BODY = "body"

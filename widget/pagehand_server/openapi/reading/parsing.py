@@ -1,6 +1,7 @@
 """Parses an OpenAPI file, in JSON or YAML, within limits on its size and nesting."""
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,8 @@ MAX_DEPTH = 100
 #: The most values in a file. A YAML alias counts as all the values that it stands for.
 MAX_VALUES = 5_000_000
 
+# A long text counts as several values, since aliases can multiply it too.
+_CHARS_A_VALUE = 40
 _TOO_DEEP = f"is nested more than {MAX_DEPTH} levels deep, which is the limit"
 _TOO_MANY = f"holds more than {MAX_VALUES:,} values, which is the limit"
 # OpenAPI asks for YAML 1.2, in which `no`, `on` and 2026-01-31 are text.
@@ -52,7 +55,7 @@ def _json_or_yaml(data: bytes) -> Any:
     if has_more_items(data, MAX_VALUES):
         raise _Refused(_TOO_MANY)
     try:
-        document = json.loads(data, parse_constant=lambda name: None)
+        document = json.loads(data, parse_constant=_finite, parse_float=_finite)
     except RecursionError:
         raise _Refused(_TOO_DEEP) from None
     except ValueError:
@@ -64,6 +67,10 @@ def _json_or_yaml(data: bytes) -> Any:
     if depth(document) > MAX_DEPTH:
         raise _Refused(_TOO_DEEP)
     return document
+
+
+def _finite(text: str) -> float | None:
+    return number if math.isfinite(number := float(text)) else None
 
 
 def _checked(document: Any) -> dict[str, Any]:
@@ -124,8 +131,8 @@ def _from_yaml(data: bytes) -> Any:
         if kind is yaml.ScalarEvent:
             is_key = parent.key is None and type(parent.value) is dict
             value = _scalar(event.value) if event.implicit[0] and not is_key else event.value
-            anchor, size, levels = event.anchor, 1, 0
-            count += 1
+            anchor, size, levels = event.anchor, 1 + len(event.value) // _CHARS_A_VALUE, 0
+            count += size
         elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
             if len(stack) > MAX_DEPTH:
                 raise _Refused(_TOO_DEEP)

@@ -16,7 +16,7 @@ from .document import Document, Json, Unusable, flag, mapping, prose, sequence
 #: How many levels of objects and arrays are written out. Below them, any value is allowed. The
 #: next number is tried if the schema would have too many parts.
 _LEVELS = (8, 4, 2, 1)
-_MAX_PARTS = 4000
+_MAX_PARTS, _CHARS_A_PART = 4000, 100
 _MAX_REFERENCES = 40
 _DESCRIPTION_CHARS = 600
 _TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
@@ -64,11 +64,13 @@ class _Converter:
 
     def convert(self, node: Any, levels: int, within: tuple[str, ...]) -> Json:
         """`within` has the references that led here, by which a cycle is noticed."""
-        self._parts += 1
-        if self._parts > _MAX_PARTS:
-            raise _TooLarge
         node = mapping(node)
         schema = _plain_rules(node)
+        # A long enum counts as several parts, since references can multiply it too.
+        size = len(repr(schema)) + sum(map(len, mapping(node.get("properties"))))
+        self._parts += 1 + size // _CHARS_A_PART
+        if self._parts > _MAX_PARTS:
+            raise _TooLarge
         if levels > 0:
             schema |= self._members(node, levels - 1, within)
         for part in self._parts_to_merge(node, levels, within):

@@ -75,8 +75,8 @@ export class Log {
           draw: () => actions(message, conversation.server, this.#site),
         });
       for (const call of calls) {
-        // The basic model searches just to weigh the articles against the tools.
-        if (this.#site.basic && call.name === "search_entries") continue;
+        // The basic model searches with nearly every message, just to see what there is.
+        if (this.#site.basic && ["search_entries", "find_tools"].includes(call.name)) continue;
         const seen = retried.has(call.id) ? { ...call, state: "retried" } : call;
         entries.push(...this.#callEntries(conversation, seen, onShow));
         const isLastOfSeveral = onShow.length > 1 && call.id === onShow.at(-1)?.id;
