@@ -14,7 +14,7 @@ from .records import Record, id_field, is_record, name_field, naming_fields, pla
 Strings = Mapping[str, str]
 
 _NOTHING = "—"
-_NAME_CHARS, _OLD_CHARS = 100, 300
+_NAME_CHARS, _OLD_CHARS = 100, 100
 # A deletion's card shows this many of the record's fields, to tell it from others of its name.
 _SHOWN_FIELDS = 5
 

@@ -12,7 +12,7 @@ export function createOperationSearch(host, onFound) {
   const input = element("input", { type: "search", ariaLabel: label, placeholder: label });
   input.maxLength = 500;
   const problem = element("p", { className: "caution", hidden: true });
-  const node = element("form", { className: "field", hidden: true }, input, problem);
+  const node = element("form", { className: "search", hidden: true }, input, problem);
   /** @type {import("../../page/host/host.js").Provider | undefined} */
   let searched;
   let latest = 0;
