@@ -3,7 +3,7 @@
 /**
  * The context stands before the turn's calls in a request. If it were read again after a write, the
  * model would take "1 in your cart" and then "added 1" to mean two. It is held in memory only, so
- * after a page load it is read again, and `readAfter` tells the server which calls it is newer than.
+ * after a page load it is read again, and `readAfter` tells the server which calls came before.
  */
 export class TurnContext {
   /** @type {{key: string, entries: Promise<{description: string, value: string}[]>} | undefined} */

@@ -89,8 +89,9 @@ export async function run(conversation, signal) {
   state.wish = undefined;
   if (!state.token) return state.drafts.length ? create(conversation, signal) : undefined;
   const { messages } = state.snapshot;
-  const asked = state.drafts[0] ?? messages.findLast(({ role }) => role === "user");
-  const steps = state.drafts.length ? [] : messages.slice(messages.indexOf(asked) + 1);
+  const askedAt = messages.findLastIndex(({ role }) => role === "user");
+  const asked = state.drafts[0] ?? messages[askedAt];
+  const steps = state.drafts.length ? [] : messages.slice(askedAt + 1);
   const ended = steps.flatMap(({ calls = [] }) => calls).filter((call) => !isOpen(call));
   const input = {
     threadId: state.snapshot.id,
