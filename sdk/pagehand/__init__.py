@@ -142,7 +142,7 @@ async def request(
     data: Mapping[str, Any] | None = None,
     files: "Mapping[str, File | list[File] | None] | None" = None,
     headers: Mapping[str, str] | None = None,
-    returns: Literal["json", "text", "bytes"] = "json",
+    returns: Literal["json", "text", "bytes", "response"] = "json",
 ) -> Any:
     """Call the page's own site, with the visitor's cookies and CSRF token.
 
@@ -156,14 +156,17 @@ async def request(
         data: The fields of a form, written as in `params`.
         files: A `File`, or a list of them, for each name. The form is then sent as multipart.
         headers: Headers such as a bearer token. They replace the usual ones of the same name.
-        returns: How to read the answer. Use `"text"` for a view that answers with a page.
+        returns: How to read the answer. Use `"response"` to post a form, since a view may answer
+            one that it rejects with status 200.
 
     Returns:
-        The parsed JSON, which is `None` for an empty answer; or the text; or the bytes.
+        The parsed JSON, which is `None` for an empty answer; or the text; or the bytes. For
+        `"response"`, an object with `status`, `url`, `redirected` and `text`.
 
     Raises:
         RequestError: The site answered with a bad status, redirected to its login page, or did not
-            answer.
+            answer. With `"response"`, a bad status raises only if the login or the CSRF token was
+            refused, or if a write may have happened.
         ValueError: The path has `.` or `..` as a segment. Nothing is sent.
 
     Examples:

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -34,6 +35,18 @@ _NOTICES = {
 _EXPLAINED = (400, 402, 403, 404, 409, 410, 422)
 
 
+@dataclass(frozen=True)
+class SiteResponse:
+    """What `request` returns for `returns="response"`."""
+
+    status: int
+    #: The whole address at which the request ended, after any redirects.
+    url: str
+    redirected: bool
+    #: A page is long and may hold a CSRF token, so it is left out of logs and error messages.
+    text: str = field(repr=False)
+
+
 class Answer:
     def __init__(self, response: Response, method: str, url: str, returns: str) -> None:
         what, write = f"{method} {urlsplit(url).path}", method not in SAFE_METHODS
@@ -51,7 +64,9 @@ class Answer:
         response, what, status = self._response, self._what, self._response.status
         if self._write and (doubt := self._doubt()):
             raise UnansweredWriteError(f"{what} {doubt}", status, UNCLEAR)
-        if status >= 400:
+        # A caller who asks for the response judges its status, unless the login is what failed.
+        login_failed = status == 401 or self.csrf in ("refused", "stale")
+        if status >= 400 and (login_failed or self._returns != "response"):
             message, notice = self._refusal()
             raise RequestError(message, status, notice)
         unasked = self._returns == "json" and not self._is_json
@@ -62,11 +77,14 @@ class Answer:
         if unasked and response.text.strip():
             raise RequestError(f"{what} answered {status}, but not with JSON.", status, _TROUBLE)
         content = response.text.encode() if response.content is None else response.content
+        if self._returns in ("json", "bytes"):
+            return content if self._returns == "bytes" else self._data
+        charset = _CHARSET.search(response.headers.get("content-type", ""))
+        text = content.decode(charset[1], "replace") if charset else response.text
+        text = text.removeprefix("\ufeff")
         if self._returns == "text":
-            charset = _CHARSET.search(response.headers.get("content-type", ""))
-            text = content.decode(charset[1], "replace") if charset else response.text
-            return text.removeprefix("\ufeff")
-        return content if self._returns == "bytes" else self._data
+            return text
+        return SiteResponse(status, response.url, response.redirected, text)
 
     def _doubt(self) -> str | None:
         """Returns why this response leaves a write's outcome unknown, or None if it is clear."""

@@ -13,7 +13,7 @@ from . import bodies, csrf
 from .answers import UNCLEAR, Answer
 from .paths import has_dot_segment
 
-_ACCEPT = {"json": "application/json", "text": "*/*", "bytes": "*/*"}
+_ACCEPT = {"json": "application/json", "text": "*/*", "bytes": "*/*", "response": "*/*"}
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _HEADER_VALUE = re.compile(r"[\t -~\x80-\xff]*")
 
@@ -43,7 +43,7 @@ async def send(
     if body and method in ("GET", "HEAD"):
         raise ValueError(f"A {method} request has no body; pass params= instead.")
     if returns not in _ACCEPT:
-        raise ValueError(f'returns is "json", "text" or "bytes"; got {returns!r}.')
+        raise ValueError(f'returns is "json", "text", "bytes" or "response"; got {returns!r}.')
     usual = {"Accept": _ACCEPT[returns], "X-Requested-With": "XMLHttpRequest"}
     kind, content = body or (None, None)
     sent = _merged(usual | ({"Content-Type": kind} if kind else {}), headers)

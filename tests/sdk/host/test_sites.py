@@ -161,6 +161,32 @@ def test_text_may_come_after_a_redirect_but_not_from_the_login_page(page):
         request("GET", "/a", returns="bytes")
 
 
+@pytest.mark.parametrize(
+    ("status", "path", "redirected"),
+    [(200, "/form", False), (422, "/form", False), (200, "/admin/auth/user/2/change/", True)],
+)
+def test_a_response_tells_a_rejected_form_from_a_saved_one(page, status, path, redirected):
+    url, latin = f"https://shop.example{path}", {"content-type": "text/html; charset=ISO-8859-1"}
+    page.answer = Response(status, url, redirected, "\ufffd", latin, b"\xe9")
+    response = request("POST", "/form", data={}, returns="response")
+    assert vars(response) == {"status": status, "url": url, "redirected": redirected, "text": "é"}
+
+
+@pytest.mark.parametrize(
+    ("status", "path", "text", "words"),
+    [
+        (200, "/accounts/login/?next=/form", "<html>", "not signed in"),
+        (401, "/form", "", "not signed in"),
+        (403, "/form", "CSRF verification failed.", "failed the CSRF check"),
+        (500, "/form", "<html>", "answered 500"),
+    ],
+)
+def test_a_response_still_raises_for_a_failed_login_or_a_doubt(page, status, path, text, words):
+    page.answer = Response(status, f"https://shop.example{path}", path != "/form", text)
+    with pytest.raises(pagehand.RequestError, match=words):
+        request("POST", "/form", data={}, returns="response")
+
+
 def test_a_sites_test_reads_forms_and_answers_with_bytes(tmp_path):
     (tmp_path / "tools.py").write_text("")
     file, data = File("é.bin", b"\xff\r\n--\x00\n"), {"a": ["1", "é &"], "b": ""}
