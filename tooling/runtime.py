@@ -4,6 +4,7 @@ A browser may keep such a folder for good. A release that changes only the SDK l
 in visitors' caches. What few pages import is in *parts*, which a page fetches after its start.
 """
 
+import fnmatch
 import json
 import sys
 from typing import Any
@@ -17,6 +18,12 @@ from tooling.patches import patched
 
 PYSCRIPT = MODULES / "@pyscript" / "core"
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+# What every start fetches of Pyodide and PyScript.
+PLUGINS = ("deprecations-manager", "donkey", "error", "py-editor", "py-game", "py-terminal")
+START = (
+    *(*PYODIDE_FILES, "python_stdlib.zip", "pyscript/core*.js"),
+    *(f"pyscript/{plugin}-*.js" for plugin in PLUGINS),
+)
 # Where the page's Python has the archives.
 STDLIB_PATH = "/lib/python314.zip"
 SDK_PATH = "/lib/pagehand.zip"
@@ -69,6 +76,11 @@ def runtime_files(node: str) -> tuple[Files, dict[str, Any]]:
         "python": _folder(python),
         "sdk": _folder(sdk) + "sdk.zip",
         "sdkPath": SDK_PATH,
+        # What `data-load="idle"` fetches ahead.
+        "start": [
+            *(_folder(python) + name for each in START for name in fnmatch.filter(python, each)),
+            _folder(sdk) + "sdk.zip",
+        ],
         # A part may import from those before it.
         "parts": [
             {"path": _folder(jsonschema) + "jsonschema.zip", "modules": _modules(schemas)},

@@ -62,6 +62,7 @@ USUAL = {
 }
 #: The others would double the time, so they run only by name.
 PARTS = USUAL | {
+    "idle": partial(in_browser, first.after_reading),
     "wait": partial(in_browser, start.wait),
     "memory": partial(in_browser, calls.memory),
     "analysis": partial(in_browser, analysis),

@@ -11,6 +11,7 @@ from support.script import obey
 from support.visitor import Visitor
 
 MODEL_SECONDS = 1.5
+READING_MS = 8000
 # Longer than a warm start.
 WATCH_MS = 2500
 OPEN = """() => {
@@ -67,6 +68,43 @@ def first_answer(rig, rounds):
     longer = max(median(python), median(call["javascript"]))
     title = f"The first call's result, where the model takes {MODEL_SECONDS} s"
     show(title, heads, rows(call | {"python": python}, titles, longer, 1.1))
+
+
+def _after_reading(rig, runtime, idle):
+    """Milliseconds from the click on the launcher to the answer that follows a call."""
+    url = rig.publish(runtime, eager=False, idle=idle)
+    with rig.browser() as context, rig.slow_link():
+        context.add_init_script(f"window.suggestion = 1;{(PAGES / 'hurry.js').read_text()}")
+        page = context.new_page()
+        page.goto(url)
+        page.wait_for_timeout(READING_MS)
+        with page.expect_event("framenavigated") as frame:
+            clicked = page.evaluate(OPEN)
+        return frame.value.evaluate("firstWord") - page.evaluate("performance.timeOrigin") - clicked
+
+
+def after_reading(rig, rounds):
+    pages = {
+        ("declared", True): 'Pagehand, with `data-load="idle"` and declarations',
+        ("pagehand", True): 'Pagehand, with `data-load="idle"` alone',
+        ("declared", False): "Pagehand, with declarations alone",
+        ("javascript", False): "JavaScript tools",
+    }
+    # Only the step that calls the tool is slow. The answer to its result comes at once.
+    rig.stage.script = lambda request: obey(request) if request.results else _slow_model(request)
+    times, rows = defaultdict(list), []
+    for page in in_turn(list(pages), rounds):
+        times[page].append(_after_reading(rig, *page))
+    for (runtime, idle), title in pages.items():
+        ratio = median(times[runtime, idle]) / median(times["javascript", False])
+        target = f"1.25×, {verdict(ratio, 1.25)}" if idle else ""
+        rows.append([title, spread(times[runtime, idle], "ms"), f"{ratio:.2f}×", target])
+    heads = ["First visit at 10 Mbit/s", "From the launcher's click", "Ratio", "Target"]
+    show(
+        f"The answer after a call, once the visitor has read for {READING_MS // 1000} s",
+        heads,
+        rows,
+    )
 
 
 def page_load(rig, rounds):

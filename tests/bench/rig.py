@@ -85,7 +85,7 @@ class Rig:
         self.stage, self.link, self.playwright = stage, link, playwright
         self._folder = folder
 
-    def publish(self, runtime, *, eager, script="", edit=lambda tools: tools):
+    def publish(self, runtime, *, eager, idle=False, script="", edit=lambda tools: tools):
         """A page with `pages/tools.py`, on one of these.
 
         pagehand     Today's runtime
@@ -105,7 +105,7 @@ class Rig:
         if runtime == "bare":
             tools = "import js\njs.performance.mark('registered')"
         stage.site.files[f"/{runtime}.py"] = tools
-        attributes = 'data-key="shop"' + ' data-load="eager"' * eager
+        attributes = 'data-key="shop"' + ' data-load="eager"' * eager + ' data-load="idle"' * idle
         if runtime == "declared":
             stage.site.files["/tools.json"] = self._declarations(tools)
             attributes += ' data-declarations="tools.json"'

@@ -30,6 +30,8 @@ const translation = (language) => [
   { loader: { ".json": "copy" } },
 ];
 
+const RUNTIME_START = JSON.stringify(JSON.parse(argv[3]).start);
+
 /** @type {Entry[]} */
 const ENTRIES = [
   ["pagehand.js", "loader/main.js", { format: "iife", plugins: [cssAsText] }],
@@ -46,6 +48,7 @@ const ENTRIES = [
   ["validate.js", "page/javascript/validate.js"],
   ["forms.js", "page/forms/main.js", { plugins: [cssAsText] }],
   ["operations.js", "page/operations/provider.js"],
+  ["idle.js", "page/python/idle.js", { define: { RUNTIME_START } }],
   ["wheels.js", "page/python/wheels.js"],
   ["inspector.js", "addons/inspector/main.js", { plugins: [cssAsText] }],
   ["webmcp.js", "addons/webmcp/main.js", { plugins: [cssAsText] }],

@@ -23,3 +23,10 @@ declare const RUNTIME_LAYOUT: {
   commonParts: number;
   lock: object;
 };
+/** The paths, below runtime/, of the lasting files that every start of Python fetches. */
+declare const RUNTIME_START: string[];
+
+interface Navigator {
+  /** Only Chromium has this. */
+  connection?: { saveData?: boolean };
+}

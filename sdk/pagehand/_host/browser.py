@@ -36,7 +36,7 @@ class BrowserPage(Page):
             )
         # Each look-up in a JavaScript object makes a proxy, so the functions that every call uses
         # are looked up once.
-        self._owner = self._loader.names.owner
+        self._owner = self._loader.registry.tools.get
         self._set_interrupt_buffer = pyodide_js.setInterruptBuffer
         # `page/python/provider.js` supplies these helpers once it has loaded.
         self._helpers: Any = None
@@ -71,10 +71,10 @@ class BrowserPage(Page):
         self._loader.apiHeaders = source and create_proxy(source, roundtrip=False)
 
     def claim(self, name: str) -> str | None:
-        return str(self._loader.names.claim(name, "python")) or None
+        return str(self._loader.registry.claim(name, "python")) or None
 
     def release(self, name: str) -> bool:
-        return bool(self._loader.names.release(name))
+        return bool(self._loader.registry.release(name))
 
     def owner(self, name: str) -> str | None:
         if not (owner := self._owner(name)):

@@ -146,5 +146,5 @@ def test_a_wrong_key_says_so_and_covers_nothing(visitor, stage):
 
 def test_the_page_sees_only_the_bridge_to_the_loader(visitor, stage):
     visitor.open(stage.publish())
-    private = {"state", "names", "addTool", "provide", "listen"}
+    private = {"state", "registry", "provide", "listen"}
     assert set(visitor.page.evaluate("Object.keys(__pagehand)")) == private

@@ -1,6 +1,7 @@
 // Who the visitor is, as pages of one browser load, name users and sign out.
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
+import { conversationOf } from "../../../widget/web/page/conversation.js";
 import { sharedWatch } from "../../../widget/web/loader/era.js";
 import { User } from "../../../widget/web/loader/user.js";
 
@@ -44,7 +45,7 @@ test("a conversation outlives a page load, and a renewed token", () => {
   const { session } = user;
   user.identify(tokenOf("ann", 1));
   assert.equal(user.session, session);
-  assert.equal(session.conversation.token, "secret");
+  assert.equal(conversationOf(session).token, "secret");
   assert.equal(session.awaitsAdoption, false);
 });
 
@@ -52,19 +53,19 @@ test("an anonymous conversation becomes the first user's, and not the second's",
   const tab = newTab();
   chatting(tab);
   const { session } = load(tab, ANN);
-  assert.deepEqual([session.conversation.token, session.awaitsAdoption], ["secret", true]);
-  assert.equal(load(tab, BOB).session.conversation.token, undefined);
+  assert.deepEqual([conversationOf(session).token, session.awaitsAdoption], ["secret", true]);
+  assert.equal(conversationOf(load(tab, BOB).session).token, undefined);
 });
 
 test("a page that names nobody hides a user's conversation until it names them", () => {
   const tab = newTab();
   chatting(tab, ANN, "ann").session.queue(DRAFT);
   const user = load(tab);
-  assert.deepEqual(user.session.conversation, { drafts: [] });
+  assert.deepEqual(conversationOf(user.session), { drafts: [] });
   assert.equal(user.session.knowsUser, true);
   user.identify(ANN);
-  assert.equal(user.session.conversation.token, "secret");
-  assert.equal(user.session.conversation.drafts.length, 1);
+  assert.equal(conversationOf(user.session).token, "secret");
+  assert.equal(conversationOf(user.session).drafts.length, 1);
 });
 
 for (const [change, act] of Object.entries({
@@ -116,7 +117,7 @@ test("a page from the cache cannot name the earlier user, or end the next one's 
   const bobs = chatting(newTab(), BOB, "bob").session;
   const { session } = load(newTab(), ANN, true);
   assert.deepEqual([session.identity, session.knowsUser], [undefined, false]);
-  assert.equal(bobs.conversation.token, "secret");
+  assert.equal(conversationOf(bobs).token, "secret");
 });
 
 test("what is written before a page names the next user is theirs, and nothing else is", () => {
@@ -135,23 +136,23 @@ test("an earlier page's anonymous draft is not the next user's", () => {
   const tab = newTab();
   load(tab, ANN);
   load(tab).session.queue(DRAFT);
-  assert.deepEqual(load(tab, BOB).session.conversation.drafts, []);
+  assert.deepEqual(conversationOf(load(tab, BOB).session).drafts, []);
 });
 
 test("an empty data-identity signs a user out, but not from a page of the cache", () => {
   const tab = newTab();
   chatting(tab, ANN, "ann");
   load(tab).nameNobody(true);
-  assert.equal(load(tab, ANN).session.conversation.token, "secret");
+  assert.equal(conversationOf(load(tab, ANN).session).token, "secret");
   load(tab).nameNobody(false);
-  assert.equal(load(tab, ANN).session.conversation.token, undefined);
+  assert.equal(conversationOf(load(tab, ANN).session).token, undefined);
 });
 
 test("an empty data-identity leaves an anonymous conversation alone", () => {
   const tab = newTab();
   chatting(tab);
   load(tab).nameNobody(false);
-  assert.equal(load(tab).session.conversation.token, "secret");
+  assert.equal(conversationOf(load(tab).session).token, "secret");
 });
 
 test("the end of a watch ends the conversations under it, and no others", () => {
@@ -162,8 +163,8 @@ test("the end of a watch ends the conversations under it, and no others", () => 
   assert.equal(session.signal.aborted, false);
   sharedWatch.write({ sign: "form" });
   assert.equal(session.signal.aborted, true);
-  assert.deepEqual(watched.session.conversation.drafts, []);
+  assert.deepEqual(conversationOf(watched.session).drafts, []);
   assert.deepEqual(watched.session.read().ended, { token: "secret", sign: "form" });
-  assert.equal(watched.session.conversation.token, undefined);
-  assert.equal(other.session.conversation.token, "secret");
+  assert.equal(conversationOf(watched.session).token, undefined);
+  assert.equal(conversationOf(other.session).token, "secret");
 });

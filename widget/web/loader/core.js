@@ -6,7 +6,9 @@ import { deleteDatabases, DISPLAYS } from "./databases.js";
 import { pageLoad, sharedWatch } from "./era.js";
 import { createLauncher } from "./launcher.js";
 import { whenParsed } from "./parsed.js";
+import { placeOf } from "./place.js";
 import { createRegistry } from "./registry.js";
+import { createRoom } from "./room.js";
 import { createSaved } from "./saved.js";
 import { need } from "./tools.js";
 import { User } from "./user.js";
@@ -103,7 +105,10 @@ export class Core {
     this.addOns = [];
     if (isOn(options.debug)) this.addOns.push("inspector");
     if (isOn(options.webmcp) && "modelContext" in document) this.addOns.push("webmcp");
-    this.launcher = createLauncher(options, {
+    const side = /left/i.test(options.position ?? "") ? "left" : "right";
+    /** The room beside the page, if the chat is docked. */
+    this.room = isOn(options.dock) && !options.inline ? createRoom(side) : undefined;
+    this.launcher = createLauncher(options, side, {
       intent: () => this.wake(),
       toggle: () => this.show(!this.session.read().open),
     });
@@ -120,11 +125,11 @@ export class Core {
     addEventListener("storage", () => this.watchForSigns());
     addEventListener("pageshow", ({ persisted }) => {
       if (!persisted) return;
-      this.watchForSigns({ at: Date.now(), restored: true });
+      this.watchForSigns({ restoredAt: Date.now() });
       // While this page was cached, a later page in the tab may have started a turn.
       if (!this.#stopped) this.start();
     });
-    this.watchForSigns({ at: Date.now() - performance.now(), restored: false });
+    this.watchForSigns({});
     const identity = options.identity?.trim();
     if (identity) this.user.identify(identity, isFromCache);
     else if (identity === "") this.user.nameNobody(isFromCache);
@@ -176,8 +181,8 @@ export class Core {
 
   /**
    * Loads signs.js to look for signs of a login change, if some conversation is being watched.
-   * @param {{at: number, restored: boolean}} [arrival] When this page was shown, and whether it
-   *   came from the back/forward cache.
+   * @param {{restoredAt?: number}} [arrival] Given when the page has just been shown. It has a time
+   *   if the page came from the back/forward cache.
    */
   watchForSigns(arrival) {
     if (!sharedWatch.read().id) return;
@@ -224,24 +229,28 @@ export class Core {
   /** Shows the launcher, and picks up a conversation that a page load interrupted. */
   async start() {
     this.#stopped = false;
+    this.makeRoom();
     if (this.session.isBusy && !this.state.ready) this.setStatus("thinking");
     await this.parsed;
     if (this.#stopped) return;
     const configured = this.state.key || document.querySelector("script[type=py]");
     if (configured) this.launcher.mount();
+    const { load, debug } = this.options;
     // An inspector with its own place in the page loads along with the chat. A floating inspector
     // and WebMCP must work before the chat is opened, so they need page.js now.
-    const needed =
-      configured && this.addOns.some((name) => name === "webmcp" || !this.inspectorPlace());
+    const needed = configured && this.addOns.some((name) => name === "webmcp" || !placeOf(debug));
     const { session } = this;
     const resumes = session.read().open || session.isBusy || session.awaitsAdoption;
-    if (resumes || needed || this.options.load === "eager") this.wake();
+    if (resumes || needed || load === "eager") this.wake();
+    if (load === "idle" && !navigator.connection?.saveData) {
+      // If this fails, Python's start fetches its files as usual, and reports its own failures.
+      chunk("idle.js", this.base).catch(() => {});
+    }
   }
 
-  /** The element that `data-debug` names as the inspector's place, if there is one. */
-  inspectorPlace() {
-    const id = this.options.debug?.replace(/^#/, "");
-    return id ? document.getElementById(id) : null;
+  /** Narrows the page while a docked chat is open, and otherwise gives it its whole width. */
+  makeRoom() {
+    this.room?.show(!this.#stopped && this.session.read().open);
   }
 
   /**
@@ -254,6 +263,7 @@ export class Core {
     this.state.ready = false;
     this.link?.reset();
     this.launcher.unmount();
+    this.makeRoom();
     this.setStatus("loading");
   }
 
@@ -278,6 +288,7 @@ export class Core {
   show(open) {
     const opening = open && !this.session.read().open;
     this.session.write({ open });
+    this.makeRoom();
     this.launcher.show(open ? (this.state.ready ? "open" : "opening") : "closed");
     if (opening) this.focusWanted = true;
     if (open || this.link) this.wake();
@@ -292,6 +303,7 @@ export class Core {
     console.error("Pagehand: the chat could not load.", cause);
     this.launcher.show(this.session.read().open || this.options.inline ? "failed" : "closed");
     this.session.write({ open: false });
+    this.makeRoom();
     this.setStatus("loading");
     this.emit("error", { code: "offline", message: `${cause}` });
   }

@@ -11,26 +11,16 @@ import { Core } from "./core.js";
  * @param {Core} core
  */
 export function createBridge(core) {
-  const { claim, release, add, tools, changed } = core.registry;
   return {
     state: core.state,
-    names: {
-      claim,
-      release,
-      /**
-       * Returns "python", or else the JavaScript tool that has the name, if there is one.
-       * @param {string} name
-       */
-      owner: (name) => tools.get(name),
-    },
-    addTool: add,
+    registry: core.registry,
     /**
      * The SDK calls this to offer the page its Python tools.
      * @param {Core["python"]} connect
      */
     provide(connect) {
       core.python = connect;
-      changed();
+      core.registry.changed();
     },
     /**
      * Subscribes Python to the chat's events, with each payload as JSON.

@@ -13,8 +13,7 @@ const LABELS = {
   ar: ["فتح الدردشة", "الدردشة غير متاحة."],
 };
 
-/** The page's two-letter language code, or "" if it has none. */
-export const language = () =>
-  document.documentElement.lang.toLowerCase().match(/^..(?![a-z])/)?.[0] ?? "";
+/** The page's language code without its region, or "" if it has none. */
+export const language = () => document.documentElement.lang.toLowerCase().split(/[-_]/)[0];
 /** The labels in the page's language, or else in English. */
 export const labels = () => LABELS[language()] ?? LABELS.en;

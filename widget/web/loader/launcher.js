@@ -2,16 +2,18 @@
 
 import css from "./launcher.css";
 import { labels } from "./labels.js";
+import { placeOf } from "./place.js";
 
 /** @typedef {"closed" | "opening" | "open" | "failed"} Look */
 
 /**
  * Builds the launcher. `mount` puts it in the page.
  * @param {DOMStringMap} options The script tag's `data-` attributes.
+ * @param {string} side "left" or "right".
  * @param {{intent: () => void, toggle: () => void}} actions `intent` is called when the visitor
  *   seems about to chat, and `toggle` when they click the button.
  */
-export function createLauncher({ color, position, label, inline }, { intent, toggle }) {
+export function createLauncher({ color, label, inline }, side, { intent, toggle }) {
   const host = document.createElement("pagehand-chat");
   const root = host.attachShadow({ mode: "open" });
   /**
@@ -43,9 +45,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
     if (box.className === "inline" && look !== "failed") look = "open";
     const [open, unavailable] = labels();
     if (!label) button.ariaLabel = open;
-    const leftFocused = look !== "open" && box.dataset.look === "open" && root.activeElement;
     box.dataset.look = look;
-    if (leftFocused) button.focus();
     button.ariaExpanded = `${look === "open"}`;
     note.textContent = look === "failed" ? unavailable : "";
   }
@@ -65,7 +65,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
      * swaps the body.
      */
     mount() {
-      const place = inline && document.getElementById(inline.replace(/^#/, ""));
+      const place = placeOf(inline);
       const html = document.documentElement;
       wanted = true;
       // While the box is a popover, `page/place.js` has moved it into a modal dialog. Leave it
@@ -74,7 +74,7 @@ export function createLauncher({ color, position, label, inline }, { intent, tog
         return;
       for (const node of [document, html])
         swaps.observe(node, { childList: true, subtree: !!inline });
-      box.className = place ? "inline" : /left/i.test(position ?? "") ? "left" : "";
+      box.className = place ? "inline" : side;
       (place || html).append(host);
       show("closed");
       if (place) visibility.observe(box);

@@ -89,19 +89,6 @@ export class Session {
     if (!this.signal.aborted) this.#store({ ...this.read(), ...changes });
   }
 
-  /** Whether the tab's conversation belongs to a signed-in user whom this page has not named. */
-  get isHidden() {
-    const { user } = this.read();
-    return !!user && user !== userOf(this.identity);
-  }
-
-  /** What this page may show of the tab's conversation. */
-  get conversation() {
-    const { token, user, busy, drafts = [] } = this.read();
-    const own = drafts.filter((draft) => !draft.user || draft.user === userOf(this.identity));
-    return { ...(this.isHidden ? {} : { token, user, busy }), drafts: own };
-  }
-
   /** Whether the tab has a message to send, or a turn to carry on. */
   get isBusy() {
     const { busy, drafts } = this.read();
@@ -116,8 +103,10 @@ export class Session {
 
   /** Whether this page has named nobody, and shows nothing but what was written in it. */
   get isBlank() {
-    const { token, drafts } = this.conversation;
-    return !this.identity && !token && drafts.every(({ id }) => this.#written.has(id));
+    const { token, user, drafts = [] } = this.read();
+    // A page that has named nobody does not show a conversation or a draft that has a user.
+    const showsDraft = drafts.some(({ id, user }) => !user && !this.#written.has(id));
+    return !(this.identity || (token && !user) || showsDraft);
   }
 
   /** The drafts that were written in this page, and not inherited from an earlier page. */
@@ -135,14 +124,6 @@ export class Session {
     if (known < 0) this.#written.add(draft.id);
     drafts[known < 0 ? drafts.length : known] = { ...draft, user: userOf(this.identity) };
     this.write({ drafts });
-  }
-
-  /**
-   * Removes the draft with this id.
-   * @param {string} id
-   */
-  dequeue(id) {
-    this.write({ drafts: this.read().drafts?.filter((draft) => draft.id !== id) });
   }
 
   /**

@@ -8,6 +8,7 @@
 import { forScripts } from "../protocol/json.js";
 import { Peer } from "../protocol/rpc.js";
 import { TurnContext } from "./context.js";
+import { conversationOf, dequeue, isHidden } from "./conversation.js";
 import { describePage } from "./describe.js";
 import { chatMethods } from "./host/chat.js";
 import { staying } from "./host/leaving.js";
@@ -81,7 +82,7 @@ export class Connection {
   /** Tells the frame that the page has named its user, or no longer knows the user. */
   tellSession() {
     const { session } = this.#parts.visit;
-    const revealed = this.#wasHidden ? session.conversation : undefined;
+    const revealed = this.#wasHidden ? conversationOf(session) : undefined;
     this.notify("frame/session", { user: this.#user(), revealed });
   }
 
@@ -104,8 +105,9 @@ export class Connection {
 
   /** @returns {import("../protocol/types.js").FrameUser} */
   #user() {
-    const { identity, knowsUser, era, isHidden } = this.#parts.visit.session;
-    this.#wasHidden = isHidden;
+    const { session } = this.#parts.visit;
+    const { identity, knowsUser, era } = session;
+    this.#wasHidden = isHidden(session);
     return { identity, knowsUser, era: era.id };
   }
 
@@ -131,16 +133,16 @@ export class Connection {
       this.#selection = new Selection(session, (shown) => this.notify("frame/selection", shown));
     }
     onOpen();
-    const { token, user, busy, drafts } = session.conversation;
+    const { token, user, busy, drafts } = conversationOf(session);
     // Find the drafts that another tab is sending. This happens if the visitor duplicated a tab
     // while it was starting a conversation. Sending them from here too would start a second
     // conversation and act twice, so they go back to the message box.
     const returned = drafts.filter(({ tab }) => !token && tab && !this.#tab.follows(tab));
-    for (const { id } of returned) session.dequeue(id);
+    for (const { id } of returned) dequeue(session, id);
     return {
       tab: this.#tab.id,
       user: this.#user(),
-      conversation: { token, user, busy, drafts: session.conversation.drafts },
+      conversation: { token, user, busy, drafts: conversationOf(session).drafts },
       returned: returned.map(({ text }) => text),
       unfinished: undelivered.tokens().filter((other) => other !== token),
       url: location.href,
@@ -169,9 +171,9 @@ export class Connection {
         this.#selection?.sendWith(id);
       }),
       "page/unselect": ({ part }) => this.#selection?.takeOff(part),
-      "page/dequeue": saving(({ id }) => session.dequeue(id)),
+      "page/dequeue": saving(({ id }) => dequeue(session, id)),
       "page/save": saving(({ called, ...conversation }) => {
-        session.write({ ...conversation, drafts: session.conversation.drafts });
+        session.write({ ...conversation, drafts: conversationOf(session).drafts });
         watchIfUnnamed(core, session, called);
       }),
       "page/switch": saving(() => {

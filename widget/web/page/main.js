@@ -7,6 +7,8 @@ import { welcomeFrame } from "../protocol/handshake.js";
 import { followNavigation } from "./arrival.js";
 import { Connection } from "./connection.js";
 import { DisplayStore } from "./displays/store.js";
+import { dock } from "./dock.js";
+import { returnFocusOnClose } from "./focus.js";
 import css from "./frame.css";
 import { Frame } from "./frame.js";
 import { Undelivered } from "./host/undelivered.js";
@@ -90,6 +92,8 @@ export function connect(core) {
     if (caller === "sandbox") watchIfUnnamed(core, session, [name]);
   });
   launcher.style(css);
+  if (core.room) dock(core, core.room);
+  returnFocusOnClose(launcher.box);
   followNavigation(core, tools.host);
   welcomeFrame(() => frame.element?.contentWindow, new URL(core.base).origin, onPort);
   // Remove the frame when the page enters the back/forward cache. It would otherwise come back

@@ -32,8 +32,8 @@ let isListening = false;
 /**
  * Starts listening for signs, and checks how the visitor arrived at this page.
  * @param {import("../loader/core.js").Core} core
- * @param {{at: number, restored: boolean}} [arrival] When and how this page was shown. It is given
- *   only if the watch was already on then.
+ * @param {{restoredAt?: number}} [arrival] When Back restored this page, if it did. The object is
+ *   given only if the watch was already on when the page was shown.
  */
 export function watchForSigns({ watch, user }, arrival) {
   /** @param {Sign | undefined} sign */
@@ -45,7 +45,8 @@ export function watchForSigns({ watch, user }, arrival) {
   if (!isListening) listen(see, () => !!watch.read().id);
   isListening = true;
   if (!arrival) return;
-  see(arrival.restored ? signOnRestore(arrival.at) : signOnLoad(arrival.at));
+  const { restoredAt } = arrival;
+  see(restoredAt ? signOnRestore(restoredAt) : signOnLoad(Date.now() - performance.now()));
   // Clear the departure, so that a duplicate of this tab does not take it for its own.
   departure.write({});
 }

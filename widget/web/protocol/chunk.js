@@ -1,7 +1,7 @@
 /** Imports the bundles that are fetched on first use. */
 
 /**
- * How often the import of each bundle has failed, by the bundle's address.
+ * How often the import of each bundle has failed, by the bundle's name.
  * @type {Record<string, number>}
  */
 const failures = {};
@@ -12,10 +12,8 @@ const failures = {};
  * @param {string} name
  * @param {string} base The address of the bundle's folder, or of a file in that folder.
  */
-export function chunkUrl(name, base) {
-  const { href } = new URL(name, base);
-  return failures[href] ? `${href}?${failures[href]}` : href;
-}
+export const chunkUrl = (name, base) =>
+  new URL(failures[name] ? `${name}?${failures[name]}` : name, base).href;
 
 /**
  * Imports a bundle. If that fails, the next call asks the network again.
@@ -24,8 +22,7 @@ export function chunkUrl(name, base) {
  */
 export function chunk(name, base) {
   return import(chunkUrl(name, base)).catch((error) => {
-    const { href } = new URL(name, base);
-    failures[href] = (failures[href] ?? 0) + 1;
+    failures[name] = (failures[name] ?? 0) + 1;
     throw error;
   });
 }

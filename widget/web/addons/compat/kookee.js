@@ -47,9 +47,9 @@ export function createKookee(bridge, chat) {
       chat.init({ apiKey, builtInTools, onNavigate });
       if (checked) {
         // A name that another tool has taken since stays that tool's.
-        const held = current.filter((tool) => bridge.names.owner(tool.name) === tool);
-        for (const { name } of held) bridge.names.release(name);
-        for (const tool of (current = checked)) bridge.addTool(tool);
+        const held = current.filter((tool) => bridge.registry.tools.get(tool.name) === tool);
+        for (const { name } of held) bridge.registry.release(name);
+        for (const tool of (current = checked)) bridge.registry.add(tool);
       }
       return chat;
     },

@@ -12,7 +12,7 @@ import { checkHostedTool } from "./tools.js";
 export function createTeamAI(bridge, chat) {
   const { unregisterTool, getRegisteredTools, sendMessage } = chat;
   /** @type {typeof chat.registerTool} */
-  const registerTool = (definition) => bridge.addTool(checkHostedTool(definition));
+  const registerTool = (definition) => bridge.registry.add(checkHostedTool(definition));
   const parsed = whenParsed();
   const instance = { registerTool, unregisterTool, getRegisteredTools, sendMessage };
   /**

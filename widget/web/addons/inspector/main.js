@@ -3,6 +3,7 @@
  * `data-debug` loads it.
  */
 
+import { placeOf } from "../../loader/place.js";
 import { element } from "../../frame/view/dom.js";
 import { directCalls } from "../direct/calls.js";
 import { createSurface } from "../direct/surface.js";
@@ -67,7 +68,7 @@ export async function start(page) {
   const { host, root } = createSurface("pagehand-inspector", css);
   const makeRoom = createRoom(core.launcher.box);
   const mount = () => {
-    const place = core.inspectorPlace();
+    const place = placeOf(core.options.debug);
     if (host.isConnected && (!place || place === host.parentNode)) return;
     const shown = place ? panes : floating(panes, /left/i.test(core.options.position ?? ""));
     root.replaceChildren(shown);

@@ -3,6 +3,8 @@
  * unloads first, the next page delivers them.
  */
 
+import { isHidden } from "../conversation.js";
+
 /**
  * @typedef {import("../../protocol/types.js").Result} Result
  * @typedef {import("../../protocol/types.js").Kept} Kept
@@ -42,7 +44,7 @@ export class Undelivered {
    * visitor can switch conversations while a write runs.
    */
   tokens() {
-    if (this.#session.isHidden) return [];
+    if (isHidden(this.#session)) return [];
     return [...new Set(this.#stored().flatMap(([, { token }]) => token ?? []))];
   }
 

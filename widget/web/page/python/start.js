@@ -24,7 +24,7 @@ const reload = () => location.reload();
 
 /**
  * Returns the names of the built-in tools that this page should have and does not have yet.
- * @param {import("../../loader/core.js").Core} core
+ * @param {Pick<import("../../loader/core.js").Core, "state" | "registry">} core
  * @param {Record<string, boolean>} on Which built-in tools are switched on.
  */
 export function wantedBuiltIns({ state, registry }, on = state.builtInTools) {
