@@ -91,6 +91,7 @@ nav:
           - forms.md
           - built-in-tools.md
       - Add it to your site:
+          - django.md
           - frameworks.md
           - signed-in.md
           - history.md

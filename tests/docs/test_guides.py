@@ -1,38 +1,12 @@
 """The guides' examples do what their pages say. None of these tests needs a browser."""
 
-import os
-import re
-import subprocess
-import sys
 from contextlib import ExitStack
 
-import jwt
 import pytest
 
 import pagehand
 from pagehand.testing import Response, load
 from support.manual import block, blocks
-
-SECRET = "thirty-two or more random characters"
-
-# Django's settings are global to a process, so its example runs in one of its own.
-RENDER_IN_DJANGO = """
-import sys
-
-import django
-
-django.setup()
-
-from django.contrib.auth.models import AnonymousUser, User
-from django.template import engines
-from django.test import RequestFactory
-
-template = engines["django"].from_string(sys.argv[1])
-for user in (User(pk=42), AnonymousUser()):
-    request = RequestFactory().get("/")
-    request.user = user
-    print(template.render(request=request))
-"""
 
 
 @pytest.fixture
@@ -145,27 +119,8 @@ def test_requests_read_write_and_upload(run):
     photo = pagehand.File("lid.png", b"picture")
     assert page.call("attach_photo", ticket=7, photo=photo).value == "Attached"
     assert page.requests[-1].files["photo"].data == b"picture"
-
-
-def test_django_names_its_user_and_leaves_a_guest_empty(tmp_path):
-    (tmp_path / "myapp").mkdir()
-    processor = block("signed-in.md", "python", "# myapp/context_processors.py")
-    (tmp_path / "myapp/context_processors.py").write_text(processor)
-    apps = 'INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes"]'
-    (tmp_path / "settings.py").write_text(block("signed-in.md", "python", "# settings.py") + apps)
-    tag = block("signed-in.md", "html", "data-identity")
-    variables = {"DJANGO_SETTINGS_MODULE": "settings", "PAGEHAND_IDENTITY_SECRET": SECRET}
-
-    pages = subprocess.check_output(
-        [sys.executable, "-c", RENDER_IN_DJANGO, tag],
-        cwd=tmp_path,
-        env=os.environ | variables,
-        text=True,
-    )
-
-    user, guest = re.findall(r'data-identity="(.*?)"', pages)
-    assert jwt.decode(user, SECRET, ["HS256"], audience="shop")["sub"] == "42"
-    assert guest == ""
+    page.api["POST /tickets/attach"] = Response(text='<ul class="errorlist">')
+    assert page.call("attach_photo", ticket=7, photo=photo).state == "failed"
 
 
 def test_a_function_fetches_a_fresh_token_each_time(run):

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from pagehand_server import sign_identity
 from pagehand_server.dashboard import sign_in_link
 from pagehand_server.store import Database
-from support import traffic
+from support import todo_admin, traffic
 from support.bookshop import bookshop, sign_in
 from support.demo import demo
 from support.examples import copy_example, uvicorn
@@ -167,6 +167,20 @@ def forms(page, folder):
         ask(visitor, "Add Le Guin's Tehanu, a fantasy from 1 March 1990 at 9:00", "press Save")
         expect(visitor.button("Undo")).to_be_visible()
         return whole(page)
+
+
+@scene
+def admin(page, folder):
+    page.set_viewport_size({"width": 1280, "height": 640})
+    with todo_admin.todo_admin(folder, stock=False) as stage:
+        stage.script = todo_admin.mark_ticked_rows
+        todo_admin.sign_in(page, stage)
+        visitor = Visitor(page).open(f"{stage.admin}/todo/task/")
+        todo_admin.tick(page, *todo_admin.TITLES[1:4])
+        visitor.send("These three are finished")
+        expect(visitor.log.locator("tbody tr")).to_have_count(3)
+        expect(visitor.button("Allow")).to_be_enabled()
+        return page.screenshot()
 
 
 @scene

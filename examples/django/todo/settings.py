@@ -7,7 +7,7 @@ from pathlib import Path
 BASE_DIR = Path(__file__).resolve().parent.parent
 
 # Where the assistant is: the prefix in asgi.py, or the address of `pagehand serve`.
-PAGEHAND_URL = os.environ.get("PAGEHAND_URL", "/assistant")
+PAGEHAND = {"url": os.environ.get("PAGEHAND_URL", "/assistant"), "site": "todo", "admin": True}
 # With more than one process, set both secrets in the environment, so that all have the same.
 os.environ.setdefault("PAGEHAND_IDENTITY_SECRET", secrets.token_urlsafe(32))
 SECRET_KEY = os.environ.get("DJANGO_SECRET_KEY", secrets.token_urlsafe(50))
@@ -21,11 +21,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": BASE_DIR / "todo.db"}}
 
 INSTALLED_APPS = [
+    "todo",
+    "pagehand_server.django",
+    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
+    "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "todo",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -33,6 +36,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 TEMPLATES = [
@@ -42,7 +46,8 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
-                "todo.context_processors.pagehand",
+                "django.contrib.messages.context_processors.messages",
+                "django.template.context_processors.request",
             ]
         },
     }

@@ -2,7 +2,7 @@
 
 import json
 
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import login_required, permission_required
 from django.forms import modelform_factory
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -16,14 +16,15 @@ TicketForm = modelform_factory(Ticket, fields=["transcript"])
 
 @login_required
 def tasks_page(request: HttpRequest) -> HttpResponse:
-    return render(request, "tasks.html", {"tasks": request.user.tasks.all()})
+    return render(request, "tasks.html", {"tasks": request.user.tasks.filter(done=False)})
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
 def tasks_api(request: HttpRequest) -> HttpResponse:
     if request.method == "GET":
-        return JsonResponse({"tasks": [task.title for task in request.user.tasks.all()]})
+        tasks = request.user.tasks.filter(done=False)
+        return JsonResponse({"tasks": [task.title for task in tasks]})
     try:
         data = {"title": json.loads(request.body)["title"]}
     except (ValueError, KeyError, TypeError):
@@ -45,3 +46,18 @@ def tickets_api(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"error": " ".join(form.errors["transcript"])}, status=400)
     return JsonResponse({"ticket": form.save().pk}, status=201)
+
+
+@login_required
+@permission_required("todo.change_task", raise_exception=True)
+@require_http_methods(["GET", "POST"])
+def staff_tasks_api(request: HttpRequest) -> HttpResponse:
+    """Lists the tasks that the query names. A POST also marks them as done."""
+    ids = set(request.GET.getlist("id"))
+    tasks = Task.objects.filter(id__in=filter(str.isdecimal, ids)).select_related("owner")
+    if len(tasks) != len(ids):
+        return JsonResponse({"error": "Not every id is that of a task."}, status=404)
+    if request.method == "POST":
+        tasks.update(done=True)
+    rows = [{"Task": task.title, "Owner": task.owner.username} for task in tasks]
+    return JsonResponse(rows, safe=False)

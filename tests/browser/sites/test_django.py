@@ -30,6 +30,7 @@ DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1"]
 CSRF_USE_SESSIONS = True
 ROOT_URLCONF = "strict_urls"
+MIDDLEWARE = ["strict_urls.policy", *MIDDLEWARE]
 STATIC_ROOT = BASE_DIR / "collected"
 STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.ManifestStaticFilesStorage"}
@@ -42,6 +43,16 @@ from django.views.static import serve
 from todo.urls import urlpatterns
 
 urlpatterns += [path("static/<path:path>", serve, {"document_root": settings.STATIC_ROOT})]
+
+
+def policy(get_response):
+    def middleware(request):
+        request.csp_nonce = "RANDOM"
+        response = get_response(request)
+        response["Content-Security-Policy"] = "script-src 'nonce-RANDOM' 'wasm-unsafe-eval'"
+        return response
+
+    return middleware
 """
 
 
@@ -135,7 +146,7 @@ def test_mounted_on_the_same_origin_with_no_lifespan(tmp_path, port, page):
         assert visitor.thrown == []
 
 
-def test_beside_wsgi_with_hashed_names_and_the_token_in_the_session(
+def test_beside_wsgi_with_hashed_names_a_nonce_and_the_token_in_the_session(
     tmp_path, port, page, monkeypatch
 ):
     (tmp_path / "strict.py").write_text(STRICT)
@@ -155,4 +166,5 @@ def test_beside_wsgi_with_hashed_names_and_the_token_in_the_session(
 
     fetched = {re.sub(r"\b[0-9a-f]{12}\b", "HASH", url) for url in visitor.requests if ".py" in url}
     assert fetched == {f"{origin}/static/todo/{name}.HASH.py" for name in ("tools", "task_list")}
+    assert f"{origin}/pagehand/identity/" in visitor.requests
     assert visitor.thrown == []

@@ -107,7 +107,8 @@ def test_the_docs_starlette_app(tmp_path, monkeypatch):
 
 
 def test_the_docs_quote_the_examples_exactly():
-    text = (ROOT / "docs/frameworks.md").read_text(encoding="utf-8")
+    pages = ("docs/frameworks.md", "docs/django.md")
+    text = "".join((ROOT / page).read_text(encoding="utf-8") for page in pages)
     quoted = re.findall(r"\]\(\.\./(examples/\S+)\):\n\n```\w+\n(.*?)```", text, re.DOTALL)
     assert {path.split("/")[1] for path, _ in quoted} == {"django", "fastapi"}
     for path, quote in quoted:

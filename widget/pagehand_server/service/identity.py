@@ -20,7 +20,7 @@ LINK_SECONDS = 600
 
 _ALGORITHM = "HS256"
 # Anyone who has a token can test guesses at the secret offline, so the secret must be long.
-_SECRET_CHARS = 32
+SECRET_CHARS = 32
 # How far the site's clock may be ahead of this server's.
 _CLOCK_SECONDS = 60
 
@@ -83,8 +83,8 @@ class Identities:
     def __init__(self, config: "Config") -> None:
         self._sites = config.sites
         self._secret = os.environ.get(SECRET, "")
-        if 0 < len(self._secret) < _SECRET_CHARS:
-            raise SetupError(f"{SECRET} must have at least {_SECRET_CHARS} characters.")
+        if 0 < len(self._secret) < SECRET_CHARS:
+            raise SetupError(f"{SECRET} must have at least {SECRET_CHARS} characters.")
         for key, site in self._sites.items():
             if site.trusts_identity and not self._secret:
                 raise SetupError(f"sites.{key} relies on identity tokens, so set {SECRET}.")

@@ -1,4 +1,4 @@
-"""The list in the page. tools.py can import this because the script tag's config names it."""
+"""The list in the page. tools.py can import this because the tag in base.html names it."""
 
 from pyscript import document
 

@@ -1,0 +1,1 @@
+"""The Django app: add `"pagehand_server.django"` to `INSTALLED_APPS`, and set `PAGEHAND`."""

@@ -1,0 +1,1 @@
+"""Django finds `{% load pagehand %}` here."""
