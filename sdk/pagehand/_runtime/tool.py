@@ -15,8 +15,9 @@ from .._signature.scope import signature_of
 
 Arguments = dict[str, Any]
 
-# A site cannot give these fields: they follow from the handler's hints and from `confirm`.
-_DERIVED = ("files", "preview")
+# A site cannot give these fields. The first two follow from the handler's hints and from `confirm`,
+# and only a form's tool has the last.
+_DERIVED = ("files", "preview", "target")
 _FIELDS = (*(name for name in Declaration.__dataclass_fields__ if name not in _DERIVED), "handler")
 _MIRRORS = {"execute": "handler", "displayName": "label", "readOnly": "read_only"}
 _OTHER_APIS = {"inputSchema": "parameters", "input_schema": "parameters", "schema": "parameters"}
@@ -59,7 +60,8 @@ def from_definition(definition: Mapping[str, Any]) -> Tool:
     handler = fields.get("handler")
     typed = vars(handler).get("typed") if inspect.isfunction(handler) else None
     confirm = fields.get("confirm")
-    declaration = declare(fields | {"files": typed and typed.files, "preview": callable(confirm)})
+    derived = {"files": typed and typed.files, "preview": callable(confirm), "target": None}
+    declaration = declare(fields | derived)
     run = _runner(declaration, handler, "handler")
     preview = None
     if callable(confirm) and typed:

@@ -224,7 +224,7 @@ def test_packages_are_names(page, packages):
 
 
 def test_a_sites_own_keys_are_not_taken_for_the_newer_options(page):
-    own = {"files": 3, "package": "shop", "filters": []}
+    own = {"files": 3, "package": "shop", "filters": [], "target": "the cart"}
     page.chat.register_tool({"name": "a", "description": "A.", "handler": lambda: 1, **own})
     assert call(page, "a") == ("succeeded", 1)
 
