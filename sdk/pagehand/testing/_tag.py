@@ -7,9 +7,11 @@ since no web server is running.
 import json
 import posixpath
 import re
+import shlex
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from html import escape
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,8 @@ from urllib.parse import unquote, urljoin, urlsplit
 # A template's expression, such as {% static "a.py" %} or {{ url_for("static", filename="a.py") }}.
 # It is taken to stand for the last string in it.
 _NAMES_A_FILE = re.compile(r"""\{[{%][^{}]*["']([^"'{}]+)["'][^"'{}]*[%}]\}""")
+# Django's {% pagehand "tools.py" "module.py" keyword=… %}, unless a variable names a file.
+_DJANGO_TAG = re.compile(r"""\{%\s*pagehand((?:\s+["'][^"']+["'])+)(?:\s+\w+=.*?)?\s*%\}""")
 _CONFIG_FILE = re.compile(r"[^\s{]+\.(json|toml|txt)(\?\S*)?", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\{.+?\}")
 _OWN_PYSCRIPT = re.compile(r"pyscript.*/core\.js")
@@ -77,7 +81,7 @@ class _Page(HTMLParser):
         self._in_config = False
         text = path.read_text(encoding="utf-8-sig", errors="replace")
         if script.name in text:
-            self.feed(_NAMES_A_FILE.sub(r"\1", text))
+            self.feed(_NAMES_A_FILE.sub(r"\1", _DJANGO_TAG.sub(_as_script_tag, text)))
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
@@ -137,6 +141,14 @@ class _Page(HTMLParser):
             *(folder / wanted.lstrip("/") for folder in _project_folders(self._script)),
         ]
         return next((place for place in places if place.is_file()), None)
+
+
+def _as_script_tag(django_tag: re.Match[str]) -> str:
+    """Returns the tag that Django writes, which gives each module its path beside the script."""
+    script, *modules = shlex.split(django_tag[1])
+    folder = posixpath.join(posixpath.dirname(script), "")
+    config = json.dumps({"files": {module: module.removeprefix(folder) for module in modules}})
+    return f'<script type="py" src="{escape(script)}" config="{escape(config)}"></script>'
 
 
 def _path(url: str) -> str:

@@ -105,6 +105,24 @@ def test_an_own_module_that_the_tag_leaves_out(project, check):
     assert "your module own. Add it to `files` in the script tag of public" in out
 
 
+@pytest.mark.parametrize(
+    ("arguments", "is_left_out"),
+    [
+        ('"app/tools.py"', True),
+        ("'app/tools.py' dock=True declarations='app/tools.json'", True),
+        ('"app/tools.py" "app/own.py"', False),
+        ('"app/tools.py" "app/own.py" color="teal"', False),
+        ('"app/tools.py" a_variable', False),
+    ],
+)
+def test_djangos_tag_names_the_modules_too(project, check, arguments, is_left_out):
+    page = f"{{% load pagehand %}}{{% pagehand {arguments} %}}"
+    project(tools("import own") | {"public/own.py": "", "templates/base.html": page})
+    code, out = check()
+    assert code == is_left_out, out
+    assert ("cannot import your module own" in out) == is_left_out
+
+
 def test_tools_that_the_server_would_leave_out(project, check):
     files = {"public/tools.py": MANY.format(count=30, repeats=20)}
     project(files, top="limits.offer_chars = 5000")
