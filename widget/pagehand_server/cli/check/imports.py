@@ -59,11 +59,12 @@ def not_in_python(imports: Iterable[Import]) -> list[Import]:
 
 
 def package_problems(
-    imports: Sequence[Import], listed: Iterable[str], loaded: Iterable[str]
+    imports: Sequence[Import], listed: Iterable[str], by_tag: Iterable[str], by_tools: Iterable[str]
 ) -> Iterator[tuple[Import, str]]:
     """Yields each import that the page cannot serve, and why.
 
-    `listed` are the site's requirements, and `loaded` those that a tool or the tag asks for.
+    `listed` are the site's requirements. `by_tag` and `by_tools` are those that the script's tag
+    and the tools ask for.
     """
     if not imports:
         return
@@ -73,8 +74,10 @@ def package_problems(
         return {canonicalize_name(name) for name in providers.get(each.top, [each.top])}
 
     available = _with_dependencies(listed)
-    # A page that has loaded one package can fetch any other at its import.
-    loads_any = any(loaded) or not all(each.in_function for each in imports)
+    # A page that has loaded one package can fetch any other at its import. A tool's packages do
+    # not count for that, since another tool may be called first.
+    loads_at_start = any(by_tag) or not all(each.in_function for each in imports)
+    for_tools = _with_dependencies(by_tools)
     # The modules of a package that is not installed here cannot be known.
     has_unknown = not all(map(_is_installed, available))
     for each in imports:
@@ -86,9 +89,9 @@ def package_problems(
             if each.top in providers or not has_unknown:
                 advice = f'Add "{name}" to the site\'s `packages` in pagehand.toml.'
                 yield each, f"The page cannot import {each.top}. {advice}"
-        elif not loads_any:
+        elif not (loads_at_start or packages & for_tools):
             advice = f'Give the tool packages=["{name}"], or import it at the top of the file.'
-            yield each, f"The page never loads {name} for an import in a function. {advice}"
+            yield each, f"The page does not load {name} for an import in a function. {advice}"
 
 
 def unlisted(tool: Declaration, listed: Iterable[str]) -> list[str]:

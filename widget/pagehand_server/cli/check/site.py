@@ -67,10 +67,9 @@ def site_problems(
     outside, ungiven = _sorted_imports(page)
     for each, text in ungiven:
         found.append(Problem("error", "unlisted-file", where([(str(each.file), each.line)]), text))
-    loaded = [name for tool in page.tools.values() for name in tool.packages]
-    for each, text in imports.package_problems(
-        outside, listed, loaded + (tag.packages if tag else [])
-    ):
+    by_tag = tag.packages if tag else []
+    by_tools = [name for tool in page.tools.values() for name in tool.packages]
+    for each, text in imports.package_problems(outside, listed, by_tag, by_tools):
         place = where([(str(each.file), each.line)])
         found.append(Problem(level, "unlisted-package", place, text + doubt))
     for tool in page.tools.values():
