@@ -30,7 +30,7 @@ def license_files(bundles: Mapping[str, Iterable[str]]) -> Files:
     rows = []
     for distribution in packed_distributions():
         files[text := f"{distribution.name}.txt"] = license_text(distribution)
-        rows.append(f"{distribution.name}: {text} (in pagehand.zip, sdk.zip)")
+        rows.append(f"{distribution.name}: {text} (in pagehand.zip, jsonschema.zip)")
     for name in sorted(set().union(*held.values())):
         text = _shared_text(name, files) or _own_text(name, files)
         where = ", ".join(sorted(bundle for bundle in held if name in held[bundle]))

@@ -1,4 +1,4 @@
-"""Opt-in: a tool turn against a real language model. docs/models.md says how to prepare it."""
+"""Opt-in: a tool turn against a real language model. docs/model-requests.md has the steps."""
 
 import os
 

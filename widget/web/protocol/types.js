@@ -148,7 +148,7 @@
  *
  * @typedef {object} Snapshot A conversation as the frame sees it.
  * @property {string} id
- * @property {number} version Grows with every change.
+ * @property {number} version Grows with every change, except a rating or a late result.
  * @property {"closed" | "open" | "stopped" | "failed"} turn
  * @property {string | null} [owner] The tab that carries the turn.
  * @property {Message[]} messages

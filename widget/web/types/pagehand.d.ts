@@ -11,7 +11,7 @@ export interface Chat {
   /** Sets up the chat. A second call adds to the first. */
   init(options?: Options): Chat;
   /** Returns the options that hold now, as `init` accepts them. */
-  getOptions(): Omit<Options, "tools">;
+  getOptions(): Omit<Options, "tools" | "apiHeaders">;
   /** Returns the page's chat. A page has only one, so a different key throws. */
   getInstance(key?: string): Chat;
   /** Offers a tool, replacing any of that name. Throws a TypeError if a field is wrong. */
