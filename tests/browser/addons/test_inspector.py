@@ -247,6 +247,16 @@ def test_it_floats_at_once_clear_of_the_launcher(page, stage, width, scheme):
     expect(developer.input).to_be_visible()
 
 
+def test_a_docked_chat_keeps_its_own_room_beside_it(page, stage):
+    developer = Developer(page, stage)
+    page.set_viewport_size({"width": 1600, "height": 640})
+    page.goto(publish_desk(stage, "data-debug data-dock", python=False))
+    expect(developer.names).to_have_text(JAVASCRIPT_TOOLS)
+    developer.launcher.click()
+    expect(developer.input).to_be_visible()
+    expect(page.locator("html")).to_have_css("margin-right", "400px")
+
+
 def test_a_call_by_hand_has_the_sites_own_limits(page, tmp_path):
     with staged(tmp_path, site={"timeout": 0.1, "max_result_chars": 500}) as stage:
         developer = Developer(page, stage).open(publish_desk(stage, "data-debug", python=False))

@@ -27,9 +27,11 @@ export function createRoom(chat) {
     // clear of it. A full-height panel is a column beside the page.
     if (top >= 1) return `padding-bottom: ${innerHeight - top}px !important`;
     const [near, far] = left < 1 ? ["left", "right"] : ["right", "left"];
+    // An inline or docked chat has a place of its own, so only a pop-over needs room.
     const between =
       chat.dataset.look === "open" &&
       chat.className !== "inline" &&
+      !chat.hasAttribute("data-dock") &&
       innerWidth - width - CHAT_PX >= PAGE_PX;
     return (
       `margin-${near}: ${width}px !important; ` +
