@@ -13,7 +13,11 @@ const LABELS = {
   ar: ["فتح الدردشة", "الدردشة غير متاحة."],
 };
 
-/** The page's language code without its region, or "" if it has none. */
-export const language = () => document.documentElement.lang.toLowerCase().split(/[-_]/)[0];
+/**
+ * The page's language code without its region, or "" if it has none. A code has at most three
+ * letters, which also keeps a name such as "constructor" from being looked up in a table.
+ */
+export const language = () =>
+  document.documentElement.lang.toLowerCase().slice(0, 3).split(/[-_]/)[0];
 /** The labels in the page's language, or else in English. */
 export const labels = () => LABELS[language()] ?? LABELS.en;
