@@ -47,7 +47,7 @@ FILLERS = QUALIFIERS | wordset(
 HARMLESS = wordset(
     """a an the my our your this that these those another i me we us you u it them one ones i'm
     im i'd i'll we'd we'll it's let's lets is am can could will would do and so then to in into on
-    onto at for from of with out off as there here also too anymore please pls plz kindly
+    onto at for from of with out off as there here also too now anymore please pls plz kindly
     thanks thank hi hello hey ok okay yes yeah sure well sorry um oh want wanna need like
     love item items called named titled x dollar dollars euro euros pound pounds bucks"""
 )
