@@ -221,7 +221,7 @@ def test_real_definitions_reach_the_model_intact(visitor):
         "import builtins; builtins.before = chat.get_registered_tools(); result = {}\n"
         "[chat.unregister_tool(tool['name']) for tool in before]\n"
         f"for definition in json.loads({json.dumps(definitions)!r}):\n"
-        "    try: chat.register_tool(definition, handler=lambda arguments: None)\n"
+        "    try: chat.register_tool(definition, handler=lambda _: None, read_only=True)\n"
         "    except ValueError as error: result[definition['name']] = str(error)",
     )
     offered = visitor.offered()

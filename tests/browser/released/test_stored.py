@@ -87,10 +87,13 @@ def test_a_tab_delivers_its_result_and_its_draft_to_the_old_database(browser, st
         expect(visitor.log.get_by_text("The draft arrived.", exact=True)).to_be_visible()
         expect(visitor.log.get_by_text("Grüß dich, 世界.", exact=True)).to_be_visible()
         expect(visitor.log).to_contain_text("Counting")
+        (request,) = stage.model.requests
+        counted, paid = results(request)
         if stored.has("origin.json"):
             expect(visitor.log.get_by_role("cell", name="Gang 12")).to_be_visible()
-        (request,) = stage.model.requests
-        assert results(request) == [{"tea": 3}, {"paid": 9.5}]
+            assert counted["displays"] == ["table"]
+            counted = counted["result"]
+        assert [counted, paid] == [{"tea": 3}, {"paid": 9.5}]
         assert visitor.page.evaluate("paid") == 0
 
 

@@ -60,6 +60,9 @@ class Backend:
     def site(self, key):
         return Site(origins=["https://shop.example"])
 
+    def operations(self, site):
+        return None
+
     async def change(self, token, change):
         return self.conversation, change(self.conversation)
 
