@@ -11,9 +11,9 @@ const CONVERSATION = { id: "bench", token: "bench" };
 let calls = 0;
 
 async function connected() {
-  const page = new Page(await greetPage(origin), {});
+  const page = new Page(await greetPage(origin), () => {}, {});
   await page.ask("hello", site.limits);
-  await page.ask("settled", { called: [] });
+  await page.ask("settled", { finished: [] });
   await page.tools();
   const messenger = new WindowMessenger({ remoteWindow: parent, allowedOrigins: [origin] });
   const remote = await connect({ messenger }).promise;
