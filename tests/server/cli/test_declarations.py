@@ -19,7 +19,6 @@ VERIFY = [*WRITE, "--verify"]
 @pytest.fixture
 def files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
     monkeypatch.setattr("logging.basicConfig", lambda **_: None)
     tools, file = tmp_path / "tools.py", tmp_path / "tools.json"
     tools.write_text(TOOLS, "utf-8")

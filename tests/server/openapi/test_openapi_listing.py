@@ -85,7 +85,6 @@ def test_an_export_is_refused():
 
 def test_check_lists_reads_apart_from_writes_and_warns(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
     (tmp_path / "api.json").write_text(json.dumps(FILE))
     (tmp_path / "tools.py").write_text("import pagehand\npagehand.init(api_headers=dict)")
     table = '[sites.app]\norigins = ["https://a.example"]\n[sites.app.api]\nopenapi = "api.json"\n'
