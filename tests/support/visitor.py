@@ -28,13 +28,13 @@ class Visitor:
         return self
 
     def send(self, text):
-        def is_typed():
+        def try_to_type():
             self.input.fill(text)
             return self.input.input_value() or not text
 
         # On a busy machine Chromium may learn late that the frame has the focus. It then gives
         # Playwright's text to the page around it.
-        self.wait(is_typed)
+        self.wait(try_to_type)
         self.input.press("Enter")
 
     def wait(self, condition):

@@ -15,8 +15,8 @@ from .._signature.scope import signature_of
 
 Arguments = dict[str, Any]
 
-# A site cannot give these fields. The first two follow from the handler's hints and from `confirm`,
-# and only a form's tool has the last.
+# A site cannot give these fields. `files` follows from the handler's hints, `preview` from
+# `confirm`, and only a form's tool has a `target`.
 _DERIVED = ("files", "preview", "target")
 _FIELDS = (*(name for name in Declaration.__dataclass_fields__ if name not in _DERIVED), "handler")
 _MIRRORS = {"execute": "handler", "displayName": "label", "readOnly": "read_only"}

@@ -144,7 +144,11 @@ class _Page(HTMLParser):
 
 
 def _as_script_tag(django_tag: re.Match[str]) -> str:
-    """Returns the tag that Django writes, which gives each module its path beside the script."""
+    """Returns the script tag that `pagehand_server/django/markup.py` would write.
+
+    That module needs Django's settings, so its rule is repeated here: each module gets the path
+    that it has beside the script.
+    """
     script, *modules = shlex.split(django_tag[1])
     folder = posixpath.join(posixpath.dirname(script), "")
     config = json.dumps({"files": {module: module.removeprefix(folder) for module in modules}})

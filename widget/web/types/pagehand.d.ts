@@ -10,7 +10,7 @@ export interface Chat {
   readonly status: Status;
   /** Sets up the chat. A second call adds to the first. */
   init(options?: Options): Chat;
-  /** Returns the options that hold now, as `init` accepts them. */
+  /** Returns the options that hold now, other than `tools` and `apiHeaders`. */
   getOptions(): Omit<Options, "tools" | "apiHeaders">;
   /** Returns the page's chat. A page has only one, so a different key throws. */
   getInstance(key?: string): Chat;
